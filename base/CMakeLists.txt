@@ -1,0 +1,1 @@
+tsbench_library(tsbench_base USES m PACKAGES libutf8proc)

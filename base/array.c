@@ -1,0 +1,18 @@
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALLEST_CAPACITY = 16 };
+
+bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_bytes) {
+  size_t grown = *capacity + *capacity / 2 + SMALLEST_CAPACITY;
+  if (grown < needed) grown = needed;
+  void *items = NULL;
+  memcpy(&items, items_address, sizeof items);
+  items = reallocarray(items, grown, item_bytes);
+  if (!items) return false;
+  memcpy(items_address, &items, sizeof items);
+  *capacity = grown;
+  return true;
+}

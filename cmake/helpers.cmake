@@ -1,0 +1,28 @@
+# Bundled files stand here in the build tree, as they do under share/tsbench once installed.
+set(TSBENCH_DATA_FOLDER ${PROJECT_BINARY_DIR}/share/tsbench)
+
+# tsbench_library(NAME [USES target...] [PACKAGES pkg-config-name...] [EXCLUDE regex]):
+# a library of every C file below the current folder.
+function(tsbench_library name)
+  cmake_parse_arguments(ARG "" "EXCLUDE" "USES;PACKAGES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  if(ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${ARG_EXCLUDE}")
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+  if(ARG_PACKAGES)
+    pkg_check_modules(${name}_packages REQUIRED IMPORTED_TARGET GLOBAL ${ARG_PACKAGES})
+    target_link_libraries(${name} PUBLIC PkgConfig::${name}_packages)
+  endif()
+endfunction()
+
+# tsbench_data(SUBFOLDER file...): bundles files, for the build tree and for installation.
+function(tsbench_data subfolder)
+  foreach(file ${ARGN})
+    get_filename_component(name ${file} NAME)
+    configure_file(${file} ${TSBENCH_DATA_FOLDER}/${subfolder}/${name} COPYONLY)
+    install(FILES ${TSBENCH_DATA_FOLDER}/${subfolder}/${name}
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/tsbench/${subfolder})
+  endforeach()
+endfunction()

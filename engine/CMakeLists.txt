@@ -1,0 +1,11 @@
+tsbench_library(tsbench_engine USES tsbench_nodes deflate EXCLUDE "passes/variant\\.c$"
+                PACKAGES harfbuzz harfbuzz-subset freetype2 fontconfig fribidi)
+
+find_program(LUA NAMES lua5.4 lua54 lua REQUIRED)
+set(rules ${PROJECT_BINARY_DIR}/generated/japanese-rules.inc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${rules} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/japanese
+                   COMMAND ${LUA} compile-rules.lua japanese-rules.tsv ${rules}
+                   DEPENDS japanese/compile-rules.lua japanese/japanese-rules.tsv)
+target_sources(tsbench_engine PRIVATE ${rules})
+tsbench_data(callbacks japanese/japanese-rules.tsv)

@@ -1,0 +1,58 @@
+// The paragraph builder: text in, pages out. One engine typesets one text once.
+#pragma once
+
+#include "engine/fonts/font_set.h"
+#include "engine/language/patterns.h"
+#include "engine/macro/options.h"
+#include "engine/marks.h"
+#include "engine/output/page.h"
+#include "engine/text/text.h"
+#include "nodes/storage.h"
+
+typedef enum { PASSES_SEPARATE, PASSES_FUSED } PassStyle;
+typedef enum { SHAPER_AUTO, SHAPER_BUILTIN, SHAPER_HARFBUZZ } Shaper;
+
+enum { MAX_ATTRIBUTES = 1024, DEFAULT_HSIZE = 400 * POINT, DEFAULT_SIZE = 10 * POINT };
+
+typedef struct {
+  Storage storage;
+  PassStyle passes;
+  Shaper shaper;
+  bool no_shaper_cache;
+  uint32_t attributes;        // set on every node
+  uint32_t attribute_changes; // every Nth word sits in a group that changes one; 0 for none
+  uint32_t keep_pages;        // at least 1
+  scaled hsize;
+  TokenOptions tokens;
+} EngineOptions;
+
+// Where results go. Any member may be NULL; with none, pages are built and discarded.
+typedef struct {
+  void *context;
+  // The page is valid during the call. Returning false ends the run with `error`.
+  bool (*page)(void *context, Page *page, Error *error);
+  bool census, outlines; // see Page
+  // A line's text and natural width, once its paragraph is broken and filtered.
+  void (*line)(void *context, const char *text, size_t length, scaled_sum width);
+  void (*paragraph_end)(void *context);
+  void (*message)(void *context, const char *text, size_t length); // \message
+} Output;
+
+typedef struct Engine Engine;
+
+// Borrows `fonts` and `patterns` (NULL: no hyphenation). One engine at a time uses a font set.
+Engine *engine_new(const EngineOptions *options, FontSet *fonts, const Patterns *patterns,
+                   Error *error);
+void engine_free(Engine *engine);
+
+// The timed region: from text in memory to pages built and freed. `marks` and `output` may be NULL.
+bool engine_run(Engine *engine, const Text *text, const Marks *marks, const Output *output,
+                Error *error);
+
+// The totals so far; a listener may ask during a run.
+void engine_counters(const Engine *engine, Counters *counters);
+// The most memory that the engine has held: nodes, caches and the line breaker's arrays.
+size_t engine_peak_bytes(const Engine *engine);
+// Nodes that are alive but in none of the engine's lists: 0 after a run, unless a plugin holds
+// some.
+uint64_t engine_stray_nodes(const Engine *engine);

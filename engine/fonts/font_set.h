@@ -1,0 +1,34 @@
+// The fonts of a job, by id. A set outlives its engines, so that reading fonts counts as start-up.
+#pragma once
+
+#include "base/error.h"
+#include "engine/fonts/font.h"
+
+typedef struct {
+  const char *font;     // a family or a file; NULL for Latin Modern Roman 10
+  const char *cjk_font; // likewise; NULL for IPAexMincho
+  scaled size;
+} FontOptions;
+
+enum { NULL_FONT = 0, MAIN_FONT = 1 };
+
+typedef struct {
+  Font *fonts[FONT_LIMIT]; // never NULL: an id that is not in use gives the empty null font
+  struct FontSetDetails *details;
+} FontSet;
+
+FontSet *font_set_open(const FontOptions *options, Error *error);
+void font_set_free(FontSet *set);
+
+// The font that sets `character` while `font` is current: that font, a Japanese one or a fallback.
+// When none has it, `font` itself, and the character is remembered as missing.
+Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanese_text);
+
+// The first font tried for CJK characters, opened on first use; the null font if that fails.
+Font *font_set_japanese(FontSet *set);
+
+// Drops the fonts that a plugin defined. An engine calls it as it ends.
+void font_set_forget_defined(FontSet *set);
+
+// False once loading has failed: memory ran out, or a font that the text needs is not there.
+bool font_set_check(const FontSet *set, Error *error);

@@ -1,0 +1,66 @@
+// Where a plugin may step in: LuaTeX's callbacks, in LuaTeX's order.
+//
+// A hook that fails does not return: it calls pool_fail. A list that it hands back, or leaves
+// behind, must be sound: live nodes, each linked once, nested at most MAX_NESTING deep.
+#pragma once
+
+#include "nodes/types.h"
+
+#include <stddef.h>
+
+// X(enumerator, LuaTeX's name)
+#define HOOKS(X)                                                                                   \
+  X(HOOK_HYPHENATE, "hyphenate")                                                                   \
+  X(HOOK_LIGATURING, "ligaturing")                                                                 \
+  X(HOOK_KERNING, "kerning")                                                                       \
+  X(HOOK_PRE_LINEBREAK, "pre_linebreak_filter")                                                    \
+  X(HOOK_LINEBREAK, "linebreak_filter")                                                            \
+  X(HOOK_HPACK_QUALITY, "hpack_quality")                                                           \
+  X(HOOK_APPEND_TO_VLIST, "append_to_vlist_filter")                                                \
+  X(HOOK_POST_LINEBREAK, "post_linebreak_filter")                                                  \
+  X(HOOK_BUILDPAGE, "buildpage_filter")                                                            \
+  X(HOOK_PRE_OUTPUT, "pre_output_filter")                                                          \
+  X(HOOK_HPACK, "hpack_filter")                                                                    \
+  X(HOOK_VPACK, "vpack_filter")                                                                    \
+  X(HOOK_STOP_RUN, "stop_run")
+
+#define AS_HOOK(enumerator, name) enumerator,
+typedef enum { HOOKS(AS_HOOK) HOOK_COUNT } Hook;
+
+typedef enum { PACK_EXACTLY, PACK_ADDITIONAL } PackMode;
+
+// The arguments after the head; each filter reads those that LuaTeX gives it.
+typedef struct {
+  const char *group;
+  scaled size, max_depth;
+  PackMode mode;
+  Node attributes;
+} FilterArguments;
+
+typedef struct {
+  const char *incident; // "overfull", "underfull", "loose" or "tight"
+  int32_t detail;       // the excess, or the badness
+} PackQuality;
+
+typedef struct {
+  void *context;
+  uint32_t active;   // a bit for each Hook that is to be called; it may change during a run
+  uint32_t disabled; // a bit for each of the first three that is not to run at all
+  // The plugins set Japanese spacing themselves, so the engine leaves it out.
+  bool replace_japanese_spacing;
+
+  // hyphenate, ligaturing and kerning: `head` is a temp node.
+  void (*pass)(void *context, Hook hook, Node head, Node tail);
+  // pre_linebreak, post_linebreak, pre_output, hpack and vpack. Returns the list to go on with.
+  Node (*filter)(void *context, Hook hook, Node list, const FilterArguments *arguments);
+  // Returns the lines as a vertical list, or none to have *list broken as usual.
+  Node (*linebreak)(void *context, Node *list);
+  // Returns a node to end the box with, or none.
+  Node (*hpack_quality)(void *context, Node box, PackQuality quality);
+  // Returns what to append in place of the box and its interline glue, and may set *prev_depth.
+  Node (*append_to_vlist)(void *context, Node box, const char *location, scaled *prev_depth);
+  void (*buildpage)(void *context, const char *reason);
+  void (*stop_run)(void *context);
+  // \directlua. What the code prints for TeX to read is returned, valid until the next call.
+  const char *(*run_code)(void *context, const char *name, const char *code, size_t *length);
+} Hooks;

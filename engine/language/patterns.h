@@ -1,0 +1,19 @@
+// Liang's hyphenation patterns, compiled once and then only read.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Patterns Patterns;
+
+// `path` wins over `language`; with neither, American English.
+Patterns *patterns_open(const char *language, const char *path, Error *error);
+// From patterns separated by white space.
+Patterns *patterns_parse(const char *source, size_t length, Error *error);
+void patterns_free(Patterns *patterns);
+
+// The fewest letters before and after a break that the patterns' language allows.
+uint8_t patterns_left_minimum(const Patterns *patterns);
+uint8_t patterns_right_minimum(const Patterns *patterns);

@@ -1,0 +1,71 @@
+// The operations on lists, compiled once for each storage variant. All fail through pool_fail,
+// and all need sound lists (see engine/hooks.h).
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/hooks.h"
+#include "engine/parameters.h"
+
+typedef enum {
+  INLINE_NODE,       // the list takes the node
+  INLINE_ATTRIBUTES, // a list, or none; the builder takes over one reference
+  INLINE_FONT,
+  INLINE_RULES,
+} InlineKind;
+
+// Something other than a character, just before the byte at `offset`.
+typedef struct {
+  uint32_t offset;
+  InlineKind kind;
+  union {
+    Node node;
+    uint32_t font;
+    WordRules rules;
+  };
+} Inline;
+
+// What a paragraph or a box is made from. It starts with the engine's current font, rules and
+// attributes. Here the text may be empty and have spaces anywhere; U+00AD stands for \-.
+typedef struct {
+  Paragraph text;
+  const Inline *inlines; // in order
+  size_t inline_count;
+} Source;
+
+typedef struct {
+  scaled_sum width;
+  scaled height, depth;
+} Dimensions;
+
+typedef struct {
+  Node lines;        // with the glue and penalties between them
+  scaled prev_depth; // on entry, that of the list which they will join
+  int32_t line_count, looseness;
+  int64_t demerits;
+} BrokenParagraph;
+
+typedef struct {
+  // The main vertical list.
+  void (*paragraph)(Engine *engine, const Source *source);
+  // Appends a box with its interline glue, or any other node as it is.
+  void (*contribute)(Engine *engine, Node node);
+  void (*finish)(Engine *engine);
+
+  // \hbox: hyphenated, ligatured, kerned, filtered and packed.
+  Node (*hbox)(Engine *engine, const Source *source, scaled size, PackMode mode);
+
+  // The built-in passes over the nodes after `before`, up to and with `last` (none: all of them).
+  // Each returns the node that then stands last in that range.
+  Node (*hyphenate)(Engine *engine, Node before, Node last);
+  Node (*ligature)(Engine *engine, Node before, Node last);
+  Node (*kern)(Engine *engine, Node before, Node last);
+
+  // Takes a list that ends with its \parfillskip.
+  void (*break_lines)(Engine *engine, Node list, Parameters *parameters, BrokenParagraph *result);
+  // Neither calls a filter. `badness` may be NULL.
+  Node (*hpack)(Engine *engine, Node list, scaled size, PackMode mode, int32_t *badness);
+  Node (*vpack)(Engine *engine, Node list, scaled size, PackMode mode, scaled max_depth,
+                int32_t *badness);
+  // Up to, but without, `end`. With `setting`, glue stretches or shrinks as in that box.
+  Dimensions (*measure)(Engine *engine, Node list, Node end, const Box *setting);
+} Passes;

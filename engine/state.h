@@ -1,0 +1,80 @@
+// The inside of an engine, for its passes, the macro processor and the Lua bindings.
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/hooks.h"
+#include "engine/language/language.h"
+#include "engine/parameters.h"
+#include "engine/passes/passes.h"
+#include "nodes/lists.h"
+
+enum { IGNORE_DEPTH = -1000 * POINT, COUNT_REGISTERS = 65536 };
+
+typedef struct {
+  Node head, tail; // the head is a temp node, which the list keeps for life
+  scaled prev_depth;
+  int32_t prev_graf;
+} VerticalList;
+
+typedef struct {
+  Node head, tail; // as above
+  bool has_box;
+  scaled goal, max_depth, depth;
+  scaled_sum total, shrink, stretch[ORDER_COUNT];
+  Node before_best; // the node before the best break so far
+  int32_t best_cost;
+  bool in_output;
+  uint32_t pages_done;
+} PageBuilder;
+
+struct Engine {
+  Pool pool;
+  const Passes *passes;
+  EngineOptions options;
+  Parameters parameters;
+  FontSet *fonts;
+  uint32_t font; // the current one
+  Languages *languages;
+  int32_t *counts; // COUNT_REGISTERS of them
+
+  VerticalList contributions; // the main vertical list
+  PageBuilder page;
+  // The temp node at the head of the paragraph or box being built or filtered; else none.
+  Node horizontal;
+  uint32_t paragraphs_done;
+
+  Hooks hooks; // filled in between engine_new and engine_run
+  Marks marks;
+  Phase phase;
+  Output output;
+  Counters counters; // but for those that the pool keeps
+  struct Workspace *workspace;
+};
+
+ALWAYS_INLINE bool engine_hooked(const Engine *engine, Hook hook) {
+  return UNLIKELY(engine->hooks.active >> hook & 1);
+}
+
+// Returns the phase that it ends, so that nested work can go back to it.
+ALWAYS_INLINE Phase engine_phase(Engine *engine, Phase phase) {
+  const Phase before = engine->phase;
+  engine->phase = phase;
+  if (UNLIKELY(engine->marks.phase) && phase != before)
+    engine->marks.phase(engine->marks.context, phase);
+  return before;
+}
+
+ALWAYS_INLINE Font *engine_font(const Engine *engine, GlyphCode code) {
+  return engine->fonts->fonts[code_font(code)];
+}
+
+ALWAYS_INLINE const Character *engine_character(const Engine *engine, GlyphCode code) {
+  return font_character(engine_font(engine, code), code_character(code));
+}
+
+// The rules that the parameters give to new letters.
+WordRules engine_word_rules(const Engine *engine);
+
+// Runs `work` so that a pool_fail inside it comes back as an error. Calls may nest.
+bool engine_protect(Engine *engine, void (*work)(Engine *engine, void *argument), void *argument,
+                    Error *error);

@@ -1,0 +1,32 @@
+// A Lua state with LuaTeX's API, attached to one engine's hooks.
+#pragma once
+
+#include "engine/engine.h"
+
+typedef enum { CALLBACKS_NONE, CALLBACKS_EMPTY, CALLBACKS_SPACING, CALLBACKS_ALL } Callbacks;
+typedef enum { API_DIRECT, API_USERDATA, API_BULK } NodeApi;
+typedef enum { GC_INCREMENTAL, GC_GENERATIONAL, GC_OFF } Collector;
+
+typedef struct {
+  Callbacks callbacks; // the bundled ones, loaded before the plugins
+  NodeApi api;
+  Collector collector;
+  const char *const *plugins;
+  size_t plugin_count;
+  const char *job_name;
+  bool shell_escape;
+  bool quiet; // drops what plugins print, for every round but one
+} ScriptOptions;
+
+typedef struct Script Script;
+
+// Loads the callbacks and plugins, which counts as start-up. The engine's storage must be guarded
+// and, for a user's plugin, have attributes.
+Script *script_open(Engine *engine, const ScriptOptions *options, Error *error);
+// Before engine_free.
+void script_close(Script *script);
+
+// Calls `visit` for each API function that has been called, such as "node.direct.getnext".
+void script_each_call_count(const Script *script,
+                            void (*visit)(void *context, const char *name, uint64_t calls),
+                            void *context);

@@ -1,0 +1,1 @@
+tsbench_library(tsbench_nodes USES tsbench_base)

@@ -1,0 +1,60 @@
+// Counts what a list holds.
+#include "nodes/lists.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  Pool *pool;
+  uint64_t nodes, words;
+} Census;
+
+// Shared parts are noted as handle * 2, plus 1 for an attribute list, and counted once sorted.
+static void note_shared(Pool *pool, Node part, bool is_attribute_list) {
+  const uint32_t note = part * 2 + is_attribute_list;
+  const size_t count = pool->shared_parts.count;
+  for (size_t back = 1; back <= 2 && back <= count; back++)
+    if (pool->shared_parts.items[count - back] == note) return;
+  if (!ARRAY_PUSH(&pool->shared_parts, note)) pool_out_of_memory(pool);
+}
+
+static void count_list(Census *census, Node list) {
+  Pool *const pool = census->pool;
+  for (Node node = list; node; node = node_next(pool, node)) {
+    uint32_t record_words = 0;
+    census->nodes++;
+    census->words += node_words(pool, node);
+    if (node_record(pool, node, &record_words)) census->words += record_words;
+    if (node_attributes(pool, node)) note_shared(pool, node_attributes(pool, node), true);
+    if (glue_shares_spec(pool, node)) note_shared(pool, glue_of(pool, node)->shared_spec, false);
+    Node *links[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, links);
+    for (uint32_t index = 0; index < count; index++) count_list(census, *links[index]);
+  }
+}
+
+static int compare_notes(const void *left, const void *right) {
+  const uint32_t first = *(const uint32_t *)left;
+  const uint32_t second = *(const uint32_t *)right;
+  return (first > second) - (first < second);
+}
+
+void list_census(Pool *pool, Node list, uint64_t *nodes, uint64_t *bytes) {
+  Census census = {.pool = pool};
+  pool->shared_parts.count = 0;
+  count_list(&census, list);
+  uint32_t *const notes = pool->shared_parts.items;
+  if (notes) qsort(notes, pool->shared_parts.count, sizeof *notes, compare_notes);
+  for (size_t index = 0; notes && index < pool->shared_parts.count; index++) {
+    if (index && notes[index] == notes[index - 1]) continue;
+    if (notes[index] % 2 == 0) {
+      census.words += SHARED_SPEC_WORDS;
+      continue;
+    }
+    for (Node entry = notes[index] / 2; entry; entry = node_next(pool, entry)) {
+      census.nodes++;
+      census.words += ATTRIBUTE_WORDS;
+    }
+  }
+  *nodes = census.nodes;
+  *bytes = census.words * WORD_BYTES;
+}

@@ -1,0 +1,81 @@
+// Glue, with its dimensions inline or in a shared, reference-counted spec.
+#pragma once
+
+#include "nodes/node.h"
+
+enum { SHARED_SPEC_WORDS = 4 };
+
+ALWAYS_INLINE SharedSpec *shared_spec_of(const Pool *pool, Node spec) {
+  return pool_address(pool, spec);
+}
+
+// Math and glue_spec nodes always hold theirs.
+ALWAYS_INLINE bool glue_shares_spec(const Pool *pool, Node glue) {
+  return pool_layout(pool)->shares_glue_specs && node_type(pool, glue) == NODE_GLUE;
+}
+
+// For glue, math and glue_spec nodes.
+ALWAYS_INLINE const GlueSpec *glue_spec(const Pool *pool, Node glue) {
+  const Glue *const fields = glue_of(pool, glue);
+  return glue_shares_spec(pool, glue) ? &shared_spec_of(pool, fields->shared_spec)->spec
+                                      : &fields->spec;
+}
+
+// Dimensions for making many glue nodes: a font's space, or a parameter.
+typedef struct {
+  GlueSpec spec;
+  Node shared; // made on first use, where the layout shares specs
+} GlueSource;
+
+ALWAYS_INLINE Node shared_spec_new(Pool *pool, GlueSpec dimensions) {
+  const Node spec = pool_take(pool, SHARED_SPEC_WORDS, false);
+  memset(pool_address(pool, spec), 0, (size_t)SHARED_SPEC_WORDS * WORD_BYTES);
+  *shared_spec_of(pool, spec) = (SharedSpec){1, dimensions};
+  return spec;
+}
+
+ALWAYS_INLINE void shared_spec_release(Pool *pool, Node spec) {
+  if (--shared_spec_of(pool, spec)->references == 0)
+    pool_give(pool, spec, SHARED_SPEC_WORDS, false);
+}
+
+ALWAYS_INLINE void glue_source_set(Pool *pool, GlueSource *source, GlueSpec spec) {
+  if (source->shared) shared_spec_release(pool, source->shared);
+  *source = (GlueSource){.spec = spec};
+}
+
+ALWAYS_INLINE Node glue_new(Pool *pool, uint32_t subtype, GlueSpec spec, Node attributes) {
+  const Node shared = pool_layout(pool)->shares_glue_specs ? shared_spec_new(pool, spec) : NO_NODE;
+  const Node glue = node_new(pool, NODE_GLUE, subtype, attributes);
+  if (pool_layout(pool)->shares_glue_specs)
+    glue_of(pool, glue)->shared_spec = shared;
+  else
+    glue_of(pool, glue)->spec = spec;
+  return glue;
+}
+
+ALWAYS_INLINE Node glue_from(Pool *pool, uint32_t subtype, GlueSource *source, Node attributes) {
+  if (!pool_layout(pool)->shares_glue_specs)
+    return glue_new(pool, subtype, source->spec, attributes);
+  if (UNLIKELY(!source->shared)) source->shared = shared_spec_new(pool, source->spec);
+  const Node glue = node_new(pool, NODE_GLUE, subtype, attributes);
+  shared_spec_of(pool, source->shared)->references++;
+  glue_of(pool, glue)->shared_spec = source->shared;
+  return glue;
+}
+
+// A shared spec is copied first.
+ALWAYS_INLINE GlueSpec *glue_writable_spec(Pool *pool, Node glue) {
+  Glue *const fields = glue_of(pool, glue);
+  if (!glue_shares_spec(pool, glue)) return &fields->spec;
+  SharedSpec *const old = shared_spec_of(pool, fields->shared_spec);
+  if (old->references > 1) {
+    fields->shared_spec = shared_spec_new(pool, old->spec);
+    old->references--;
+  }
+  return &shared_spec_of(pool, fields->shared_spec)->spec;
+}
+
+ALWAYS_INLINE bool spec_is_zero(const GlueSpec *spec) {
+  return !spec->width && !spec->stretch && !spec->shrink;
+}

@@ -1,0 +1,157 @@
+// Glyph nodes, whatever their size.
+#pragma once
+
+#include "nodes/node.h"
+
+enum { CHARACTER_BITS = 21, SHORT_RECORD_WORDS = 1 };
+
+ALWAYS_INLINE GlyphCode code_of(uint32_t font, uint32_t character) {
+  return font << CHARACTER_BITS | character;
+}
+
+ALWAYS_INLINE uint32_t code_font(GlyphCode code) {
+  return code >> CHARACTER_BITS;
+}
+
+ALWAYS_INLINE uint32_t code_character(GlyphCode code) {
+  return code & ((1U << CHARACTER_BITS) - 1);
+}
+
+ALWAYS_INLINE bool glyphs_hold_detail(const Pool *pool) {
+  return pool_layout(pool)->has_link_word && LIKELY(pool->inline_glyph_detail);
+}
+
+ALWAYS_INLINE bool glyph_has_record(const Pool *pool, Node glyph) {
+  return node_head(pool, glyph)->tag < TAG_GLYPH;
+}
+
+ALWAYS_INLINE Node glyph_record(const Pool *pool, Node glyph) {
+  return node_head(pool, glyph)->tag & TAG_RECORD_MASK;
+}
+
+ALWAYS_INLINE uint32_t glyph_record_words(const Pool *pool, Node glyph) {
+  return node_head(pool, glyph)->tag & TAG_FULL_RECORD ? WORDS_OF(GlyphDetail) : SHORT_RECORD_WORDS;
+}
+
+// Either kind of record starts with the code, and the components follow it.
+ALWAYS_INLINE GlyphCode *record_code(const Pool *pool, Node glyph) {
+  return pool_address(pool, glyph_record(pool, glyph));
+}
+
+ALWAYS_INLINE GlyphCode glyph_code(const Pool *pool, Node glyph) {
+  return UNLIKELY(glyph_has_record(pool, glyph)) ? *record_code(pool, glyph)
+                                                 : node_head(pool, glyph)->tag & ~TAG_GLYPH;
+}
+
+ALWAYS_INLINE uint32_t glyph_character(const Pool *pool, Node glyph) {
+  return code_character(glyph_code(pool, glyph));
+}
+
+ALWAYS_INLINE uint32_t glyph_font(const Pool *pool, Node glyph) {
+  return code_font(glyph_code(pool, glyph));
+}
+
+ALWAYS_INLINE void glyph_set_code(Pool *pool, Node glyph, GlyphCode code) {
+  if (UNLIKELY(glyph_has_record(pool, glyph)))
+    *record_code(pool, glyph) = code;
+  else
+    node_head(pool, glyph)->tag = TAG_GLYPH | code;
+}
+
+// NULL for a small glyph that has no full record.
+ALWAYS_INLINE GlyphDetail *glyph_stored_detail(const Pool *pool, Node glyph) {
+  if (glyphs_hold_detail(pool)) return node_fields(pool, glyph);
+  if (UNLIKELY(glyph_has_record(pool, glyph)) && node_head(pool, glyph)->tag & TAG_FULL_RECORD)
+    return pool_address(pool, glyph_record(pool, glyph));
+  return NULL;
+}
+
+// Where the components are linked; NULL for a small glyph that has none.
+ALWAYS_INLINE Node *glyph_components_link(const Pool *pool, Node glyph) {
+  if (glyphs_hold_detail(pool)) return &((GlyphDetail *)node_fields(pool, glyph))->components;
+  return glyph_has_record(pool, glyph) ? record_code(pool, glyph) + 1 : NULL;
+}
+
+ALWAYS_INLINE Node glyph_components(const Pool *pool, Node glyph) {
+  const Node *const link = glyph_components_link(pool, glyph);
+  return link ? *link : NO_NODE;
+}
+
+// A small glyph is a ligature if it has a short record, and does not keep GLYPH_CHARACTER.
+ALWAYS_INLINE uint32_t glyph_subtype(const Pool *pool, Node glyph) {
+  const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  if (detail) return detail->subtype;
+  return glyph_has_record(pool, glyph) ? GLYPH_LIGATURE : GLYPH_UNSET;
+}
+
+ALWAYS_INLINE WordRules glyph_rules(const Pool *pool, Node glyph) {
+  const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  return detail ? detail->rules : pool->default_rules;
+}
+
+// For reading any field but `code`.
+ALWAYS_INLINE GlyphDetail glyph_detail(const Pool *pool, Node glyph) {
+  const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  if (detail) return *detail;
+  return (GlyphDetail){.components = glyph_components(pool, glyph),
+                       .rules = pool->default_rules,
+                       .subtype = (uint16_t)glyph_subtype(pool, glyph)};
+}
+
+GlyphDetail *glyph_add_full_record(Pool *pool, Node glyph);
+
+// For writing any field but `code`. A small glyph gains a record.
+ALWAYS_INLINE GlyphDetail *glyph_writable_detail(Pool *pool, Node glyph) {
+  GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  return detail ? detail : glyph_add_full_record(pool, glyph);
+}
+
+ALWAYS_INLINE bool rules_equal(WordRules left, WordRules right) {
+  return left.language == right.language && left.left_minimum == right.left_minimum &&
+         left.right_minimum == right.right_minimum &&
+         left.hyphenates_capitals == right.hyphenates_capitals;
+}
+
+// A glyph with the pool's default rules, or with `rules` if glyphs have room for them.
+ALWAYS_INLINE Node glyph_new_plain(Pool *pool, GlyphCode code, uint16_t subtype, WordRules rules,
+                                   Node attributes) {
+  const bool link_word = pool_has_link_word(pool);
+  const uint32_t words = type_words(pool, NODE_GLYPH);
+  const uint32_t usual_words = layout_words(pool_layout(pool), NODE_GLYPH, link_word);
+  const Node glyph = pool_take(pool, words, link_word);
+  // The same call twice: the compiler knows the first length.
+  if (LIKELY(words == usual_words))
+    memset(node_fields(pool, glyph), 0, (size_t)(usual_words - 1 - link_word) * WORD_BYTES);
+  else
+    memset(node_fields(pool, glyph), 0, (size_t)(words - 1 - link_word) * WORD_BYTES);
+  node_start(pool, glyph, TAG_GLYPH | code, attributes);
+  if (glyphs_hold_detail(pool)) {
+    GlyphDetail *const detail = node_fields(pool, glyph);
+    detail->rules = rules;
+    detail->subtype = subtype;
+  }
+  return glyph;
+}
+
+ALWAYS_INLINE Node glyph_new(Pool *pool, GlyphCode code, uint16_t subtype, WordRules rules,
+                             Node attributes) {
+  const Node glyph = glyph_new_plain(pool, code, subtype, rules, attributes);
+  if (!glyphs_hold_detail(pool) && UNLIKELY(!rules_equal(rules, pool->default_rules)))
+    glyph_add_full_record(pool, glyph)->rules = rules;
+  return glyph;
+}
+
+// Turns a new glyph into a ligature that owns `components`.
+ALWAYS_INLINE void glyph_make_ligature(Pool *pool, Node glyph, Node components) {
+  GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  if (detail) {
+    detail->subtype = GLYPH_LIGATURE;
+    detail->components = components;
+    return;
+  }
+  const Node record = pool_take(pool, SHORT_RECORD_WORDS, false);
+  uint32_t *const words = pool_address(pool, record);
+  words[0] = glyph_code(pool, glyph);
+  words[1] = components;
+  node_head(pool, glyph)->tag = TAG_RECORD | record;
+}

@@ -1,0 +1,124 @@
+// Copying and freeing nodes with all that they own. None of this is for attribute nodes.
+#pragma once
+
+#include "nodes/attributes.h"
+#include "nodes/disc.h"
+#include "nodes/glue.h"
+#include "nodes/glyph.h"
+#include "nodes/strings.h"
+
+enum { MAX_SUBLISTS = 3 };
+
+// Fills `links` with the places where the node holds lists of its own, and returns how many.
+ALWAYS_INLINE uint32_t node_sublists(const Pool *pool, Node node, Node *links[MAX_SUBLISTS]) {
+  switch (node_type(pool, node)) {
+  case NODE_GLYPH: links[0] = glyph_components_link(pool, node); return links[0] != NULL;
+  case NODE_HLIST:
+  case NODE_VLIST: links[0] = &box_of(pool, node)->list; return 1;
+  case NODE_GLUE: links[0] = &glue_of(pool, node)->leader; return 1;
+  case NODE_WHATSIT: links[0] = &whatsit_of(pool, node)->list; return 1;
+  case NODE_LOCAL_PAR:
+    links[0] = &local_par_of(pool, node)->left_box;
+    links[1] = &local_par_of(pool, node)->right_box;
+    return 2;
+  case NODE_DISC: {
+    DiscRest *const rest = disc_stored_rest(pool, node);
+    links[DISC_PRE] = disc_pre_link(pool, node);
+    if (!rest) return 1;
+    links[DISC_POST] = &rest->post;
+    links[DISC_REPLACE] = &rest->replace;
+    return DISC_PARTS;
+  }
+  default: return 0;
+  }
+}
+
+ALWAYS_INLINE uint32_t node_words(const Pool *pool, Node node) {
+  const NodeType type = node_type(pool, node);
+  const bool is_run = pool_layout(pool)->holds_runs && type == NODE_RUN;
+  return pool->type_words[type] + (is_run ? node_subtype(pool, node) : 0);
+}
+
+// The record that holds what a node has no room for, if any, and its size.
+ALWAYS_INLINE Node node_record(const Pool *pool, Node node, uint32_t *words) {
+  if (node_is_glyph(pool, node)) {
+    *words = glyph_record_words(pool, node);
+    return glyph_has_record(pool, node) ? glyph_record(pool, node) : NO_NODE;
+  }
+  *words = WORDS_OF(DiscRest);
+  const bool is_compact =
+      pool_layout(pool)->has_compact_discs && node_type(pool, node) == NODE_DISC;
+  return is_compact ? *disc_record_link(pool, node) : NO_NODE;
+}
+
+// A node of any type with LuaTeX's initial values.
+Node node_make(Pool *pool, NodeType type, uint16_t subtype, Node attributes);
+
+// The copy has no links to its neighbours.
+Node node_copy(Pool *pool, Node node);
+// Up to, but without, `end`.
+Node list_copy(Pool *pool, Node list, Node end);
+
+// Adds up the nodes and bytes of a list, with each attribute list and glue spec counted once.
+void list_census(Pool *pool, Node list, uint64_t *nodes, uint64_t *bytes);
+
+ALWAYS_INLINE void node_free_shell(Pool *pool, Node node, uint32_t words) {
+  const Node attributes = node_attributes(pool, node);
+  node_release(pool, node, words, pool_has_link_word(pool));
+  attributes_release(pool, attributes);
+}
+
+// Frees one node, and returns what is left to free: its sublists, then `rest`. Chaining the
+// sublists instead of recursing keeps the stack flat however deep a plugin nests them.
+ALWAYS_INLINE Node node_free_owner(Pool *pool, Node node, Node rest) {
+  Node *links[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, node, links);
+  for (uint32_t index = 0; index < count; index++) {
+    if (!*links[index]) continue;
+    if (!ARRAY_PUSH(&pool->pending, rest)) pool_out_of_memory(pool);
+    rest = *links[index];
+  }
+  const NodeType type = node_type(pool, node);
+  uint32_t record_words = 0;
+  const Node record = node_record(pool, node, &record_words);
+  if (type == NODE_WHATSIT) string_release(pool, whatsit_of(pool, node)->text);
+  if (pool_layout(pool)->holds_runs && type == NODE_RUN) --*run_of(pool, node)->users;
+  const Node spec = glue_shares_spec(pool, node) ? glue_of(pool, node)->shared_spec : NO_NODE;
+  node_free_shell(pool, node, node_words(pool, node));
+  if (spec) shared_spec_release(pool, spec);
+  if (record) pool_give(pool, record, record_words, false);
+  return rest;
+}
+
+// In a guarded pool a list ends at a dead node, so a plugin's cycles and stale links are harmless.
+ALWAYS_INLINE void list_free_in(Pool *pool, Node node, bool guarded) {
+  const size_t floor = pool->pending.count;
+  const uint32_t glyph_words = type_words(pool, NODE_GLYPH);
+  for (;;) {
+    while (node && (!guarded || (pool->live[node] && !type_is_attribute(node_type(pool, node))))) {
+      const Node next = node_next(pool, node);
+      if (LIKELY(node_is_glyph(pool, node) && !glyph_has_record(pool, node) &&
+                 !glyph_components(pool, node))) {
+        node_free_shell(pool, node, glyph_words);
+        node = next;
+      } else {
+        node = node_free_owner(pool, node, next);
+      }
+    }
+    if (pool->pending.count == floor) return;
+    node = pool->pending.items[--pool->pending.count];
+  }
+}
+
+NEVER_INLINE void list_free(Pool *pool, Node list) {
+  if (pool->guarded)
+    list_free_in(pool, list, true);
+  else
+    list_free_in(pool, list, false);
+}
+
+// Frees one node and its sublists, whatever follows it.
+ALWAYS_INLINE void node_free(Pool *pool, Node node) {
+  node_set_next(pool, node, NO_NODE);
+  list_free(pool, node);
+}

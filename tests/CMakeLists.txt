@@ -1,0 +1,25 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# The topmost library brings in those below it.
+foreach(library tsbench_engine tsbench_lua tsbench_bench)
+  if(TARGET ${library})
+    set(product ${library})
+  endif()
+endforeach()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test_${name} ${source} ${support})
+  target_link_libraries(test_${name} ${product} PkgConfig::cmocka)
+  add_test(NAME unit/${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+file(GLOB command_tests CONFIGURE_DEPENDS cli/*.sh)
+foreach(script ${command_tests})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME cli/${name} COMMAND bash ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77
+                       ENVIRONMENT TSBENCH=${PROJECT_BINARY_DIR}/tsbench)
+endforeach()

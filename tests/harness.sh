@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by each test in cli/, which runs from the project's root with $TSBENCH set.
+set -euo pipefail
+export LC_ALL=C.UTF-8
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export XDG_CACHE_HOME=$work/cache
+# Real books, when they stand beside the checkout and BOOKS is not set to the empty string.
+books=${BOOKS-$PWD/../shared/corpora}
+
+fail() {
+  echo "FAILED at ${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*" >&2
+  exit 1
+}
+
+have_books() { [ -d "$books/clean" ]; }
+
+# expect_status STATUS COMMAND...: leaves the command's output in $work/out and $work/err.
+expect_status() {
+  local expected=$1 status=0
+  shift
+  "$@" >"$work/out" 2>"$work/err" || status=$?
+  [ "$status" = "$expected" ] || fail "status $status, not $expected: $*"$'\n'"$(head -20 "$work/err")"
+}
+
+# expect_match REGEX FILE
+expect_match() { grep -Eq -- "$1" "$2" || fail "no match for '$1' in:"$'\n'"$(head -40 "$2")"; }
+
+# expect_same FILE FILE
+expect_same() { cmp -s "$1" "$2" || fail "$1 and $2 differ:"$'\n'"$(diff "$1" "$2" | head -20)"; }
+
+# expect_refusal REGEX ARGUMENT...: tsbench ends with status 2 and a message that matches.
+expect_refusal() {
+  local pattern=$1
+  shift
+  expect_status 2 "$TSBENCH" "$@"
+  expect_match "$pattern" "$work/err"
+}

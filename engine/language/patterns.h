@@ -1,12 +1,15 @@
 // Liang's hyphenation patterns, compiled once and then only read.
 #pragma once
 
-#include "base/error.h"
+#include "engine/language/automaton.h"
+#include "engine/language/exceptions.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
-typedef struct Patterns Patterns;
+typedef struct Patterns {
+  Buffer source; // the patterns alone, separated by white space
+  Automaton *automaton;
+  Exceptions exceptions;
+  uint8_t left_minimum, right_minimum;
+} Patterns;
 
 // `path` wins over `language`; with neither, American English.
 Patterns *patterns_open(const char *language, const char *path, Error *error);

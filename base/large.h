@@ -1,0 +1,8 @@
+// Memory for a large table or text that is filled at once.
+#pragma once
+
+#include <stddef.h>
+
+// As malloc, and ended by free. It asks for huge pages, since taking a fault for each 4 KB costs
+// more than reading a book does. What is never touched costs nothing.
+void *large_allocate(size_t bytes);

@@ -1,0 +1,26 @@
+// Liang's patterns as an Aho-Corasick automaton with every transition filled in, so that a word
+// costs one step for each letter and no branch.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  LONGEST_PATTERN = 254, // in bytes, as in LuaTeX
+  SCORE_MARGIN = 16,     // bytes that automaton_score may write on either side of the scores
+};
+
+typedef struct Automaton Automaton;
+
+// `source` ends in a NUL and outlives the automaton. Of two patterns with the same letters the
+// later one counts, as in LuaTeX.
+Automaton *automaton_compile(const char *source, Error *error);
+void automaton_free(Automaton *automaton);
+
+bool automaton_has_letter(const Automaton *automaton, uint32_t letter);
+
+// Sets scores[i], for i up to `length`, to the highest digit that a pattern puts before letter i.
+void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32_t length,
+                     uint8_t *scores);

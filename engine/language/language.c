@@ -1,0 +1,240 @@
+#include "engine/language/language.h"
+
+#include "engine/language/letters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Language {
+  const Patterns *patterns; // borrowed, or own_patterns, or NULL
+  Patterns *own_patterns;
+  const Exceptions *borrowed_exceptions; // until the first change copies them
+  Exceptions own_exceptions;
+  ChangedCodes codes;
+  int32_t values[LANGUAGE_VALUE_COUNT];
+};
+
+static const Language empty_language = {
+    .values = {[LANGUAGE_PRE_HYPHEN] = '-', [LANGUAGE_HYPHENATION_MIN] = -1}};
+
+static const Language *find(const Languages *languages, uint32_t id) {
+  return id < languages->by_id.count ? &languages->by_id.items[id] : &empty_language;
+}
+
+bool language_create(Languages *languages, uint32_t language, Error *error) {
+  if (language >= LANGUAGE_LIMIT)
+    return error_set(error, "language %u is past the limit of %d", language, LANGUAGE_LIMIT - 1);
+  while (languages->by_id.count <= language)
+    if (!ARRAY_PUSH(&languages->by_id, empty_language)) return error_out_of_memory(error);
+  return true;
+}
+
+uint32_t languages_next_id(const Languages *languages) {
+  return (uint32_t)languages->by_id.count;
+}
+
+Languages *languages_new(const Patterns *patterns) {
+  Languages *const languages = calloc(1, sizeof *languages);
+  if (!languages) return NULL;
+  Language main_language = empty_language;
+  main_language.patterns = patterns;
+  main_language.borrowed_exceptions = patterns ? &patterns->exceptions : NULL;
+  languages->scores = malloc(LONGEST_WORD + 2 * SCORE_MARGIN);
+  if (!languages->scores || !ARRAY_PUSH(&languages->by_id, main_language)) {
+    languages_free(languages);
+    return NULL;
+  }
+  languages->quick_limit = QUICK_LETTERS;
+  for (uint32_t character = 0; character < QUICK_LETTERS; character++)
+    languages->quick_codes[character] = letter_lower_case(character);
+  return languages;
+}
+
+void languages_free(Languages *languages) {
+  if (!languages) return;
+  for (uint32_t id = 0; id < languages->by_id.count; id++) {
+    language_clear_patterns(languages, id);
+    language_clear_exceptions(languages, id);
+    free(languages->by_id.items[id].codes.items);
+  }
+  free(languages->by_id.items);
+  free(languages->lower_case_codes.items);
+  free(languages->scores);
+  free(languages);
+}
+
+static size_t code_position(const ChangedCodes *codes, uint32_t character) {
+  size_t low = 0;
+  for (size_t high = codes->count; low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (codes->items[middle].character < character)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static ChangedCode *find_code(const ChangedCodes *codes, uint32_t character) {
+  const size_t at = code_position(codes, character);
+  return at < codes->count && codes->items[at].character == character ? &codes->items[at] : NULL;
+}
+
+static bool change_code(ChangedCodes *codes, uint32_t character, uint32_t code, Error *error) {
+  const size_t at = code_position(codes, character);
+  if (!find_code(codes, character)) {
+    if (!ARRAY_RESERVE(codes, codes->count + 1)) return error_out_of_memory(error);
+    memmove(codes->items + at + 1, codes->items + at, (codes->count++ - at) * sizeof(ChangedCode));
+  }
+  codes->items[at] = (ChangedCode){character, code};
+  return true;
+}
+
+uint32_t languages_lccode(const Languages *languages, uint32_t character) {
+  if (character < QUICK_LETTERS) return languages->quick_codes[character];
+  const ChangedCode *const changed = find_code(&languages->lower_case_codes, character);
+  return changed ? changed->code : letter_lower_case(character);
+}
+
+uint32_t language_hjcode(const Languages *languages, uint32_t language, uint32_t character) {
+  const ChangedCode *const changed = find_code(&find(languages, language)->codes, character);
+  return changed ? changed->code : languages_lccode(languages, character);
+}
+
+bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t code, Error *error) {
+  if (character >= QUICK_LETTERS)
+    return change_code(&languages->lower_case_codes, character, code, error);
+  languages->quick_codes[character] = code;
+  return true;
+}
+
+bool language_set_hjcode(Languages *languages, uint32_t language, uint32_t character, uint32_t code,
+                         Error *error) {
+  if (character < languages->quick_limit) languages->quick_limit = 0;
+  return language_create(languages, language, error) &&
+         change_code(&languages->by_id.items[language].codes, character, code, error);
+}
+
+static const Exceptions *exceptions_of(const Language *language) {
+  return language->borrowed_exceptions ? language->borrowed_exceptions : &language->own_exceptions;
+}
+
+bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool *breaks) {
+  const Language *const language = find(languages, word->language);
+  const uint32_t length = word->length;
+  const uint32_t left = word->left_minimum ? word->left_minimum : 1;
+  const uint32_t right = word->right_minimum ? word->right_minimum : 1;
+  if (length < left + right || length > LONGEST_WORD ||
+      (int32_t)length < language->values[LANGUAGE_HYPHENATION_MIN])
+    return false;
+  const Exceptions *const exceptions = exceptions_of(language);
+  const bool *const listed =
+      exceptions->count ? exceptions_find(exceptions, word->letters, length) : NULL;
+  if (listed) return memchr(memcpy(breaks, listed, length), true, length) != NULL;
+  if (word->exceptions_only || !language->patterns) return false;
+
+  uint8_t *const scores = languages->scores + SCORE_MARGIN;
+  automaton_score(language->patterns->automaton, word->letters, length, scores);
+  bool has_break = false;
+  for (uint32_t index = 0; index < length; index++)
+    has_break |= breaks[index] = scores[index] & (index - left <= length - right - left);
+  return has_break;
+}
+
+int32_t language_value(const Languages *languages, uint32_t language, LanguageValue which) {
+  return find(languages, language)->values[which];
+}
+
+bool language_set_value(Languages *languages, uint32_t language, LanguageValue which, int32_t value,
+                        Error *error) {
+  if (!language_create(languages, language, error)) return false;
+  languages->by_id.items[language].values[which] = value;
+  return true;
+}
+
+static uint32_t character_or_none(int32_t value) {
+  return value > 0 ? (uint32_t)value : 0;
+}
+
+uint32_t language_pre_hyphen(const Languages *languages, uint32_t language) {
+  return character_or_none(language_value(languages, language, LANGUAGE_PRE_HYPHEN));
+}
+
+uint32_t language_post_hyphen(const Languages *languages, uint32_t language) {
+  return character_or_none(language_value(languages, language, LANGUAGE_POST_HYPHEN));
+}
+
+bool language_add_patterns(Languages *languages, uint32_t language, const char *source,
+                           size_t length, Error *error) {
+  if (!language_create(languages, language, error)) return false;
+  Buffer all = {0};
+  language_list_patterns(languages, language, &all);
+  buffer_append(&all, source, length);
+  Patterns *patterns = NULL;
+  if (all.failed)
+    error_out_of_memory(error);
+  else
+    patterns = patterns_parse(buffer_text(&all), all.length, error);
+  buffer_free(&all);
+  if (!patterns) return false;
+  language_clear_patterns(languages, language);
+  Language *const changed = &languages->by_id.items[language];
+  changed->patterns = changed->own_patterns = patterns;
+  return true;
+}
+
+void language_clear_patterns(Languages *languages, uint32_t language) {
+  if (language >= languages->by_id.count) return;
+  Language *const changed = &languages->by_id.items[language];
+  patterns_free(changed->own_patterns);
+  changed->patterns = changed->own_patterns = NULL;
+}
+
+void language_list_patterns(const Languages *languages, uint32_t language, Buffer *list) {
+  const Patterns *const patterns = find(languages, language)->patterns;
+  for (const char *at = patterns ? buffer_text(&patterns->source) : ""; *at;) {
+    size_t length = 0;
+    while ((uint8_t)at[length] > ' ') length++;
+    buffer_append(list, at, length);
+    if (length) buffer_append_text(list, " ");
+    at += length ? length : 1;
+  }
+}
+
+typedef struct {
+  const Languages *languages;
+  uint32_t language;
+} LetterContext;
+
+static uint32_t letter_in_context(const void *context, uint32_t character) {
+  const LetterContext *const of = context;
+  return language_letter(of->languages, of->language, character);
+}
+
+bool language_add_exceptions(Languages *languages, uint32_t language, const char *source,
+                             size_t length, Error *error) {
+  if (!language_create(languages, language, error)) return false;
+  Language *const changed = &languages->by_id.items[language];
+  const LetterMap map = {letter_in_context, &(LetterContext){languages, language}};
+  if (changed->borrowed_exceptions) {
+    Buffer list = {0};
+    exceptions_list(changed->borrowed_exceptions, &list);
+    const bool copied =
+        list.failed ? error_out_of_memory(error)
+                    : exceptions_add(&changed->own_exceptions, list.bytes, list.length, map, error);
+    buffer_free(&list);
+    if (!copied) return false;
+    changed->borrowed_exceptions = NULL;
+  }
+  return exceptions_add(&changed->own_exceptions, source, length, map, error);
+}
+
+void language_clear_exceptions(Languages *languages, uint32_t language) {
+  if (language >= languages->by_id.count) return;
+  languages->by_id.items[language].borrowed_exceptions = NULL;
+  exceptions_clear(&languages->by_id.items[language].own_exceptions);
+}
+
+void language_list_exceptions(const Languages *languages, uint32_t language, Buffer *list) {
+  exceptions_list(exceptions_of(find(languages, language)), list);
+}

@@ -1,0 +1,12 @@
+-- Plugins see LuaTeX's libraries, and set fields in them (tex.hsize, tex.attribute[n]).
+local libraries = {}
+for name in ([[callback font kpse lang lfs lpeg lua luatexbase node pdf status tex texio token
+               tsbench unicode]]):gmatch("%S+") do
+  libraries[name] = { other_fields = true, read_only = false }
+end
+stds.luatex = { read_globals = libraries }
+
+std = "lua54+luatex"
+max_line_length = 100
+exclude_files = { "build*/" }
+files["**/*_spec.lua"] = { std = "+busted" }

@@ -11,6 +11,7 @@
   }
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
+#define ARRAY_BYTES(array) ((array)->capacity * sizeof *(array)->items)
 
 // Makes room for `needed` items in all. False, with the array unchanged, when memory runs out.
 #define ARRAY_RESERVE(array, needed)                                                               \

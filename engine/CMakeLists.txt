@@ -9,3 +9,5 @@ add_custom_command(OUTPUT ${rules} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                    DEPENDS japanese/compile-rules.lua japanese/japanese-rules.tsv)
 target_sources(tsbench_engine PRIVATE ${rules})
 tsbench_data(callbacks japanese/japanese-rules.tsv)
+
+include(passes/variants.cmake)

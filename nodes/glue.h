@@ -44,24 +44,31 @@ ALWAYS_INLINE void glue_source_set(Pool *pool, GlueSource *source, GlueSpec spec
   *source = (GlueSource){.spec = spec};
 }
 
-ALWAYS_INLINE Node glue_new(Pool *pool, uint32_t subtype, GlueSpec spec, Node attributes) {
-  const Node shared = pool_layout(pool)->shares_glue_specs ? shared_spec_new(pool, spec) : NO_NODE;
+ALWAYS_INLINE Node glue_source_share(Pool *pool, GlueSource *source) {
+  if (UNLIKELY(!source->shared)) source->shared = shared_spec_new(pool, source->spec);
+  shared_spec_of(pool, source->shared)->references++;
+  return source->shared;
+}
+
+// Takes over a reference to `shared`.
+ALWAYS_INLINE Node glue_sharing(Pool *pool, uint32_t subtype, Node shared, Node attributes) {
   const Node glue = node_new(pool, NODE_GLUE, subtype, attributes);
+  glue_of(pool, glue)->shared_spec = shared;
+  return glue;
+}
+
+ALWAYS_INLINE Node glue_new(Pool *pool, uint32_t subtype, GlueSpec spec, Node attributes) {
   if (pool_layout(pool)->shares_glue_specs)
-    glue_of(pool, glue)->shared_spec = shared;
-  else
-    glue_of(pool, glue)->spec = spec;
+    return glue_sharing(pool, subtype, shared_spec_new(pool, spec), attributes);
+  const Node glue = node_new(pool, NODE_GLUE, subtype, attributes);
+  glue_of(pool, glue)->spec = spec;
   return glue;
 }
 
 ALWAYS_INLINE Node glue_from(Pool *pool, uint32_t subtype, GlueSource *source, Node attributes) {
-  if (!pool_layout(pool)->shares_glue_specs)
-    return glue_new(pool, subtype, source->spec, attributes);
-  if (UNLIKELY(!source->shared)) source->shared = shared_spec_new(pool, source->spec);
-  const Node glue = node_new(pool, NODE_GLUE, subtype, attributes);
-  shared_spec_of(pool, source->shared)->references++;
-  glue_of(pool, glue)->shared_spec = source->shared;
-  return glue;
+  if (pool_layout(pool)->shares_glue_specs)
+    return glue_sharing(pool, subtype, glue_source_share(pool, source), attributes);
+  return glue_new(pool, subtype, source->spec, attributes);
 }
 
 // A shared spec is copied first.
@@ -78,4 +85,17 @@ ALWAYS_INLINE GlueSpec *glue_writable_spec(Pool *pool, Node glue) {
 
 ALWAYS_INLINE bool spec_is_zero(const GlueSpec *spec) {
   return !spec->width && !spec->stretch && !spec->shrink;
+}
+
+// Turns existing glue into glue from `source`.
+ALWAYS_INLINE void glue_reset(Pool *pool, Node glue, uint16_t subtype, GlueSource *source) {
+  Glue *const fields = glue_of(pool, glue);
+  node_set_subtype(pool, glue, subtype);
+  if (!pool_layout(pool)->shares_glue_specs) {
+    fields->spec = source->spec;
+    return;
+  }
+  const Node shared = glue_source_share(pool, source);
+  shared_spec_release(pool, fields->shared_spec);
+  fields->shared_spec = shared;
 }

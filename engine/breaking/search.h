@@ -1,0 +1,81 @@
+// Knuth and Plass's search for the best breaks, over an array of candidates. It sees no nodes.
+#pragma once
+
+#include "base/array.h"
+#include "engine/parameters.h"
+
+// Sums from the start of the paragraph.
+typedef struct {
+  scaled_sum width, stretch, shrink;
+} Totals;
+
+typedef struct {
+  scaled_sum by_order[ORDER_COUNT - 1];
+} InfiniteStretch;
+
+typedef struct {
+  Totals end;   // of a line that ends here
+  Totals start; // of a line that starts here: discarded glue is in, a post-break list is out
+  uint32_t end_infinite, start_infinite; // likewise, as indices into Search.infinite
+  Node node;
+  int16_t penalty; // below INFINITE_PENALTY; its negative forces the break
+  uint8_t cell;    // in a run
+  bool hyphenated;
+  uint32_t part; // in a run: which of the word's breaks, from 1; 0 for the glue after the cell
+} Candidate;
+
+typedef enum { VERY_LOOSE, LOOSE, DECENT, TIGHT, FITNESS_COUNT } Fitness;
+
+// The best ways of reaching one candidate, one for each fitness class of the line that ends there.
+// TeX keeps an active node for each; they share all their geometry, so here they share a record.
+typedef struct {
+  Totals start;
+  // By the fitness of the next line: the least demerits, those for unlike neighbours included,
+  // times FITNESS_COUNT, plus the class that gives them, counted down from TIGHT.
+  int64_t onward[FITNESS_COUNT];
+  uint32_t start_infinite;
+  int32_t line; // the number of the line that starts here, while that matters
+  uint32_t candidate;
+  bool hyphenated;
+  int64_t demerits[FITNESS_COUNT];
+  uint32_t from[FITNESS_COUNT]; // an arrival times FITNESS_COUNT, plus its class
+} Arrival;
+
+typedef struct {
+  // The input. The last candidate is the end of the paragraph; the first infinite stretch is zero.
+  ARRAY(Candidate) candidates;
+  ARRAY(InfiniteStretch) infinite;
+
+  // The result.
+  ARRAY(uint32_t) chosen; // a candidate for each line
+  int64_t demerits;
+  int32_t looseness;
+
+  ARRAY(Arrival) arrivals;
+  ARRAY(uint32_t) active;
+  int32_t last_threshold;
+  scaled_sum last_hopeless_ratio;
+} Search;
+
+typedef struct {
+  int32_t threshold;
+  scaled extra_stretch;
+  bool is_final; // so it must succeed, with overfull lines if need be
+} SearchPass;
+
+typedef enum { SEARCH_FAILED, SEARCH_FOUND, SEARCH_OUT_OF_MEMORY } SearchResult;
+
+SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass pass);
+size_t search_bytes(const Search *search);
+void search_free(Search *search);
+
+// Whether line number `line`, from 1, is shortened by \hangindent.
+ALWAYS_INLINE bool line_hangs(const Parameters *parameters, int64_t line) {
+  const int64_t after = parameters->hangafter;
+  return parameters->hangindent && (after < 0 ? line <= -after : line > after);
+}
+
+ALWAYS_INLINE scaled line_width(const Parameters *parameters, int64_t line) {
+  const scaled_sum indent = line_hangs(parameters, line) ? parameters->hangindent : 0;
+  return scaled_clamp(parameters->hsize - (indent < 0 ? -indent : indent));
+}

@@ -1,0 +1,148 @@
+#include "engine/workspace.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+// Defines passes_by_storage, by layout, back links and allocator.
+#include "variants.inc"
+
+typedef struct {
+  jmp_buf target;
+  Error *error;
+} Protection;
+
+static noreturn void escape_to(void *context, const char *message) {
+  Protection *const protection = context;
+  error_set(protection->error, "%s", message);
+  longjmp(protection->target, 1);
+}
+
+bool engine_protect(Engine *engine, void (*work)(Engine *engine, void *argument), void *argument,
+                    Error *error) {
+  Protection protection = {.error = error};
+  const Escape outer = engine->pool.escape;
+  engine->pool.escape = (Escape){escape_to, &protection};
+  if (setjmp(protection.target)) {
+    engine->pool.escape = outer;
+    return false;
+  }
+  work(engine, argument);
+  engine->pool.escape = outer;
+  return true;
+}
+
+static uint8_t clamp_minimum(int32_t letters) {
+  enum { LARGEST_MINIMUM = 127 };
+  if (letters < 1) return 1;
+  return (uint8_t)(letters < LARGEST_MINIMUM ? letters : LARGEST_MINIMUM);
+}
+
+WordRules engine_word_rules(const Engine *engine) {
+  enum { LANGUAGE_COUNT = 16384 };
+  const Parameters *const parameters = &engine->parameters;
+  const int32_t language = parameters->language;
+  return (WordRules){.language = language > 0 && language < LANGUAGE_COUNT ? (uint16_t)language : 0,
+                     .left_minimum = clamp_minimum(parameters->lefthyphenmin),
+                     .right_minimum = clamp_minimum(parameters->righthyphenmin) & 0x7FU,
+                     .hyphenates_capitals = parameters->uchyph > 0};
+}
+
+#define AS_INTEGER_DEFAULT(name, value) .name = (value),
+#define AS_GLUE_DEFAULT(name, ...) .name = {.spec = {__VA_ARGS__}},
+static const Parameters default_parameters = {INTEGER_PARAMETERS(
+    AS_INTEGER_DEFAULT) DIMENSION_PARAMETERS(AS_INTEGER_DEFAULT) GLUE_PARAMETERS(AS_GLUE_DEFAULT)};
+
+enum { LIST_HEADS = 3 };
+
+static void make_first_nodes(Engine *engine, void *unused) {
+  (void)unused;
+  Pool *const pool = &engine->pool;
+  const Node contributions = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  engine->contributions = (VerticalList){contributions, contributions, IGNORE_DEPTH, 0};
+  engine->page.head = engine->page.tail = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  engine->workspace->scratch = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  workspace_size_joints(engine, engine->fonts->fonts[MAIN_FONT]->size);
+  for (uint32_t index = 0; index < engine->options.attributes; index++)
+    attributes_assign(pool, index, (int32_t)index, true);
+}
+
+static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) {
+  const Storage *const storage = &engine->options.storage;
+  engine->workspace = calloc(1, sizeof *engine->workspace);
+  engine->counts = calloc(COUNT_REGISTERS, sizeof *engine->counts);
+  engine->languages = languages_new(patterns);
+  if (!engine->workspace || !engine->counts || !engine->languages)
+    return error_out_of_memory(error);
+  if (!pool_open(&engine->pool, storage, error)) return false;
+  engine->passes =
+      passes_by_storage[storage->layout][storage_has_back_links(storage)][storage->allocator];
+  engine->parameters = default_parameters;
+  engine->parameters.hsize = engine->options.hsize;
+  if (patterns) {
+    engine->parameters.lefthyphenmin = patterns_left_minimum(patterns);
+    engine->parameters.righthyphenmin = patterns_right_minimum(patterns);
+  }
+  engine->pool.default_rules = engine_word_rules(engine);
+  return engine_protect(engine, make_first_nodes, NULL, error);
+}
+
+Engine *engine_new(const EngineOptions *options, FontSet *fonts, const Patterns *patterns,
+                   Error *error) {
+  Engine *const engine = calloc(1, sizeof *engine);
+  if (!engine) {
+    error_out_of_memory(error);
+    return NULL;
+  }
+  engine->options = *options;
+  engine->options.storage.attributes |= options->attributes || options->attribute_changes;
+  if (!options->keep_pages) engine->options.keep_pages = 1;
+  engine->fonts = fonts;
+  engine->font = MAIN_FONT;
+  engine->phase = PHASE_COUNT;
+  if (open_engine(engine, patterns, error)) return engine;
+  engine_free(engine);
+  return NULL;
+}
+
+void engine_free(Engine *engine) {
+  if (!engine) return;
+  font_set_forget_defined(engine->fonts);
+  pool_close(&engine->pool);
+  workspace_free(engine->workspace);
+  languages_free(engine->languages);
+  free(engine->counts);
+  free(engine);
+}
+
+static void typeset(Engine *engine, void *argument) {
+  const Text *const text = *(const Text **)argument;
+  engine_phase(engine, PHASE_BUILD);
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index]});
+  engine->passes->finish(engine);
+  attributes_drop_cache(&engine->pool);
+}
+
+bool engine_run(Engine *engine, const Text *text, const Marks *marks, const Output *output,
+                Error *error) {
+  engine->marks = marks ? *marks : (Marks){0};
+  engine->output = output ? *output : (Output){0};
+  engine->phase = PHASE_COUNT;
+  return engine_protect(engine, typeset, &text, error) && font_set_check(engine->fonts, error);
+}
+
+void engine_counters(const Engine *engine, Counters *counters) {
+  *counters = engine->counters;
+  counters->nodes_made = engine->pool.made;
+  counters->nodes_copied = engine->pool.copied;
+  counters->attribute_lists_built = engine->pool.attributes.lists_built;
+  counters->word_cache_hits = engine->workspace->word_lookups - counters->word_cache_misses;
+}
+
+size_t engine_peak_bytes(const Engine *engine) {
+  return pool_peak_bytes(&engine->pool) + workspace_peak_bytes(engine->workspace);
+}
+
+uint64_t engine_stray_nodes(const Engine *engine) {
+  return engine->pool.made - engine->pool.freed - LIST_HEADS;
+}

@@ -1,0 +1,218 @@
+// Gathers a paragraph's legal breaks into an array, in one walk over the list.
+#pragma once
+
+#include "engine/passes/measuring.h"
+
+typedef struct {
+  Engine *engine;
+  Search *search;
+  bool with_patterns;
+  bool in_formula;
+  Totals totals;
+  uint32_t infinite;
+  Candidate *next, *limit;
+} Gatherer;
+
+ALWAYS_INLINE size_t gathered(const Gatherer *gatherer) {
+  return (size_t)(gatherer->next - gatherer->search->candidates.items);
+}
+
+ALWAYS_INLINE void reserve_candidates(Gatherer *gatherer, size_t wanted) {
+  if (LIKELY((size_t)(gatherer->limit - gatherer->next) >= wanted)) return;
+  Search *const search = gatherer->search;
+  const size_t count = gathered(gatherer);
+  RESERVE_OR_FAIL(gatherer->engine, &search->candidates, count + wanted);
+  gatherer->next = search->candidates.items + count;
+  gatherer->limit = search->candidates.items + search->candidates.capacity;
+}
+
+// A break at the current totals, with nothing discarded after it so far.
+ALWAYS_INLINE Candidate *add_candidate(Gatherer *gatherer, Node node, int32_t penalty) {
+  reserve_candidates(gatherer, 1);
+  *gatherer->next =
+      (Candidate){.end = gatherer->totals,
+                  .start = gatherer->totals,
+                  .end_infinite = gatherer->infinite,
+                  .start_infinite = gatherer->infinite,
+                  .node = node,
+                  .penalty = (int16_t)(penalty < -INFINITE_PENALTY ? -INFINITE_PENALTY : penalty)};
+  return gatherer->next++;
+}
+
+NEVER_INLINE uint32_t add_infinite_stretch(Engine *engine, const GlueSpec *spec) {
+  Search *const search = &engine->workspace->search;
+  InfiniteStretch sums = search->infinite.items[search->infinite.count - 1];
+  sums.by_order[spec->stretch_order - 1] += spec->stretch;
+  PUSH_OR_FAIL(engine, &search->infinite, sums);
+  return (uint32_t)search->infinite.count - 1;
+}
+
+// Infinite shrink counts as finite, as in TeX.
+ALWAYS_INLINE void pass_glue(Gatherer *gatherer, const GlueSpec *spec) {
+  gatherer->totals.width += spec->width;
+  gatherer->totals.shrink += spec->shrink;
+  if (LIKELY(spec->stretch_order == ORDER_NORMAL))
+    gatherer->totals.stretch += spec->stretch;
+  else
+    gatherer->infinite = add_infinite_stretch(gatherer->engine, spec);
+}
+
+// Whether the node vanishes at the start of a line.
+ALWAYS_INLINE bool is_discardable(const Pool *pool, Node node) {
+  const NodeType type = node_type(pool, node);
+  return type == NODE_GLUE || type == NODE_PENALTY || type == NODE_MATH ||
+         node_is(pool, node, NODE_KERN, KERN_USER) || node_is(pool, node, NODE_KERN, KERN_ITALIC);
+}
+
+// Takes the row of discardable nodes that starts at `node`, and returns the node after it. Lines
+// from the breaks in it, and from the `open` ones before it, all start there.
+ALWAYS_INLINE Node gather_gap(Gatherer *gatherer, Node node, bool glue_breaks, size_t open) {
+  const Pool *const pool = &gatherer->engine->pool;
+  const size_t first = gathered(gatherer) - open;
+  for (; node && is_discardable(pool, node); node = node_next(pool, node), glue_breaks = false) {
+    const NodeType type = node_type(pool, node);
+    const Node next = node_next(pool, node);
+    int32_t penalty = 0;
+    if (type == NODE_MATH) gatherer->in_formula = node_subtype(pool, node) == MATH_BEGIN;
+    if (type == NODE_PENALTY)
+      penalty = numbers_of(pool, node)->value;
+    else if (gatherer->in_formula ||
+             (type == NODE_GLUE ? !glue_breaks : !next || node_type(pool, next) != NODE_GLUE))
+      penalty = INFINITE_PENALTY;
+    if (penalty < INFINITE_PENALTY) add_candidate(gatherer, node, penalty);
+    if (type == NODE_KERN)
+      gatherer->totals.width += kern_of(pool, node)->width;
+    else if (type != NODE_PENALTY)
+      pass_glue(gatherer, glue_spec(pool, node));
+  }
+  for (Candidate *candidate = gatherer->search->candidates.items + first;
+       candidate < gatherer->next; candidate++) {
+    candidate->start = gatherer->totals;
+    candidate->start_infinite = gatherer->infinite;
+  }
+  return node;
+}
+
+ALWAYS_INLINE scaled_sum part_width(Engine *engine, Node disc, DiscPart part) {
+  const Pool *const pool = &engine->pool;
+  const Node list = disc_list(pool, disc, part);
+  if (!list) return 0;
+  if (!node_next(pool, list) && node_is_glyph(pool, list))
+    return engine_character(engine, glyph_code(pool, list))->width;
+  return measure(engine, list, NO_NODE, NULL).width;
+}
+
+// Returns whether it made a break after which discardable nodes vanish.
+ALWAYS_INLINE bool gather_disc(Gatherer *gatherer, Node disc) {
+  Engine *const engine = gatherer->engine;
+  const Pool *const pool = &engine->pool;
+  const scaled_sum replace = part_width(engine, disc, DISC_REPLACE);
+  const bool breaks = (gatherer->with_patterns || node_subtype(pool, disc) < DISC_REGULAR) &&
+                      disc_penalty(pool, disc) < INFINITE_PENALTY;
+  if (breaks) {
+    Candidate *const candidate = add_candidate(gatherer, disc, disc_penalty(pool, disc));
+    candidate->hyphenated = true;
+    candidate->end.width += part_width(engine, disc, DISC_PRE);
+    candidate->start.width += replace - part_width(engine, disc, DISC_POST);
+  }
+  gatherer->totals.width += replace;
+  return breaks && !disc_list(pool, disc, DISC_POST);
+}
+
+// Adds the breaks inside a word. Returns whether nothing of the word follows the last of them.
+ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Node node, uint32_t cell, const WordStore *store,
+                               const Word *word) {
+  const WordExtra *const extra = word_extra(store, word);
+  bool ends_open = false;
+  for (uint32_t part = 1; part <= extra->break_count; part++) {
+    const WordBreak *const found = &store->breaks.items[extra->first_break + part - 1];
+    if (found->from_patterns && !gatherer->with_patterns) continue;
+    Candidate *const candidate = add_candidate(gatherer, node, found->penalty);
+    candidate->hyphenated = true;
+    candidate->cell = (uint8_t)cell;
+    candidate->part = part;
+    candidate->end.width += found->end_width;
+    candidate->start.width += found->start_width;
+    ends_open = part == extra->break_count && found->post.first == found->post.end &&
+                found->replace.end == word_pieces(store, word).end;
+  }
+  return ends_open;
+}
+
+// Returns how many breaks at its end are open to the discardable nodes that may follow.
+ALWAYS_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
+  const Engine *const engine = gatherer->engine;
+  const Run *const run = run_of(&engine->pool, node);
+  const WordStore *const store = run_store(run);
+  const uint8_t looks_inside = gatherer->with_patterns ? UINT8_MAX : 0;
+  size_t open = 0;
+  for (uint32_t index = run->first; index < run->end; index++) {
+    const Cell *const cell = &run->cells[index];
+    const GlueSpec *const glue = cell_glue(engine, cell);
+    bool word_ends_open = false;
+    if (UNLIKELY((cell->flags | looks_inside) & CELL_IRREGULAR) && !(cell->flags & CELL_IDEOGRAPH))
+      word_ends_open = gather_word(gatherer, node, index, store, &store->words.items[cell->word]);
+    gatherer->totals.width += cell_dimensions(engine, store, cell).width;
+    Candidate *const candidate = add_candidate(gatherer, node, cell->penalty);
+    gatherer->totals.width += glue->width;
+    gatherer->totals.stretch += glue->stretch;
+    gatherer->totals.shrink += glue->shrink;
+    candidate->start = gatherer->totals;
+    candidate->cell = (uint8_t)index;
+    if (UNLIKELY(word_ends_open)) candidate[-1].start = gatherer->totals;
+    const bool breaks = ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
+    gatherer->next -= !breaks;
+    open = (size_t)breaks + word_ends_open;
+  }
+  return open;
+}
+
+ALWAYS_INLINE bool run_ends_in_joint(const Run *run) {
+  return run->end > run->first &&
+         (run->cells[run->end - 1].glue || run->cells[run->end - 1].penalty);
+}
+
+// Fills the search's input. The first pass leaves out the breaks that patterns made.
+NEVER_INLINE void gather_candidates(Engine *engine, Node list, bool with_patterns) {
+  const Pool *const pool = &engine->pool;
+  Search *const search = &engine->workspace->search;
+  RESERVE_OR_FAIL(engine, &search->candidates, 1);
+  search->infinite.count = 0;
+  PUSH_OR_FAIL(engine, &search->infinite, (InfiniteStretch){0});
+  Gatherer gatherer = {.engine = engine,
+                       .search = search,
+                       .with_patterns = with_patterns,
+                       .next = search->candidates.items,
+                       .limit = search->candidates.items + search->candidates.capacity};
+  uint64_t walked = 0;
+  bool glue_breaks = false;
+  size_t open = 0;
+  for (Node node = list; node; walked++) {
+    if (LIKELY(node_is_glyph(pool, node))) {
+      gatherer.totals.width += engine_character(engine, glyph_code(pool, node))->width;
+      glue_breaks = true;
+      open = 0;
+    } else if (node_is(pool, node, NODE_KERN, KERN_FONT)) {
+      gatherer.totals.width += kern_of(pool, node)->width;
+      glue_breaks = true;
+      open = 0;
+    } else if (is_discardable(pool, node)) {
+      node = gather_gap(&gatherer, node, glue_breaks, open);
+      continue;
+    } else if (is_run(pool, node)) {
+      open = gather_run(&gatherer, node);
+      glue_breaks = !run_ends_in_joint(run_of(pool, node));
+    } else {
+      const NodeType type = node_type(pool, node);
+      open = type == NODE_DISC && gather_disc(&gatherer, node);
+      gatherer.totals.width +=
+          type == NODE_KERN ? kern_of(pool, node)->width : solid_dimensions(pool, node).width;
+      glue_breaks = type != NODE_LOCAL_PAR && type != NODE_DIR;
+    }
+    node = node_next(pool, node);
+  }
+  add_candidate(&gatherer, NO_NODE, -INFINITE_PENALTY);
+  search->candidates.count = gathered(&gatherer);
+  engine->counters.nodes_walked += walked;
+  engine->counters.break_candidates += search->candidates.count;
+}

@@ -1,0 +1,89 @@
+// From raw characters to the glyphs and kerns that are set, and back.
+#pragma once
+
+#include "engine/passes/hyphenation.h"
+#include "engine/passes/kerns.h"
+
+// Returns the last node between `before` and `end`.
+static inline Node set_glyphs(Engine *engine, Node before, Node end) {
+  ligature_range(engine, before, end);
+  return kern_range(engine, before, end);
+}
+
+// The characters that a glyph stands for if the font is to say; else NULL.
+static inline const uint32_t *glyph_spelling(const Engine *engine, GlyphCode code, bool ligature,
+                                             uint32_t *length) {
+  if (!ligature && code_character(code) < FIRST_MADE_CHARACTER) return NULL;
+  return font_spelling(engine_font(engine, code), code_character(code), length);
+}
+
+// Replaces the node after `before` by `list`.
+static inline void replace_after(Pool *pool, Node before, Node list) {
+  const Node node = node_remove_after(pool, before);
+  node_couple(pool, before, list_join(pool, list, node_next(pool, before)));
+  node_free(pool, node);
+}
+
+// Replaces the glyph after `before` by its letters, unless it is one itself.
+static inline bool unset_glyph(Engine *engine, Node before) {
+  Pool *const pool = &engine->pool;
+  const Node glyph = node_next(pool, before);
+  Node letters = glyph_components(pool, glyph);
+  if (letters) {
+    *glyph_components_link(pool, glyph) = NO_NODE;
+  } else {
+    uint32_t length = 0;
+    const uint32_t *const spelling =
+        glyph_spelling(engine, glyph_code(pool, glyph), is_ligature(pool, glyph), &length);
+    if (!spelling) return false;
+    while (length)
+      letters = list_join(pool, glyph_like(engine, glyph, spelling[--length]), letters);
+  }
+  replace_after(pool, before, letters);
+  return true;
+}
+
+// Moves the letters that a \- has drawn into its lists back to either side of it.
+static inline bool unset_explicit_disc(Pool *pool, Node before) {
+  const Node disc = node_next(pool, before);
+  const Node pre = disc_list(pool, disc, DISC_PRE);
+  list_free(pool, disc_take_list(pool, disc, DISC_REPLACE));
+  node_couple(pool, disc,
+              list_join(pool, disc_take_list(pool, disc, DISC_POST), node_next(pool, disc)));
+  if (!pre || !node_next(pool, pre)) return false;
+  Node last_letter = pre;
+  while (node_next(pool, node_next(pool, last_letter))) last_letter = node_next(pool, last_letter);
+  disc_set_list(pool, disc, DISC_PRE, node_cut_after(pool, last_letter));
+  node_couple(pool, before, list_join(pool, pre, disc));
+  return true;
+}
+
+// Undoes the node after `before`; false if it is as it was typed.
+static inline bool unset_node(Engine *engine, Node before) {
+  Pool *const pool = &engine->pool;
+  const Node node = node_next(pool, before);
+  if (node_is_glyph(pool, node)) {
+    if (unset_glyph(engine, before)) return true;
+    if (glyphs_hold_detail(pool)) glyph_stored_detail(pool, node)->subtype |= GLYPH_CHARACTER;
+  } else if (node_is(pool, node, NODE_KERN, KERN_FONT)) {
+    replace_after(pool, before, NO_NODE);
+    return true;
+  } else if (node_is(pool, node, NODE_DISC, DISC_AUTOMATIC)) {
+    replace_after(pool, before, disc_take_list(pool, node, DISC_REPLACE));
+    return true;
+  } else if (node_is(pool, node, NODE_DISC, DISC_EXPLICIT)) {
+    return unset_explicit_disc(pool, before);
+  }
+  return false;
+}
+
+// Takes the nodes between `before` and `end` apart, hyphenates them and sets them again, as TeX
+// does with a word. Fused passes use it on a token: the nodes between two glues.
+NEVER_INLINE Node reset_token(Engine *engine, Node before, Node end, HyphenationDepth depth,
+                              bool is_first) {
+  const Pool *const pool = &engine->pool;
+  for (Node done = before; node_next(pool, done) != end;)
+    if (!unset_node(engine, done)) done = node_next(pool, done);
+  hyphenate_range(engine, before, end, depth, is_first);
+  return set_glyphs(engine, before, end);
+}

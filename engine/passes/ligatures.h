@@ -1,0 +1,172 @@
+// Joins glyphs into ligatures from left to right, through discretionaries.
+#pragma once
+
+#include "engine/workspace.h"
+
+// What the font says of two nodes, either of which may be missing or no glyph.
+ALWAYS_INLINE Pair pair_of(const Engine *engine, Node left, Node right) {
+  const Pool *const pool = &engine->pool;
+  if (!left || !right || !node_is_glyph(pool, left) || !node_is_glyph(pool, right))
+    return PAIR_KNOWN;
+  const GlyphCode first = glyph_code(pool, left);
+  const GlyphCode second = glyph_code(pool, right);
+  if (UNLIKELY(code_font(first) != code_font(second))) return PAIR_KNOWN;
+  return font_pair(engine_font(engine, first), code_character(first), code_character(second));
+}
+
+static inline bool ligates(const Engine *engine, Node left, Node right) {
+  return pair_of(engine, left, right) & PAIR_LIGATES;
+}
+
+static inline bool is_ligature(const Pool *pool, Node glyph) {
+  return glyph_subtype(pool, glyph) & GLYPH_LIGATURE;
+}
+
+// A ligature that was typed as one character must not be taken for its letters later.
+static inline bool font_can_spell(const Engine *engine, Node glyph) {
+  const Pool *const pool = &engine->pool;
+  const GlyphCode code = glyph_code(pool, glyph);
+  uint32_t length = 0;
+  if (is_ligature(pool, glyph)) return !glyph_components(pool, glyph);
+  return !font_spelling(engine_font(engine, code), code_character(code), &length);
+}
+
+// Takes two glyphs that have no links.
+static inline Node components_of(Engine *engine, Node left, Node right) {
+  Pool *const pool = &engine->pool;
+  const ComponentStyle style = pool_layout(pool)->components;
+  if (style == COMPONENTS_NONE && font_can_spell(engine, left) && font_can_spell(engine, right)) {
+    list_free(pool, list_join(pool, left, right));
+    return NO_NODE;
+  }
+  if (style == COMPONENTS_FLAT && glyph_components(pool, left)) {
+    const Node letters = glyph_components(pool, left);
+    *glyph_components_link(pool, left) = NO_NODE;
+    node_free(pool, left);
+    left = letters;
+  }
+  return list_join(pool, left, right);
+}
+
+// Returns the ligature of `left` and the glyph after it, followed by what followed them. The
+// caller links it in their place.
+NEVER_INLINE Node ligate(Engine *engine, Node left) {
+  Pool *const pool = &engine->pool;
+  const Node right = node_next(pool, left);
+  Font *const font = engine_font(engine, glyph_code(pool, left));
+  const uint32_t character =
+      font_ligature(font, glyph_character(pool, left), glyph_character(pool, right));
+  const Node ligature = glyph_new(pool, code_of(font->id, character), GLYPH_LIGATURE,
+                                  glyph_rules(pool, left), node_attributes(pool, left));
+  node_couple(pool, ligature, node_cut_after(pool, right));
+  node_cut_after(pool, left);
+  node_set_prev(pool, left, NO_NODE);
+  glyph_make_ligature(pool, ligature, components_of(engine, left, right));
+  return ligature;
+}
+
+// Makes the ligatures in one of a disc's lists, and returns its last node.
+static inline Node ligature_part(Engine *engine, Node disc, DiscPart part) {
+  Pool *const pool = &engine->pool;
+  Node before = NO_NODE;
+  for (Node node = disc_list(pool, disc, part); node;) {
+    if (!ligates(engine, node, node_next(pool, node))) {
+      before = node;
+      node = node_next(pool, node);
+      continue;
+    }
+    node = ligate(engine, node);
+    if (before)
+      node_couple(pool, before, node);
+    else
+      disc_set_list(pool, disc, part, node);
+  }
+  return before;
+}
+
+static inline void disc_prepend(Pool *pool, Node disc, DiscPart part, Node node) {
+  disc_set_list(pool, disc, part, list_join(pool, node, disc_list(pool, disc, part)));
+}
+
+static inline void disc_append(Pool *pool, Node disc, DiscPart part, Node node) {
+  disc_set_list(pool, disc, part, list_join(pool, disc_list(pool, disc, part), node));
+}
+
+static inline void absorb_left(Pool *pool, Node before, Node disc) {
+  const Node left = node_remove_after(pool, before);
+  disc_prepend(pool, disc, DISC_PRE, node_copy(pool, left));
+  disc_prepend(pool, disc, DISC_REPLACE, left);
+}
+
+static inline void absorb_right(Pool *pool, Node disc) {
+  const Node right = node_remove_after(pool, disc);
+  disc_append(pool, disc, DISC_POST, node_copy(pool, right));
+  disc_append(pool, disc, DISC_REPLACE, right);
+}
+
+ALWAYS_INLINE Node next_within(const Pool *pool, Node node, Node end) {
+  const Node next = node_next(pool, node);
+  return next == end ? NO_NODE : next;
+}
+
+static inline bool is_bare_disc(const Pool *pool, Node node) {
+  return node && node_type(pool, node) == NODE_DISC && !disc_list(pool, node, DISC_POST) &&
+         !disc_list(pool, node, DISC_REPLACE);
+}
+
+// Moves the glyph between `before` and `disc` into the disc if it ligates into or across it.
+static inline bool enter_disc(Engine *engine, Node before, Node disc, Node end) {
+  Pool *const pool = &engine->pool;
+  const Node left = node_next(pool, before);
+  const Node replace = disc_list(pool, disc, DISC_REPLACE);
+  if (ligates(engine, left, disc_list(pool, disc, DISC_PRE)) || ligates(engine, left, replace)) {
+    absorb_left(pool, before, disc);
+    return true;
+  }
+  if (replace || !ligates(engine, left, next_within(pool, disc, end))) return false;
+  absorb_left(pool, before, disc);
+  absorb_right(pool, disc);
+  return true;
+}
+
+// Ligatures a disc's lists, and draws in the glyphs after it while they ligate with those.
+static inline void finish_disc(Engine *engine, Node disc, Node end) {
+  Pool *const pool = &engine->pool;
+  ligature_part(engine, disc, DISC_PRE);
+  for (;;) {
+    const Node post = ligature_part(engine, disc, DISC_POST);
+    const Node replace = ligature_part(engine, disc, DISC_REPLACE);
+    const Node next = next_within(pool, disc, end);
+    // A ligature that spans two breaks keeps only the first: \discretionaryligaturemode 1.
+    const Node right = is_bare_disc(pool, next) ? next_within(pool, next, end) : next;
+    if (!ligates(engine, replace, right) && !ligates(engine, post, right)) return;
+    if (right != next) node_free(pool, node_remove_after(pool, disc));
+    absorb_right(pool, disc);
+  }
+}
+
+// Works on the nodes between `before` and `end`, and returns the last of them.
+NEVER_INLINE Node ligature_range(Engine *engine, Node before, Node end) {
+  Pool *const pool = &engine->pool;
+  uint64_t walked = 0;
+  for (Node node = node_next(pool, before); node != end; walked++) {
+    const Node next = node_next(pool, node);
+    if (!node_is_glyph(pool, node)) {
+      if (node_type(pool, node) == NODE_DISC) finish_disc(engine, node, end);
+    } else if (next != end && node_is_glyph(pool, next)) {
+      if (UNLIKELY(pair_of(engine, node, next) & PAIR_LIGATES)) {
+        node = ligate(engine, node);
+        node_couple(pool, before, node);
+        continue;
+      }
+    } else if (next != end && node_type(pool, next) == NODE_DISC &&
+               enter_disc(engine, before, next, end)) {
+      node = next;
+      continue;
+    }
+    before = node;
+    node = node_next(pool, node);
+  }
+  engine->counters.nodes_walked += walked;
+  return before;
+}

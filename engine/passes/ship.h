@@ -1,0 +1,209 @@
+// Walks a finished page and lists what is drawn where.
+#pragma once
+
+#include "engine/passes/ligatures.h"
+#include "engine/passes/measuring.h"
+
+// The position in a box. Glue is set from its running total, so that rounding does not add up.
+typedef struct {
+  Engine *engine;
+  const Box *box;
+  scaled_sum x, y;
+  scaled_sum flex, given;
+} Pen;
+
+ALWAYS_INLINE scaled_sum set_width(Pen *pen, const GlueSpec *spec) {
+  const Box *const box = pen->box;
+  if (box->glue_sign == SIGN_STRETCHING && spec->stretch_order == box->glue_order)
+    pen->flex += spec->stretch;
+  else if (box->glue_sign == SIGN_SHRINKING && spec->shrink_order == box->glue_order)
+    pen->flex += spec->shrink;
+  const scaled_sum before = pen->given;
+  pen->given = glue_given(box, pen->flex);
+  return spec->width + pen->given - before;
+}
+
+ALWAYS_INLINE void place_glyph(Engine *engine, GlyphCode code, bool ligature, scaled_sum x,
+                               scaled_sum y) {
+  PUSH_OR_FAIL(engine, &engine->workspace->page.glyphs,
+               (PlacedGlyph){x, scaled_clamp(y), code_character(code), (uint16_t)code_font(code),
+                             engine_character(engine, code)->glyph, ligature});
+}
+
+static inline PlacedMark *place_mark(const Pen *pen, MarkKind kind, Dimensions size) {
+  Page *const page = &pen->engine->workspace->page;
+  PUSH_OR_FAIL(pen->engine, &page->marks,
+               (PlacedMark){.kind = kind,
+                            .glyphs_before = page->glyphs.count,
+                            .x = pen->x,
+                            .y = scaled_clamp(pen->y),
+                            .width = scaled_clamp(size.width),
+                            .height = size.height,
+                            .depth = size.depth});
+  return &page->marks.items[page->marks.count - 1];
+}
+
+ALWAYS_INLINE void advance(Pen *pen, MarkKind outline, scaled_sum width) {
+  if (UNLIKELY(pen->engine->output.outlines))
+    place_mark(pen, outline, (Dimensions){.width = width});
+  pen->x += width;
+}
+
+static inline void ship_whatsit(const Pen *pen, Node node) {
+  const Pool *const pool = &pen->engine->pool;
+  MarkKind kind = MARK_LITERAL;
+  switch (node_subtype(pool, node)) {
+  case WHATSIT_PDF_LITERAL: break;
+  case WHATSIT_PDF_COLOUR_STACK: kind = MARK_COLOUR; break;
+  case WHATSIT_PDF_SAVE: kind = MARK_SAVE; break;
+  case WHATSIT_PDF_RESTORE: kind = MARK_RESTORE; break;
+  case WHATSIT_PDF_SET_MATRIX: kind = MARK_MATRIX; break;
+  default: return;
+  }
+  const Whatsit *const whatsit = whatsit_of(pool, node);
+  PlacedMark *const mark = place_mark(pen, kind, (Dimensions){0});
+  mark->mode = whatsit->numbers[WHATSIT_MODE];
+  mark->stack = whatsit->numbers[WHATSIT_STACK];
+  mark->text = string_bytes(pool, whatsit->text, &mark->text_length);
+}
+
+// Running dimensions are those of the enclosing box.
+static inline void ship_rule(const Pen *pen, Node node, Dimensions size) {
+  if (size.width == RUNNING_DIMENSION) size.width = pen->box->width;
+  if (size.height == RUNNING_DIMENSION) size.height = pen->box->height;
+  if (size.depth == RUNNING_DIMENSION) size.depth = pen->box->depth;
+  if (node_subtype(&pen->engine->pool, node) != RULE_EMPTY && size.width > 0 &&
+      (scaled_sum)size.height + size.depth > 0)
+    place_mark(pen, MARK_RULE, size);
+}
+
+NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum baseline);
+
+// Fills `width` with a rule, or with copies of a box.
+static inline void ship_leaders(const Pen *pen, Node glue, scaled_sum width) {
+  enum { MOST_COPIES = 10000 };
+  const Pool *const pool = &pen->engine->pool;
+  const Node leader = glue_of(pool, glue)->leader;
+  const Dimensions size = solid_dimensions(pool, leader);
+  if (node_type(pool, leader) == NODE_RULE) {
+    ship_rule(pen, leader, (Dimensions){width, size.height, size.depth});
+    return;
+  }
+  if (size.width <= 0 || width / size.width > MOST_COPIES) return;
+  const scaled_sum spare = width % size.width;
+  const uint32_t subtype = node_subtype(pool, glue);
+  const scaled_sum gap = subtype == GLUE_EXPANDED_LEADERS ? spare / (width / size.width + 1) : 0;
+  scaled_sum x = pen->x + (subtype == GLUE_CENTRED_LEADERS ? spare / 2 : gap);
+  if (subtype == GLUE_LEADERS) x += (size.width - x % size.width) % size.width;
+  for (; x + size.width <= pen->x + width; x += size.width + gap)
+    ship_box(pen->engine, leader, x, pen->y + box_of(pool, leader)->shift);
+}
+
+static inline void ship_run(Pen *pen, const Run *run) {
+  Engine *const engine = pen->engine;
+  for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
+    Piece room;
+    uint32_t count = 0;
+    const Piece *const pieces = cell_pieces(engine, run_store(run), cell, &room, &count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+      if (LIKELY(piece->code != PIECE_KERN))
+        place_glyph(engine, piece->code & ~PIECE_LIGATURE, piece->code & PIECE_LIGATURE, pen->x,
+                    pen->y);
+      pen->x += piece->advance;
+    }
+    if (cell->glue) advance(pen, MARK_GLUE, set_width(pen, cell_glue(engine, cell)));
+  }
+}
+
+static inline void ship_horizontal(Pen *pen, Node list) {
+  Engine *const engine = pen->engine;
+  const Pool *const pool = &engine->pool;
+  for (Node node = list; node; node = node_next(pool, node)) {
+    const NodeType type = node_type(pool, node);
+    if (type == NODE_GLYPH) {
+      const GlyphDetail *const detail = glyph_stored_detail(pool, node);
+      place_glyph(engine, glyph_code(pool, node), is_ligature(pool, node),
+                  pen->x + (detail ? detail->x_offset : 0),
+                  pen->y - (detail ? detail->y_offset : 0));
+      pen->x += engine_character(engine, glyph_code(pool, node))->width;
+    } else if (type == NODE_GLUE || type == NODE_MATH) {
+      const scaled_sum width = set_width(pen, glue_spec(pool, node));
+      if (type == NODE_GLUE && glue_of(pool, node)->leader) ship_leaders(pen, node, width);
+      advance(pen, MARK_GLUE, width);
+    } else if (type == NODE_KERN) {
+      advance(pen, MARK_KERN, kern_of(pool, node)->width);
+    } else if (type == NODE_DISC) {
+      advance(pen, MARK_DISCRETIONARY, 0);
+      ship_horizontal(pen, disc_list(pool, node, DISC_REPLACE));
+    } else if (is_run(pool, node)) {
+      ship_run(pen, run_of(pool, node));
+    } else if (type == NODE_WHATSIT) {
+      ship_whatsit(pen, node);
+    } else {
+      const Dimensions size = solid_dimensions(pool, node);
+      if (type == NODE_RULE) ship_rule(pen, node, size);
+      if (type == NODE_HLIST || type == NODE_VLIST)
+        ship_box(engine, node, pen->x, pen->y + box_of(pool, node)->shift);
+      pen->x += size.width;
+    }
+  }
+}
+
+static inline void ship_vertical(Pen *pen, Node list) {
+  const Pool *const pool = &pen->engine->pool;
+  for (Node node = list; node; node = node_next(pool, node)) {
+    const NodeType type = node_type(pool, node);
+    const Dimensions size = solid_dimensions(pool, node);
+    pen->y += size.height;
+    if (type == NODE_HLIST || type == NODE_VLIST)
+      ship_box(pen->engine, node, pen->x + box_of(pool, node)->shift, pen->y);
+    else if (type == NODE_RULE)
+      ship_rule(pen, node, size);
+    else if (type == NODE_GLUE)
+      pen->y += set_width(pen, glue_spec(pool, node));
+    else if (type == NODE_KERN)
+      pen->y += kern_of(pool, node)->width;
+    else if (type == NODE_WHATSIT)
+      ship_whatsit(pen, node);
+    pen->y += size.depth;
+  }
+}
+
+NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum baseline) {
+  const Pool *const pool = &engine->pool;
+  Page *const page = &engine->workspace->page;
+  const Box *const box = box_of(pool, node);
+  Pen pen = {.engine = engine, .box = box, .x = x, .y = baseline};
+  if (engine->output.outlines) place_mark(&pen, MARK_BOX, solid_dimensions(pool, node));
+  if (node_type(pool, node) == NODE_VLIST) {
+    pen.y -= box->height;
+    ship_vertical(&pen, box->list);
+    return;
+  }
+  PlacedLine line = {.first_glyph = page->glyphs.count,
+                     .first_mark = page->marks.count,
+                     .x = x,
+                     .y = scaled_clamp(baseline),
+                     .width = box->width,
+                     .right_to_left = box->direction == DIRECTION_TRT};
+  ship_horizontal(&pen, box->list);
+  line.glyph_count = page->glyphs.count - line.first_glyph;
+  line.mark_count = page->marks.count - line.first_mark;
+  if (node_subtype(pool, node) == BOX_LINE) PUSH_OR_FAIL(engine, &page->lines, line);
+}
+
+// Hands a packed page to the output.
+NEVER_INLINE void ship_page(Engine *engine, Node node) {
+  Pool *const pool = &engine->pool;
+  Page *const page = &engine->workspace->page;
+  engine_phase(engine, PHASE_OUTPUT);
+  page->fonts = engine->fonts;
+  page->width = engine->parameters.hsize;
+  page->height = engine->parameters.vsize;
+  page->glyphs.count = page->marks.count = page->lines.count = 0;
+  ship_box(engine, node, 0, box_of(pool, node)->height);
+  if (engine->output.census) list_census(pool, node, &page->nodes, &page->node_bytes);
+  Error error;
+  if (!engine->output.page(engine->output.context, page, &error))
+    pool_fail(pool, "%s", error.message);
+}

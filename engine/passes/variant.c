@@ -1,0 +1,32 @@
+// The passes for one storage variant. The build compiles this file once for each, and names the
+// table with VARIANT_NAME; nodes/pool.h has the macros that make the variant's traits constant.
+#include "engine/passes/paragraph.h"
+
+static Node node_after(const Engine *engine, Node last) {
+  return last ? node_next(&engine->pool, last) : NO_NODE;
+}
+
+static Node hyphenate(Engine *engine, Node before, Node last) {
+  return hyphenate_list(engine, before, node_after(engine, last));
+}
+
+static Node ligature(Engine *engine, Node before, Node last) {
+  return ligature_range(engine, before, node_after(engine, last));
+}
+
+static Node kern(Engine *engine, Node before, Node last) {
+  return kern_range(engine, before, node_after(engine, last));
+}
+
+extern const Passes VARIANT_NAME;
+const Passes VARIANT_NAME = {.paragraph = paragraph,
+                             .contribute = contribute,
+                             .finish = finish_pages,
+                             .hbox = hbox,
+                             .hyphenate = hyphenate,
+                             .ligature = ligature,
+                             .kern = kern,
+                             .break_lines = break_lines,
+                             .hpack = hpack,
+                             .vpack = vpack,
+                             .measure = measure};

@@ -1,0 +1,33 @@
+# Compiles the passes once for each layout, kind of links and allocator, and writes the table that
+# picks one. Without TSBENCH_SPECIALISE a single copy serves all, asking the pool as it goes.
+set(list_file ${PROJECT_SOURCE_DIR}/nodes/layouts/list.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
+file(READ ${list_file} layouts)
+string(REGEX MATCHALL "X\\([a-z_0-9]+\\)" layouts "${layouts}")
+list(TRANSFORM layouts REPLACE "X\\((.*)\\)" "\\1")
+
+set(declarations "")
+set(rows "")
+foreach(layout ${layouts})
+  foreach(double 0 1)
+    foreach(allocator FREELIST ARENA MALLOC SCATTERED)
+      string(REPLACE SCATTERED FREELIST compiled ${allocator})
+      set(name passes_any)
+      set(traits "")
+      if(TSBENCH_SPECIALISE)
+        string(TOLOWER passes_${layout}_${double}_${compiled} name)
+        set(traits VARIANT_LAYOUT=layout_${layout} VARIANT_DOUBLE_LINKS=${double}
+                   VARIANT_ALLOCATOR=ALLOC_${compiled})
+      endif()
+      if(NOT TARGET ${name})
+        add_library(${name} OBJECT passes/variant.c)
+        target_compile_definitions(${name} PRIVATE VARIANT_NAME=${name} ${traits})
+        target_sources(tsbench_engine PRIVATE $<TARGET_OBJECTS:${name}>)
+        string(APPEND declarations "extern const Passes ${name};\n")
+      endif()
+      string(APPEND rows "  [LAYOUT_ID_${layout}][${double}][ALLOC_${allocator}] = &${name},\n")
+    endforeach()
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/variants.inc CONTENT
+     "${declarations}static const Passes *const passes_by_storage[LAYOUT_COUNT][2][4] = {\n${rows}};\n")

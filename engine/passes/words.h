@@ -1,0 +1,214 @@
+// Makes the entries of the word store. A word that takes more than kerns is set as nodes, by the
+// same passes as in every other layout, and then flattened.
+#pragma once
+
+#include "engine/passes/builder.h"
+
+// What a store's new word is being made from.
+typedef struct {
+  Engine *engine;
+  WordStore *store;
+  scaled_sum width;
+  scaled height, depth;
+} WordMaker;
+
+ALWAYS_INLINE void maker_note(WordMaker *maker, const Character *metrics) {
+  maker->height = metrics->height > maker->height ? metrics->height : maker->height;
+  maker->depth = metrics->depth > maker->depth ? metrics->depth : maker->depth;
+}
+
+static inline void maker_add(WordMaker *maker, Piece piece) {
+  PUSH_OR_FAIL(maker->engine, &maker->store->pieces, piece);
+  maker->width += piece.advance;
+  if (piece.code != PIECE_KERN)
+    maker_note(maker, engine_character(maker->engine, piece.code & ~PIECE_LIGATURE));
+}
+
+static inline void maker_add_node(WordMaker *maker, Node node) {
+  const Pool *const pool = &maker->engine->pool;
+  if (!node_is_glyph(pool, node)) {
+    maker_add(maker, (Piece){PIECE_KERN, kern_of(pool, node)->width});
+    return;
+  }
+  const GlyphCode code = glyph_code(pool, node);
+  maker_add(maker, (Piece){code | (is_ligature(pool, node) ? PIECE_LIGATURE : 0),
+                           engine_character(maker->engine, code)->width});
+}
+
+static inline PieceRange maker_add_list(WordMaker *maker, Node list) {
+  const uint32_t first = (uint32_t)maker->store->pieces.count;
+  for (; list; list = node_next(&maker->engine->pool, list)) maker_add_node(maker, list);
+  return (PieceRange){first, (uint32_t)maker->store->pieces.count};
+}
+
+static inline void maker_start(WordMaker *maker, Word *word) {
+  word->header = maker->store->pieces.count & 0x3FFFFFFF;
+  PUSH_OR_FAIL(maker->engine, &maker->store->pieces, (Piece){0});
+}
+
+// `extra` holds the word's breaks and text, if it has any.
+static inline void maker_finish(const WordMaker *maker, Word *word, WordExtra extra) {
+  WordStore *const store = maker->store;
+  Piece *const header = &store->pieces.items[word->header];
+  header->code = (uint32_t)store->pieces.count - word->header - 1;
+  word->width = scaled_clamp(maker->width);
+  word->height = maker->height;
+  word->depth = maker->depth;
+  if (word->width != maker->width) word->flags |= WORD_IRREGULAR;
+  if (LIKELY(!extra.break_count && !extra.text_length && !(word->flags & WORD_IRREGULAR))) return;
+  extra.width = maker->width;
+  header->advance = (scaled)store->extras.count;
+  PUSH_OR_FAIL(maker->engine, &store->extras, extra);
+}
+
+// The pre- and post-break pieces go first, so that the word's own stand together after its header.
+static inline void flatten_discs(Engine *engine, WordStore *store, Node list) {
+  const Pool *const pool = &engine->pool;
+  for (Node node = list; node; node = node_next(pool, node)) {
+    if (node_type(pool, node) != NODE_DISC) continue;
+    WordMaker pre = {.engine = engine, .store = store};
+    WordMaker post = pre;
+    WordBreak made = {.penalty = (int16_t)disc_penalty(pool, node),
+                      .from_patterns = node_subtype(pool, node) == DISC_REGULAR};
+    made.pre = maker_add_list(&pre, disc_list(pool, node, DISC_PRE));
+    made.post = maker_add_list(&post, disc_list(pool, node, DISC_POST));
+    made.end_width = pre.width;
+    made.start_width = -post.width;
+    PUSH_OR_FAIL(engine, &store->breaks, made);
+  }
+}
+
+static inline void flatten(Engine *engine, WordStore *store, Word *word, Node list,
+                           WordExtra extra) {
+  const Pool *const pool = &engine->pool;
+  WordMaker maker = {.engine = engine, .store = store};
+  extra.first_break = (uint32_t)store->breaks.count;
+  extra.break_count = 0;
+  flatten_discs(engine, store, list);
+  maker_start(&maker, word);
+  for (Node node = list; node; node = node_next(pool, node)) {
+    if (node_type(pool, node) != NODE_DISC) {
+      maker_add_node(&maker, node);
+      continue;
+    }
+    WordBreak *const made = &store->breaks.items[extra.first_break + extra.break_count++];
+    made->end_width += maker.width;
+    made->replace = maker_add_list(&maker, disc_list(pool, node, DISC_REPLACE));
+    made->start_width += maker.width;
+    if (!made->from_patterns) word->flags |= WORD_IRREGULAR;
+  }
+  maker_finish(&maker, word, extra);
+}
+
+// Fills the scratch list with the raw characters of a text that has no separator in it.
+static inline Node spell_in_scratch(Engine *engine, const char *text, size_t length) {
+  const Node head = engine->workspace->scratch;
+  Builder builder = {.engine = engine,
+                     .tail = head,
+                     .font = engine->fonts->fonts[MAIN_FONT],
+                     .rules = engine->pool.default_rules};
+  add_text(&builder, text, text + length);
+  return head;
+}
+
+NEVER_INLINE void set_as_nodes(Engine *engine, WordStore *store, Word *word, const char *text,
+                               size_t length, WordExtra extra) {
+  const Node head = spell_in_scratch(engine, text, length);
+  hyphenate_range(engine, head, NO_NODE,
+                  word->flags & WORD_HYPHENATED ? WITH_PATTERNS : TYPED_HYPHENS_ONLY, true);
+  set_glyphs(engine, head, NO_NODE);
+  flatten(engine, store, word, node_next(&engine->pool, head), extra);
+  list_free(&engine->pool, node_cut_after(&engine->pool, head));
+}
+
+// False, with nothing changed, for a word that needs more than the main font's kerns.
+ALWAYS_INLINE bool set_with_kerns(Engine *engine, WordStore *store, Word *word, const char *text,
+                                  size_t length, WordExtra extra) {
+  Font *const font = engine->fonts->fonts[MAIN_FONT];
+  WordMaker maker = {.engine = engine, .store = store};
+  RESERVE_OR_FAIL(engine, &store->pieces, store->pieces.count + length + 1);
+  Piece *const header = &store->pieces.items[store->pieces.count];
+  Piece *piece = header;
+  *header = (Piece){0};
+  uint32_t left = 0;
+  uint8_t left_slot = 0;
+  for (const char *const end = text + length; text < end;) {
+    const uint32_t character = utf8_next(&text);
+    const Character *const metrics = font_character(font, character);
+    const Pair pair =
+        left ? font_slot_pair(font, left, left_slot, character, metrics->slot) : PAIR_KNOWN;
+    if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN) || pair & PAIR_LIGATES)) return false;
+    piece->advance += pair_kern(pair);
+    *++piece = (Piece){code_of(MAIN_FONT, character), metrics->width};
+    maker.width += (scaled_sum)metrics->width + pair_kern(pair);
+    maker_note(&maker, metrics);
+    left = character;
+    left_slot = metrics->slot;
+  }
+  word->header = store->pieces.count & 0x3FFFFFFF;
+  store->pieces.count += (size_t)(piece - header) + 1;
+  maker_finish(&maker, word, extra);
+  return true;
+}
+
+static inline bool has_separator(const char *text, size_t length) {
+  Joint joint;
+  for (const char *const end = text + length; text < end;)
+    if (separator_joint(utf8_next(&text), &joint)) return true;
+  return false;
+}
+
+// Adds a word that the cache lacks, and returns its number; NO_WORD if it is really several.
+NEVER_INLINE uint16_t add_word(Engine *engine, WordStore *store, WordKey key, const char *text,
+                               size_t length) {
+  const bool separate = engine->options.passes == PASSES_SEPARATE;
+  Word word = {.key = key, .flags = separate ? WORD_HYPHENATED : 0};
+  const WordExtra extra = {.text = (uint32_t)store->texts.length,
+                           .text_length = length > sizeof key ? (uint32_t)length : 0};
+  if (separate || !set_with_kerns(engine, store, &word, text, length, extra)) {
+    if (has_separator(text, length)) return NO_WORD;
+    set_as_nodes(engine, store, &word, text, length, extra);
+  }
+  if (extra.text_length) buffer_append(&store->texts, text, length);
+  if (store->texts.failed) pool_out_of_memory(&engine->pool);
+  PUSH_OR_FAIL(engine, &store->words, word);
+  engine->counters.word_cache_misses++;
+  return (uint16_t)(store->words.count - 1);
+}
+
+// Gives a stored word the breaks that patterns allow.
+NEVER_INLINE void hyphenate_stored_word(Engine *engine, WordStore *store, Word *word) {
+  char room[2 * sizeof(WordKey)];
+  size_t length = 0;
+  const char *const text = word_text(store, word, room, &length);
+  const WordRules rules = engine->pool.default_rules;
+  word->flags |= WORD_HYPHENATED;
+  if (length >= (size_t)rules.left_minimum + rules.right_minimum)
+    set_as_nodes(engine, store, word, text, length, *word_extra(store, word));
+}
+
+// The part of a word from one of its breaks to a later one, as a word of its own. Breaks count
+// from 1; 0 stands for the word's start or end.
+NEVER_INLINE uint32_t add_fragment(Engine *engine, WordStore *store, uint32_t number, uint32_t from,
+                                   uint32_t to) {
+  const Word *const whole = &store->words.items[number];
+  const WordBreak *const breaks = &store->breaks.items[word_extra(store, whole)->first_break];
+  PieceRange ranges[] = {{0}, word_pieces(store, whole), {0}};
+  if (from) {
+    ranges[0] = breaks[from - 1].post;
+    ranges[1].first = breaks[from - 1].replace.end;
+  }
+  if (to) {
+    ranges[1].end = breaks[to - 1].replace.first;
+    ranges[2] = breaks[to - 1].pre;
+  }
+  WordMaker maker = {.engine = engine, .store = store};
+  Word fragment = {0};
+  maker_start(&maker, &fragment);
+  for (size_t range = 0; range < COUNT_OF(ranges); range++)
+    for (uint32_t index = ranges[range].first; index < ranges[range].end; index++)
+      maker_add(&maker, store->pieces.items[index]);
+  maker_finish(&maker, &fragment, (WordExtra){0});
+  PUSH_OR_FAIL(engine, &store->words, fragment);
+  return (uint32_t)store->words.count - 1;
+}

@@ -1,0 +1,67 @@
+#include "engine/words/word_store.h"
+
+#include <stdlib.h>
+
+static void free_one(WordStore *store) {
+  free(store->words.items);
+  free(store->pieces.items);
+  free(store->extras.items);
+  free(store->breaks.items);
+  buffer_free(&store->texts);
+  free(store);
+}
+
+bool word_store_renew(WordStore **stores) {
+  for (WordStore **link = stores; *link;) {
+    WordStore *const store = *link;
+    if (store->users) {
+      link = &store->older;
+    } else {
+      *link = store->older;
+      free_one(store);
+    }
+  }
+  WordStore *const store = calloc(1, sizeof *store);
+  if (!store) return false;
+  store->older = *stores;
+  *stores = store;
+  // Reserved whole, as untouched memory is free and moving an array is not.
+  return ARRAY_RESERVE(&store->words, UINT16_MAX) && ARRAY_RESERVE(&store->pieces, STORED_PIECES) &&
+         ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
+         ARRAY_PUSH(&store->extras, (WordExtra){0});
+}
+
+void word_store_free(WordStore *stores) {
+  while (stores) {
+    WordStore *const older = stores->older;
+    free_one(stores);
+    stores = older;
+  }
+}
+
+size_t word_store_bytes(const WordStore *stores) {
+  size_t bytes = 0;
+  for (const WordStore *store = stores; store; store = store->older)
+    bytes += sizeof *store + store->words.count * sizeof(Word) +
+             store->pieces.count * sizeof(Piece) + ARRAY_BYTES(&store->extras) +
+             ARRAY_BYTES(&store->breaks) + store->texts.capacity;
+  return bytes;
+}
+
+const char *word_text(const WordStore *store, const Word *word, char room[2 * sizeof(WordKey)],
+                      size_t *length) {
+  if (word->key.high == LONG_KEY) {
+    const WordExtra *const extra = word_extra(store, word);
+    *length = extra->text_length;
+    return store->texts.bytes + extra->text;
+  }
+  memcpy(room, &word->key, sizeof word->key);
+  *length = strnlen(room, sizeof word->key);
+  return room;
+}
+
+bool word_has_long_text(const WordStore *store, const Word *word, const char *text, size_t length) {
+  const WordExtra *const extra = word_extra(store, word);
+  return extra->text_length == length &&
+         memcmp(store->texts.bytes + extra->text, text, length) == 0;
+}

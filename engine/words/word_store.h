@@ -1,0 +1,136 @@
+// The words that runs refer to, and the cache that finds a word by its text.
+//
+// The cache is bounded: when a store is full a new one takes over, and the old one is freed once
+// no run refers to it.
+#pragma once
+
+#include "base/array.h"
+#include "base/buffer.h"
+#include "base/compiler.h"
+#include "base/hash.h"
+#include "nodes/types.h"
+
+// A glyph with the kern after it, or a kern alone.
+typedef struct {
+  uint32_t code; // a GlyphCode, plus PIECE_LIGATURE; or PIECE_KERN
+  scaled advance;
+} Piece;
+
+#define PIECE_LIGATURE UINT32_C(0x80000000)
+#define PIECE_KERN UINT32_MAX
+
+typedef struct {
+  uint32_t first, end;
+} PieceRange;
+
+// A discretionary. Its replacement text is part of the word's own pieces.
+typedef struct {
+  PieceRange replace, pre, post;
+  scaled_sum end_width;   // from the word's start to the end of a line that breaks here
+  scaled_sum start_width; // from the word's start to where the next line would start
+  int16_t penalty;
+  bool from_patterns;
+} WordBreak;
+
+// What few words need.
+typedef struct {
+  scaled_sum width;
+  uint32_t first_break, break_count;
+  uint32_t text, text_length; // for a text that does not fit the key
+} WordExtra;
+
+// A text of up to 16 bytes, padded with zeros; or a longer one's hash and LONG_KEY.
+typedef struct {
+  uint64_t low, high;
+} WordKey;
+
+#define LONG_KEY UINT64_MAX
+
+enum {
+  WORD_IRREGULAR = 1,  // the first pass must look at its extra: it has a break, or a huge width
+  WORD_HYPHENATED = 2, // its breaks include those from patterns
+};
+
+typedef struct {
+  WordKey key;
+  scaled width, height, depth;
+  // A piece that stands before the word's own: `code` is their number, `advance` the extra or 0.
+  uint32_t header : 30;
+  uint32_t flags : 2;
+} Word;
+
+enum {
+  NO_WORD = 0,
+  WORD_SLOT_BITS = 17,
+  // Words are numbered in 16 bits, and a store is only replaced between runs.
+  CACHED_WORDS = 60000,
+  STORED_PIECES = 1 << 20,
+};
+
+typedef struct WordStore {
+  uint32_t users; // first, so that a run's pointer to it leads to the store
+  struct WordStore *older;
+  ARRAY(Word) words;
+  ARRAY(Piece) pieces;
+  ARRAY(WordExtra) extras;
+  ARRAY(WordBreak) breaks;
+  Buffer texts;
+  uint16_t slots[1 << WORD_SLOT_BITS];
+} WordStore;
+
+// Puts an empty store in front of `*stores` and frees the unused ones. False without memory.
+bool word_store_renew(WordStore **stores);
+void word_store_free(WordStore *stores);
+size_t word_store_bytes(const WordStore *stores);
+
+ALWAYS_INLINE bool word_store_is_full(const WordStore *store) {
+  return store->words.count > CACHED_WORDS || store->pieces.count > STORED_PIECES;
+}
+
+ALWAYS_INLINE WordStore *run_store(const Run *run) {
+  return (WordStore *)run->users;
+}
+
+ALWAYS_INLINE PieceRange word_pieces(const WordStore *store, const Word *word) {
+  const uint32_t first = word->header + 1U;
+  return (PieceRange){first, first + store->pieces.items[word->header].code};
+}
+
+// For a word that has none, an extra with no breaks and no text.
+ALWAYS_INLINE WordExtra *word_extra(const WordStore *store, const Word *word) {
+  return &store->extras.items[store->pieces.items[word->header].advance];
+}
+
+ALWAYS_INLINE scaled_sum word_width(const WordStore *store, const Word *word) {
+  return UNLIKELY(word->flags & WORD_IRREGULAR) ? word_extra(store, word)->width : word->width;
+}
+
+// Reads 16 bytes at `text`, whatever its length.
+ALWAYS_INLINE WordKey word_key(const char *text, size_t length) {
+  static const uint8_t masks[2 * sizeof(WordKey)] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                                     255, 255, 255, 255, 255, 255, 255, 255};
+  if (UNLIKELY(length > sizeof(WordKey))) return (WordKey){hash_bytes(0, text, length), LONG_KEY};
+  WordKey key;
+  WordKey mask;
+  memcpy(&key, text, sizeof key);
+  memcpy(&mask, masks + sizeof mask - length, sizeof mask);
+  return (WordKey){key.low & mask.low, key.high & mask.high};
+}
+
+// Copies a short text to `room`, which is needed as the words may move.
+const char *word_text(const WordStore *store, const Word *word, char room[2 * sizeof(WordKey)],
+                      size_t *length);
+bool word_has_long_text(const WordStore *store, const Word *word, const char *text, size_t length);
+
+// The slot that holds the word's number, or the empty one where that belongs.
+ALWAYS_INLINE uint16_t *word_slot(WordStore *store, WordKey key, const char *text, size_t length) {
+  const uint64_t hash = (key.low + key.high * 31) * UINT64_C(0x9E3779B97F4A7C15);
+  for (uint64_t slot = hash >> (64 - WORD_SLOT_BITS);; slot = (slot + 1) % COUNT_OF(store->slots)) {
+    const uint16_t number = store->slots[slot];
+    const Word *const word = &store->words.items[number];
+    if (LIKELY(((word->key.low ^ key.low) | (word->key.high ^ key.high)) == 0) &&
+        (LIKELY(length <= sizeof key) || word_has_long_text(store, word, text, length)))
+      return &store->slots[slot];
+    if (number == NO_WORD) return &store->slots[slot];
+  }
+}

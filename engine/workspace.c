@@ -1,0 +1,57 @@
+#include "engine/workspace.h"
+
+#include <stdlib.h>
+
+void workspace_size_joints(Engine *engine, scaled em) {
+  enum { QUARTERS = 4 };
+  engine->workspace->joint_em = em;
+  for (size_t joint = JOINT_KANJI_SKIP; joint < JOINT_LIMIT; joint++) {
+    const JapaneseGlue *const glue = &japanese_glues[joint];
+    const scaled_sum shrink = (scaled_sum)glue->shrink_quarters * em / QUARTERS + glue->shrink;
+    glue_source_set(
+        &engine->pool, &engine->workspace->joints[joint],
+        (GlueSpec){.width = (scaled)((scaled_sum)glue->natural_quarters * em / QUARTERS),
+                   .stretch = glue->stretch,
+                   .shrink = (scaled)shrink});
+  }
+}
+
+void workspace_size_space(Engine *engine, const Font *font) {
+  GlueSource *const space = &engine->workspace->joints[JOINT_SPACE];
+  if (space->spec.width != font->space || space->spec.stretch != font->space_stretch ||
+      space->spec.shrink != font->space_shrink)
+    glue_source_set(&engine->pool, space,
+                    (GlueSpec){font->space, font->space_stretch, font->space_shrink, 0, 0});
+}
+
+static size_t words_peak_bytes(const Workspace *workspace) {
+  const size_t bytes = word_store_bytes(workspace->words);
+  return bytes > workspace->words_peak_bytes ? bytes : workspace->words_peak_bytes;
+}
+
+void workspace_renew_words(Engine *engine) {
+  Workspace *const workspace = engine->workspace;
+  workspace->words_peak_bytes = words_peak_bytes(workspace);
+  if (!word_store_renew(&workspace->words)) pool_out_of_memory(&engine->pool);
+}
+
+size_t workspace_peak_bytes(const Workspace *workspace) {
+  return search_bytes(&workspace->search) + ARRAY_BYTES(&workspace->lines) +
+         words_peak_bytes(workspace);
+}
+
+void workspace_free(Workspace *workspace) {
+  if (!workspace) return;
+  search_free(&workspace->search);
+  word_store_free(workspace->words);
+  buffer_free(&workspace->line_text);
+  free(workspace->lines.items);
+  free(workspace->letters.items);
+  free(workspace->letter_nodes.items);
+  free(workspace->letter_breaks.items);
+  free(workspace->kept_pages.items);
+  free(workspace->page.glyphs.items);
+  free(workspace->page.marks.items);
+  free(workspace->page.lines.items);
+  free(workspace);
+}

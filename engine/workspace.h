@@ -1,0 +1,51 @@
+// The passes' working memory. The engine owns it, so a pass that fails midway leaks nothing.
+#pragma once
+
+#include "engine/breaking/search.h"
+#include "engine/japanese/rules.h"
+#include "engine/state.h"
+#include "engine/words/word_store.h"
+
+// A line that is cut out of its paragraph but not yet packed.
+typedef struct {
+  Node list;
+  bool hyphenated;
+} CutLine;
+
+typedef struct Workspace {
+  Search search;
+  ARRAY(CutLine) lines; // a stack, as a hook may break a paragraph of its own
+
+  // The word being hyphenated.
+  ARRAY(uint32_t) letters;
+  ARRAY(Node) letter_nodes;
+  ARRAY(bool) letter_breaks;
+
+  GlueSource joints[JOINT_LIMIT];
+  scaled joint_em; // that the Japanese ones were made for
+
+  WordStore *words;
+  size_t words_peak_bytes;
+  uint64_t word_lookups;
+  uint32_t words_since_group; // for --attribute-changes
+  Node scratch;               // a temp node, under which a word is set before it enters the store
+
+  ARRAY(Node) kept_pages; // a ring
+  size_t oldest_page;
+  Page page;
+  Buffer line_text;
+} Workspace;
+
+#define RESERVE_OR_FAIL(engine, array, needed)                                                     \
+  (LIKELY(ARRAY_RESERVE(array, needed)) ? (void)0 : pool_out_of_memory(&(engine)->pool))
+#define PUSH_OR_FAIL(engine, array, ...)                                                           \
+  (LIKELY(ARRAY_PUSH(array, __VA_ARGS__)) ? (void)0 : pool_out_of_memory(&(engine)->pool))
+
+// Makes the Japanese joints fit a font of size `em`.
+void workspace_size_joints(Engine *engine, scaled em);
+// Makes the space fit `font`.
+void workspace_size_space(Engine *engine, const Font *font);
+// Starts an empty word store.
+void workspace_renew_words(Engine *engine);
+size_t workspace_peak_bytes(const Workspace *workspace);
+void workspace_free(Workspace *workspace);

@@ -21,6 +21,8 @@ typedef struct Workspace {
   ARRAY(Node) letter_nodes;
   ARRAY(bool) letter_breaks;
 
+  bool has_complex_text; // the current paragraph, under --shaper auto
+
   GlueSource joints[JOINT_LIMIT];
   scaled joint_em; // that the Japanese ones were made for
 

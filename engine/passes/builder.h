@@ -157,6 +157,7 @@ ALWAYS_INLINE GlyphCode read_glyph(const Builder *builder, const char **at, cons
 
 // Takes one character of any kind.
 NEVER_INLINE const char *add_character(Builder *builder, const char *at, const char *end) {
+  Engine *const engine = builder->engine;
   const char *next = at;
   const uint32_t character = utf8_next(&next);
   Joint joint;
@@ -169,10 +170,13 @@ NEVER_INLINE const char *add_character(Builder *builder, const char *at, const c
     return next;
   }
   const GlyphCode code = read_glyph(builder, &at, end);
-  if (engine_font(builder->engine, code)->is_japanese) {
+  if (engine_font(engine, code)->is_japanese) {
     add_japanese(builder, code);
   } else {
     if (builder->tail == builder->before_token) start_word(builder);
+    if (engine_character(engine, code)->flags & CHARACTER_COMPLEX &&
+        engine->options.shaper == SHAPER_AUTO)
+      engine->workspace->has_complex_text = true;
     add_node(builder, builder_glyph(builder, code));
   }
   return at;
@@ -233,10 +237,11 @@ ALWAYS_INLINE const char *add_letters(Builder *builder, const char *at, const ch
 
 ALWAYS_INLINE void add_text_in(Builder *builder, const char *at, const char *end, bool fused) {
   const Pool *const pool = &builder->engine->pool;
-  const bool rules_fit =
-      glyphs_hold_detail(pool) || rules_equal(builder->rules, pool->default_rules);
+  const bool pairs_suffice =
+      !(fused && shapes_everything(builder->engine)) &&
+      (glyphs_hold_detail(pool) || rules_equal(builder->rules, pool->default_rules));
   while (at < end) {
-    if (LIKELY(rules_fit)) at = add_letters(builder, at, end, fused);
+    if (LIKELY(pairs_suffice)) at = add_letters(builder, at, end, fused);
     if (UNLIKELY(at == end)) break;
     if (LIKELY(*at == ' ')) {
       add_glue(builder, (Joint){0, JOINT_SPACE});

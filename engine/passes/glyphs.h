@@ -3,9 +3,12 @@
 
 #include "engine/passes/hyphenation.h"
 #include "engine/passes/kerns.h"
+#include "engine/passes/shaping.h"
 
 // Returns the last node between `before` and `end`.
 static inline Node set_glyphs(Engine *engine, Node before, Node end) {
+  if (shapes_everything(engine)) return shape_range(engine, before, end);
+  if (needs_shaping(engine)) shape_range(engine, before, end);
   ligature_range(engine, before, end);
   return kern_range(engine, before, end);
 }

@@ -73,7 +73,7 @@ ALWAYS_INLINE Node run_pass(Engine *engine, Hook hook, Phase phase, Node head, N
     engine->hooks.pass(engine->hooks.context, hook, head, tail);
     return node_tail(&engine->pool, head);
   }
-  if (UNLIKELY(engine->hooks.disabled >> hook & 1)) return tail;
+  if (UNLIKELY(!built_in || engine->hooks.disabled >> hook & 1)) return tail;
   engine_phase(engine, phase);
   return built_in(engine, head, NO_NODE);
 }
@@ -86,8 +86,14 @@ NEVER_INLINE Node make_horizontal_list(Engine *engine, Node head, Node tail, con
   tail = build_list(engine, tail, source, fused);
   if (fused) return tail;
   tail = run_pass(engine, HOOK_HYPHENATE, PHASE_HYPHENATE, head, tail, hyphenate_list);
-  tail = run_pass(engine, HOOK_LIGATURING, PHASE_LIGATURE, head, tail, ligature_range);
-  tail = run_pass(engine, HOOK_KERNING, PHASE_KERN, head, tail, kern_range);
+  if (needs_shaping(engine)) {
+    engine_phase(engine, PHASE_SHAPE);
+    tail = shape_range(engine, head, NO_NODE);
+  }
+  const bool by_pairs = !shapes_everything(engine);
+  tail = run_pass(engine, HOOK_LIGATURING, PHASE_LIGATURE, head, tail,
+                  by_pairs ? ligature_range : NULL);
+  tail = run_pass(engine, HOOK_KERNING, PHASE_KERN, head, tail, by_pairs ? kern_range : NULL);
   if (source->text.flags & (PARAGRAPH_HAS_CJK | PARAGRAPH_IS_JAPANESE) &&
       !engine->hooks.replace_japanese_spacing && !makes_runs(engine, source)) {
     engine_phase(engine, PHASE_SPACING);

@@ -165,6 +165,7 @@ static inline void paragraph(Engine *engine, const Source *source) {
   if (engine->marks.paragraph)
     engine->marks.paragraph(engine->marks.context, count_lines(pool, lines));
   engine->paragraphs_done++;
+  engine->workspace->has_complex_text = false;
   engine->parameters.looseness = engine->parameters.hangindent = 0;
   engine->parameters.hangafter = 1;
   build_page(engine, "hmode_par");

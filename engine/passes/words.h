@@ -165,7 +165,8 @@ NEVER_INLINE uint16_t add_word(Engine *engine, WordStore *store, WordKey key, co
   Word word = {.key = key, .flags = separate ? WORD_HYPHENATED : 0};
   const WordExtra extra = {.text = (uint32_t)store->texts.length,
                            .text_length = length > sizeof key ? (uint32_t)length : 0};
-  if (separate || !set_with_kerns(engine, store, &word, text, length, extra)) {
+  if (separate || shapes_everything(engine) ||
+      !set_with_kerns(engine, store, &word, text, length, extra)) {
     if (has_separator(text, length)) return NO_WORD;
     set_as_nodes(engine, store, &word, text, length, extra);
   }

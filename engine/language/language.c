@@ -97,8 +97,10 @@ uint32_t languages_lccode(const Languages *languages, uint32_t character) {
 }
 
 uint32_t language_hjcode(const Languages *languages, uint32_t language, uint32_t character) {
-  const ChangedCode *const changed = find_code(&find(languages, language)->codes, character);
-  return changed ? changed->code : languages_lccode(languages, character);
+  const ChangedCodes *const codes = &find(languages, language)->codes;
+  if (!codes->count) return languages_lccode(languages, character);
+  const ChangedCode *const changed = find_code(codes, character);
+  return changed ? changed->code : 0;
 }
 
 bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t code, Error *error) {
@@ -110,7 +112,7 @@ bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t cod
 
 bool language_set_hjcode(Languages *languages, uint32_t language, uint32_t character, uint32_t code,
                          Error *error) {
-  if (character < languages->quick_limit) languages->quick_limit = 0;
+  languages->quick_limit = 0;
   return language_create(languages, language, error) &&
          change_code(&languages->by_id.items[language].codes, character, code, error);
 }

@@ -78,6 +78,7 @@ int32_t language_value(const Languages *languages, uint32_t language, LanguageVa
 bool language_set_value(Languages *languages, uint32_t language, LanguageValue which, int32_t value,
                         Error *error);
 
+// As in LuaTeX, a language with any code of its own has no letters but those that it is given.
 bool language_set_hjcode(Languages *languages, uint32_t language, uint32_t character, uint32_t code,
                          Error *error);
 bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t code, Error *error);

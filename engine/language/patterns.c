@@ -1,6 +1,9 @@
 #include "engine/language/patterns.h"
 
 #include "base/files.h"
+#include "engine/language/installed.h"
+#include "engine/language/letters.h"
+#include "engine/text/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,17 +42,71 @@ static void blank_other_lines(Buffer *file) {
   }
 }
 
-Patterns *patterns_open(const char *language, const char *path, Error *error) {
-  if (language && !path && strcmp(language, "en") != 0)
-    return error_set(error, "no hyphenation patterns for %s", language), NULL;
-  Buffer file = {0};
-  if (!file_read(path ? path : "/usr/share/hyphen/hyph_en_US.dic", FILE_LIMIT_BYTES, &file,
-                 error)) {
+// A .dic file names its encoding in its first line.
+static bool decode_dictionary(Buffer *file, const char *name, Error *error) {
+  static const char mark[] = "\uFEFF";
+  if (strncmp(file->bytes, mark, strlen(mark)) == 0) memset(file->bytes, ' ', strlen(mark));
+  if (strncmp(file->bytes, "ISO", 3) != 0 && strncmp(file->bytes, "KOI", 3) != 0) return true;
+  char encoding[32];
+  (void)snprintf(encoding, sizeof encoding, "%.*s", (int)strcspn(file->bytes, " \r\n"), file->bytes);
+  return decode_file(file, encoding, name, error);
+}
+
+static bool check_source(const Buffer *file, const char *name, Error *error) {
+  if (strlen(file->bytes) < file->length) return error_set(error, "%s is not a text file", name);
+  if (strstr(file->bytes, "\\patterns"))
+    return error_set(error, "%s is TeX source; give the .pat.txt or .dic form of the patterns", name);
+  const bool is_empty = !file->bytes[strspn(file->bytes, " \t\r\n")];
+  return is_empty || strpbrk(file->bytes, "123456789") ||
+         error_set(error, "%s holds no hyphenation patterns", name);
+}
+
+Patterns *patterns_from_file(Buffer file, const char *name, Error *error) {
+  const bool is_sound = decode_dictionary(&file, name, error);
+  if (is_sound) blank_other_lines(&file);
+  if (!is_sound || !check_source(&file, name, error)) {
     buffer_free(&file);
     return NULL;
   }
-  blank_other_lines(&file);
-  return compile(file, error);
+  Error cause;
+  Patterns *const patterns = compile(file, &cause);
+  if (!patterns) error_set(error, "%s: %s", name, cause.message);
+  return patterns;
+}
+
+static Patterns *read_patterns(const char *path, Error *error) {
+  Buffer file = {0};
+  if (file_read(path, FILE_LIMIT_BYTES, &file, error)) return patterns_from_file(file, path, error);
+  buffer_free(&file);
+  return NULL;
+}
+
+static uint32_t plain_letter(const void *context, uint32_t character) {
+  (void)context;
+  return letter_lower_case(character);
+}
+
+static bool read_exceptions(Patterns *patterns, const char *path, Error *error) {
+  Buffer file = {0};
+  const bool is_done = file_read(path, FILE_LIMIT_BYTES, &file, error) &&
+                       exceptions_add(&patterns->exceptions, file.bytes, file.length,
+                                      (LetterMap){plain_letter, NULL}, error);
+  buffer_free(&file);
+  return is_done;
+}
+
+Patterns *patterns_open(const char *language, const char *path, Error *error) {
+  if (path) return read_patterns(path, error);
+  InstalledPatterns found;
+  if (!find_installed_patterns(language ? language : "en", &found, error)) return NULL;
+  Patterns *const patterns = read_patterns(found.patterns_path, error);
+  if (!patterns) return NULL;
+  if (found.left_minimum) patterns->left_minimum = found.left_minimum;
+  if (found.right_minimum) patterns->right_minimum = found.right_minimum;
+  if (!found.exceptions_path[0] || read_exceptions(patterns, found.exceptions_path, error))
+    return patterns;
+  patterns_free(patterns);
+  return NULL;
 }
 
 void patterns_free(Patterns *patterns) {

@@ -13,6 +13,8 @@ typedef struct Patterns {
 
 // `path` wins over `language`; with neither, American English.
 Patterns *patterns_open(const char *language, const char *path, Error *error);
+// From the contents of a .dic or .pat.txt file, which it takes over.
+Patterns *patterns_from_file(Buffer file, const char *name, Error *error);
 // From patterns separated by white space.
 Patterns *patterns_parse(const char *source, size_t length, Error *error);
 void patterns_free(Patterns *patterns);

@@ -18,6 +18,8 @@ typedef struct {
 // The builder reads ahead in blocks: this many bytes after any paragraph must be readable.
 enum { TEXT_PADDING = 64 };
 
+enum { TEXT_LIMIT_BYTES = 256 << 20, PARAGRAPH_LIMIT_BYTES = 8 << 20 };
+
 enum {
   PARAGRAPH_HAS_CJK = 1,     // a character for which japanese_is_cjk holds
   PARAGRAPH_IS_JAPANESE = 2, // its quotes and dashes are Japanese too
@@ -39,7 +41,10 @@ typedef struct {
   size_t length;
   Paragraph *paragraphs;
   size_t paragraph_count;
-  uint32_t flags; // those of all paragraphs together
+  uint32_t flags;          // those of all paragraphs together
+  ParagraphRule rule;      // the one that was applied; auto for TeX input alone
+  size_t dropped_controls; // control characters that mean nothing in print
+  char *overflow;          // holds the paragraphs that composing made longer
 } Text;
 
 // `path` may be "-". The caller frees the text with text_free, also after a failure.

@@ -51,7 +51,8 @@ static void count_sample(const Patterns *patterns, const char *at, const char *e
 // Spread evenly over the text's bytes, whatever the lengths of its paragraphs.
 static Tally count_letters(const Patterns *patterns, const Text *text) {
   Tally tally = {0};
-  const size_t stride = text->length / SAMPLES > SAMPLE_BYTES ? text->length / SAMPLES : SAMPLE_BYTES;
+  const size_t stride =
+      text->length / SAMPLES > SAMPLE_BYTES ? text->length / SAMPLES : SAMPLE_BYTES;
   const Paragraph source = {text->bytes, (uint32_t)text->length, 0};
   const Paragraph *part = text->paragraph_count ? text->paragraphs : &source;
   const Paragraph *const end = part + (text->paragraph_count ? text->paragraph_count : 1);
@@ -65,7 +66,9 @@ bool patterns_cover_text(const Patterns *patterns, const Text *text, Error *warn
   const Tally tally = count_letters(patterns, text);
   for (size_t index = 0; index < COUNT_OF(scripts); index++)
     if (tally.uncovered[index] * NOTABLE_SHARE > tally.letters)
-      return error_set(warning, "the hyphenation patterns do not cover the %s script of %s, so "
-                       "those words are not hyphenated%s", scripts[index].name, text->name, scripts[index].advice);
+      return error_set(warning,
+                       "the hyphenation patterns do not cover the %s script of %s, so "
+                       "those words are not hyphenated%s",
+                       scripts[index].name, text->name, scripts[index].advice);
   return true;
 }

@@ -98,8 +98,9 @@ static uint8_t minimum_after(const char *section, const char *key) {
 static void read_minima(const char *path, InstalledPatterns *found) {
   Buffer file = {0};
   Error ignored;
-  const char *const minima =
-      file_read(path, HEADER_LIMIT_BYTES, &file, &ignored) ? strstr(file.bytes, "hyphenmins:") : NULL;
+  const char *const minima = file_read(path, HEADER_LIMIT_BYTES, &file, &ignored)
+                                 ? strstr(file.bytes, "hyphenmins:")
+                                 : NULL;
   if (minima) {
     const char *const preferred = strstr(minima, "typesetting:");
     found->left_minimum = minimum_after(preferred ? preferred : minima, "left:");
@@ -132,7 +133,8 @@ static bool refuse_language(const char *language, Error *error) {
   Buffer tags = {0};
   for (size_t index = 0; index < COUNT_OF(packages); index++)
     buffer_format(&tags, " %s", packages[index].tags);
-  error_set(error, "unknown language '%.40s'; give --patterns FILE, or one of: en de ja zh ko ar he%s",
+  error_set(error,
+            "unknown language '%.40s'; give --patterns FILE, or one of: en de ja zh ko ar he%s",
             language, buffer_text(&tags));
   buffer_free(&tags);
   return false;
@@ -147,8 +149,10 @@ bool find_installed_patterns(const char *language, InstalledPatterns *found, Err
   if (!tag) return refuse_language(language, error);
   if (strcmp(tag, "en") != 0)
     return find_in_texlive(tag, found) ||
-           error_set(error, "no hyphenation patterns for '%s': install the package "
-                     "texlive-lang-%s, or give --patterns FILE", language, package_of(tag));
+           error_set(error,
+                     "no hyphenation patterns for '%s': install the package "
+                     "texlive-lang-%s, or give --patterns FILE",
+                     language, package_of(tag));
   memcpy(found->patterns_path, english_dictionary, sizeof english_dictionary);
   return access(english_dictionary, F_OK) == 0 ||
          error_set(error, "no English hyphenation patterns: install the package hyphen-en-us, "

@@ -48,14 +48,16 @@ static bool decode_dictionary(Buffer *file, const char *name, Error *error) {
   if (strncmp(file->bytes, mark, strlen(mark)) == 0) memset(file->bytes, ' ', strlen(mark));
   if (strncmp(file->bytes, "ISO", 3) != 0 && strncmp(file->bytes, "KOI", 3) != 0) return true;
   char encoding[32];
-  (void)snprintf(encoding, sizeof encoding, "%.*s", (int)strcspn(file->bytes, " \r\n"), file->bytes);
+  (void)snprintf(encoding, sizeof encoding, "%.*s", (int)strcspn(file->bytes, " \r\n"),
+                 file->bytes);
   return decode_file(file, encoding, name, error);
 }
 
 static bool check_source(const Buffer *file, const char *name, Error *error) {
   if (strlen(file->bytes) < file->length) return error_set(error, "%s is not a text file", name);
   if (strstr(file->bytes, "\\patterns"))
-    return error_set(error, "%s is TeX source; give the .pat.txt or .dic form of the patterns", name);
+    return error_set(error, "%s is TeX source; give the .pat.txt or .dic form of the patterns",
+                     name);
   const bool is_empty = !file->bytes[strspn(file->bytes, " \t\r\n")];
   return is_empty || strpbrk(file->bytes, "123456789") ||
          error_set(error, "%s holds no hyphenation patterns", name);

@@ -38,6 +38,7 @@ bool decode_file(Buffer *contents, const char *encoding, const char *name, Error
   buffer_free(contents);
   *contents = decoded;
   if (decoded.failed) return error_out_of_memory(error);
-  return is_done || error_set(error, "%s: line %zu is not valid %s; name its encoding with --encoding",
-                              name, line_number(decoded.bytes, decoded.bytes + decoded.length), encoding);
+  return is_done ||
+         error_set(error, "%s: line %zu is not valid %s; name its encoding with --encoding", name,
+                   line_number(decoded.bytes, decoded.bytes + decoded.length), encoding);
 }

@@ -73,10 +73,10 @@ static ParagraphRule choose_rule(const Lines *lines, const Evidence *evidence) {
     return is_wrapped ? PARAGRAPHS_BLANK_LINES : PARAGRAPHS_LINES;
   }
   // Blank lines may part only the chapters.
-  const bool are_paragraphs = 2 * evidence->sentence_ends > run_ons &&
-                              run_ons > evidence->blank_lines &&
-                              (evidence->has_cjk || run_ons > MANY_SENTENCES * evidence->blank_lines ||
-                               evidence->run_on_bytes > LONG_SENTENCE_BYTES * run_ons);
+  const bool are_paragraphs =
+      2 * evidence->sentence_ends > run_ons && run_ons > evidence->blank_lines &&
+      (evidence->has_cjk || run_ons > MANY_SENTENCES * evidence->blank_lines ||
+       evidence->run_on_bytes > LONG_SENTENCE_BYTES * run_ons);
   return are_paragraphs ? PARAGRAPHS_LINES : PARAGRAPHS_BLANK_LINES;
 }
 

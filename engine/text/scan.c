@@ -18,10 +18,9 @@ ALWAYS_INLINE Lanes continues(Lanes bytes) {
 
 // U+00A0 to 02FF, Greek from U+0388, and Cyrillic up to U+047F.
 ALWAYS_INLINE Lanes starts_alphabetic(Lanes first, Lanes second) {
-  return continues(second) &
-         (lanes_between(first, 0xC3, 0xCB) | lanes_between(first, 0xCF, 0xD1) |
-          (lanes_equal(first, 0xC2) & lanes_between(second, 0xA0, 0xBF)) |
-          (lanes_equal(first, 0xCE) & lanes_between(second, 0x88, 0xBF)));
+  return continues(second) & (lanes_between(first, 0xC3, 0xCB) | lanes_between(first, 0xCF, 0xD1) |
+                              (lanes_equal(first, 0xC2) & lanes_between(second, 0xA0, 0xBF)) |
+                              (lanes_equal(first, 0xCE) & lanes_between(second, 0x88, 0xBF)));
 }
 
 // U+4000 to 9FFF, U+3000 to 30FF but for the combining marks, and U+FF01 to FF3F.
@@ -88,8 +87,10 @@ static bool refuse_byte(const Text *text, const char *at, Error *error) {
   if (*at)
     return error_set(error, "%s: line %zu is not valid UTF-8; name its encoding with --encoding",
                      text->name, line);
-  return error_set(error, "%s: line %zu has a NUL byte; if it is text, name its encoding with "
-                   "--encoding, such as UTF-16LE", text->name, line);
+  return error_set(error,
+                   "%s: line %zu has a NUL byte; if it is text, name its encoding with "
+                   "--encoding, such as UTF-16LE",
+                   text->name, line);
 }
 
 bool scan_lines(const Text *text, Lines *lines, Error *error) {
@@ -98,9 +99,8 @@ bool scan_lines(const Text *text, Lines *lines, Error *error) {
   for (const char *at = text->bytes; at <= end;) {
     at = skip_common(at, &line.flags);
     int32_t character = '\n';
-    const ptrdiff_t bytes = at == end || *at == '\n'
-                                ? 1
-                                : utf8proc_iterate((const uint8_t *)at, end - at, &character);
+    const ptrdiff_t bytes =
+        at == end || *at == '\n' ? 1 : utf8proc_iterate((const uint8_t *)at, end - at, &character);
     if (bytes < 0 || character == 0) return refuse_byte(text, at, error);
     if (!ends_line(character)) {
       line.flags |= flags_of((uint32_t)character);
@@ -110,7 +110,8 @@ bool scan_lines(const Text *text, Lines *lines, Error *error) {
     line.length = (uint32_t)(at - line.bytes);
     if (line.length && !ARRAY_PUSH(lines, line)) return error_out_of_memory(error);
     // The rest of a line after a form feed is no blank line.
-    const bool is_blank = !line.length && character != '\f' && !(line.flags & PARAGRAPH_STARTS_PAGE);
+    const bool is_blank =
+        !line.length && character != '\f' && !(line.flags & PARAGRAPH_STARTS_PAGE);
     if (line.length) line.flags = 0;
     if (is_blank || character == PARAGRAPH_SEPARATOR) line.flags |= LINE_FOLLOWS_BLANK;
     if (character == '\f') line.flags |= PARAGRAPH_STARTS_PAGE;

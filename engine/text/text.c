@@ -150,8 +150,9 @@ bool text_read(Text *text, const char *path, const TextOptions *options, Error *
   *text = (Text){0};
   const bool is_standard = strcmp(path, "-") == 0;
   Buffer contents = buffer_for_file(is_standard ? "/dev/stdin" : path);
-  const bool is_done = file_read(path, TEXT_LIMIT_BYTES, &contents, error) &&
-                       digest(text, is_standard ? "standard input" : path, &contents, options, error);
+  const bool is_done =
+      file_read(path, TEXT_LIMIT_BYTES, &contents, error) &&
+      digest(text, is_standard ? "standard input" : path, &contents, options, error);
   buffer_free(&contents);
   return is_done;
 }

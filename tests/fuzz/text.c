@@ -1,6 +1,6 @@
 // The text reader. The first byte chooses its options.
-#include "base/array.h"
 #include "engine/text/text.h"
+#include "base/array.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
@@ -36,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (text_from_bytes(&text, "fuzz", (const char *)data + 1, size - 1, &options, &error)) {
     for (size_t index = 0; index < text.paragraph_count; index++)
       check_paragraph(&text.paragraphs[index]);
-    REQUIRE(text.format == FORMAT_TEX ? strlen(text.bytes) == text.length : text.paragraph_count > 0);
+    REQUIRE(text.format == FORMAT_TEX ? strlen(text.bytes) == text.length
+                                      : text.paragraph_count > 0);
   }
   text_free(&text);
   return 0;

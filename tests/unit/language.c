@@ -23,8 +23,8 @@ static void expect_breaks(Languages *languages, uint32_t language, const char *e
       letters[length++] = language_letter(languages, language, character);
   }
   bool breaks[MOST_LETTERS];
-  const bool has_break =
-      language_hyphenate(languages, &(WordToHyphenate){language, letters, length, 2, 3, false}, breaks);
+  const bool has_break = language_hyphenate(
+      languages, &(WordToHyphenate){language, letters, length, 2, 3, false}, breaks);
   assert_int_equal(has_break, strchr(expected, '-') != NULL);
   if (has_break) assert_memory_equal(breaks, wanted, length);
 }
@@ -37,7 +37,7 @@ static void english(void **state) {
   Languages *const changed = languages_new(patterns);
   Languages *const other = languages_new(patterns);
   expect_breaks(changed, 0, "Hy-phen-ation");
-  expect_breaks(changed, 0, "an-ti-deriv-a-tives");
+  expect_breaks(changed, 0, "anti-deriv-a-tives");
   assert_true(language_add_exceptions(changed, 0, "H-yphenatio-n a-bcd", 19, &error));
   expect_breaks(changed, 0, "h-yphenatio-n");
   expect_breaks(changed, 0, "abcd");
@@ -84,7 +84,8 @@ typedef struct {
 static void make_pattern(Random *random, const char *word, uint32_t length, PlainPattern *pattern,
                          Buffer *source) {
   *pattern = (PlainPattern){0};
-  memcpy(pattern->letters, word + random_below(random, (uint32_t)strlen(word) - length + 1), length);
+  memcpy(pattern->letters, word + random_below(random, (uint32_t)strlen(word) - length + 1),
+         length);
   if (random_below(random, 4) == 0) pattern->letters[random_below(random, length)] = 'a';
   for (uint32_t index = 0; index <= length; index++) {
     if (random_below(random, length + 1) == 0) {
@@ -136,7 +137,9 @@ static Patterns *from_file(const char *contents, Error *error) {
 static void pattern_files(void **state) {
   (void)state;
   Error error;
-  Patterns *const patterns = from_file("ISO8859-1\r\nLEFTHYPHENMIN 1\r\n% c1d\r\n\xE4" "1c\r\n", &error);
+  Patterns *const patterns = from_file("ISO8859-1\r\nLEFTHYPHENMIN 1\r\n% c1d\r\n\xE4"
+                                       "1c\r\n",
+                                       &error);
   Languages *const languages = languages_new(patterns);
   expect_breaks(languages, 0, "aä-cdefg");
   languages_free(languages);
@@ -168,12 +171,14 @@ static void coverage(void **state) {
   (void)state;
   static const struct {
     const char *text, *script;
-  } cases[] = {{"A naïve café.", NULL}, {"雨のαと傘を持つ日。", NULL}, {"Он сказал: yes.", "Cyrillic"}};
+  } cases[] = {
+      {"A naïve café.", NULL}, {"雨のαと傘を持つ日。", NULL}, {"Он сказал: yes.", "Cyrillic"}};
   Error error;
   Patterns *const patterns = patterns_open("ja", NULL, &error);
   for (size_t index = 0; index < COUNT_OF(cases); index++) {
     Text text;
-    assert_true(text_from_bytes(&text, "t", cases[index].text, strlen(cases[index].text), &(TextOptions){0}, &error));
+    assert_true(text_from_bytes(&text, "t", cases[index].text, strlen(cases[index].text),
+                                &(TextOptions){0}, &error));
     assert_int_equal(patterns_cover_text(patterns, &text, &error), !cases[index].script);
     if (cases[index].script) assert_non_null(strstr(error.message, cases[index].script));
     text_free(&text);

@@ -1,8 +1,8 @@
 // The reader: files as people save them give the same paragraphs.
+#include "engine/text/text.h"
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/random.h"
-#include "engine/text/text.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -21,7 +21,8 @@ static void check_bytes(const Case *test, size_t length) {
   Error error;
   Buffer found = {0};
   if (!text_from_bytes(&text, "t", test->saved, length, &test->options, &error))
-    buffer_format(&found, "!%s", strstr(error.message, test->expected + 1) ? test->expected + 1 : error.message);
+    buffer_format(&found, "!%s",
+                  strstr(error.message, test->expected + 1) ? test->expected + 1 : error.message);
   else if (text.format == FORMAT_TEX)
     buffer_append(&found, text.bytes, text.length);
   for (size_t index = 0; index < text.paragraph_count; index++) {
@@ -36,7 +37,8 @@ static void check_bytes(const Case *test, size_t length) {
 }
 
 static void check_all(const Case *cases, size_t count) {
-  for (size_t index = 0; index < count; index++) check_bytes(&cases[index], strlen(cases[index].saved));
+  for (size_t index = 0; index < count; index++)
+    check_bytes(&cases[index], strlen(cases[index].saved));
 }
 
 static void line_ends_and_spaces(void **state) {
@@ -67,9 +69,12 @@ static void paragraph_rule(void **state) {
       {"The tide came in over the flats and\nthe boats that had lain on their\nsides stood up.\n"
        "Nobody on the quay had noticed that\nit was noon.",
        "The tide came in over the flats and the boats that had lain on their sides stood up.|"
-       "Nobody on the quay had noticed that it was noon.", {0}},
+       "Nobody on the quay had noticed that it was noon.",
+       {0}},
       {"一\n\n　朝だ。\n「雨か」\n　傘をさす。", "一|朝だ。|「雨か」|傘をさす。", {0}},
-      {"　雨が降\nるとTeX\nの本を…\n…読む\n　日だ。\n\n次", "雨が降るとTeXの本を……読む　日だ。|次", {0}},
+      {"　雨が降\nるとTeX\nの本を…\n…読む\n　日だ。\n\n次",
+       "雨が降るとTeXの本を……読む　日だ。|次",
+       {0}},
       {"he wrote the word\n漢\n字 on it\n\nx", "he wrote the word 漢字 on it|x", {0}},
       {"비가\n온다\n\n끝", "비가 온다|끝", {0}},
   };
@@ -109,9 +114,11 @@ static void aozora(void **state) {
   (void)state;
   const TextOptions options = {.format = FORMAT_AOZORA, .encoding = "UTF-8"};
   const Case cases[] = {
-      {"題\n作者\n\n-----------\n《》：ルビ\n\n-----------\n［＃５字下げ］一［＃「一」は中見出し］\n\n"
+      {"題\n作者\n\n-----------\n《》：ルビ\n\n-----------"
+       "\n［＃５字下げ］一［＃「一」は中見出し］\n\n"
        "　所々｜丹塗《にぬり》の※［＃「てへん＋丑」、第4水準2-12-93］\n［＃改ページ］\n"
-       "※［＃「口＋世」、U+546D、12-3］※［＃「不明」、12-3-4］いろ／＼［＃「※［＃x］」に傍点］\n\n底本：本\n入力",
+       "※［＃「口＋世」、U+546D、12-3］※［＃「不明」、12-3-"
+       "4］いろ／＼［＃「※［＃x］」に傍点］\n\n底本：本\n入力",
        "一|所々丹塗の扭|呭※いろ〳〵", options},
       {"題\n作者\n\n本文\n底本：本", "本文", options},
       {"抜粋《ばっすい》\n\n続き《", "抜粋|続き《", options},
@@ -123,8 +130,9 @@ static void aozora(void **state) {
 static void script_flags(void **state) {
   (void)state;
   static const char saved[] = "……\n雨 だ\nthe word 雨\n　plain\nשלום";
-  static const uint32_t expected[] = {PARAGRAPH_IS_JAPANESE, PARAGRAPH_HAS_CJK | PARAGRAPH_IS_JAPANESE,
-                                      PARAGRAPH_HAS_CJK, 0, PARAGRAPH_HAS_RTL};
+  static const uint32_t expected[] = {PARAGRAPH_IS_JAPANESE,
+                                      PARAGRAPH_HAS_CJK | PARAGRAPH_IS_JAPANESE, PARAGRAPH_HAS_CJK,
+                                      0, PARAGRAPH_HAS_RTL};
   Text text;
   Error error;
   assert_true(text_from_bytes(&text, "t", saved, strlen(saved), &(TextOptions){0}, &error));
@@ -139,8 +147,8 @@ static void every_character(void **state) {
   (void)state;
   Random random = {1};
   for (uint32_t character = 0xA0; character < 0x1F000; character++) {
-    if (!utf8proc_codepoint_valid((int32_t)character) || character == 0x2028 || character == 0x2029 ||
-        character == 0xFEFF || (character >= 0xF900 && character <= 0xFAFF))
+    if (!utf8proc_codepoint_valid((int32_t)character) || character == 0x2028 ||
+        character == 0x2029 || character == 0xFEFF || (character >= 0xF900 && character <= 0xFAFF))
       continue;
     Buffer saved = {0};
     buffer_append(&saved, "aaaaaaaaaaaaaaaaaaaa", 1 + random_below(&random, 20));
@@ -163,16 +171,21 @@ static void paragraph_limit(void **state) {
   (void)state;
   char *const saved = malloc(PARAGRAPH_LIMIT_BYTES + 1);
   memset(saved, 'a', PARAGRAPH_LIMIT_BYTES + 1);
-  check_bytes(&(Case){saved, "!paragraph 1 is longer than the limit of 8 MB", {0}}, PARAGRAPH_LIMIT_BYTES + 1);
+  check_bytes(&(Case){saved, "!paragraph 1 is longer than the limit of 8 MB", {0}},
+              PARAGRAPH_LIMIT_BYTES + 1);
   free(saved);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(line_ends_and_spaces), cmocka_unit_test(paragraph_rule),
-      cmocka_unit_test(composition),          cmocka_unit_test(encodings_and_refusals),
-      cmocka_unit_test(aozora),               cmocka_unit_test(script_flags),
-      cmocka_unit_test(every_character),      cmocka_unit_test(paragraph_limit),
+      cmocka_unit_test(line_ends_and_spaces),
+      cmocka_unit_test(paragraph_rule),
+      cmocka_unit_test(composition),
+      cmocka_unit_test(encodings_and_refusals),
+      cmocka_unit_test(aozora),
+      cmocka_unit_test(script_flags),
+      cmocka_unit_test(every_character),
+      cmocka_unit_test(paragraph_limit),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,9 +28,11 @@ find_package(PkgConfig REQUIRED)
 include(GNUInstallDirs)
 include(cmake/helpers.cmake)
 
+add_custom_target(product) # everything but the tests
 foreach(folder base nodes engine lua bench corpora)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
+    tsbench_depend_on_folder(product ${folder})
   endif()
 endforeach()
 if(TSBENCH_TESTS)

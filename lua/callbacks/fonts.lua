@@ -1,0 +1,24 @@
+-- Fonts by id, and what they say of two characters.
+local part = ...
+local memo = part("memo")
+
+local NONE = {}
+local fonts = memo(function(id) return font.getfont(id) or font.getcopy(id) or NONE end)
+
+local function character_of(id, character)
+  return (fonts[id].characters or NONE)[character]
+end
+
+-- Indexed by font, then left character, then right character.
+local function pair_table(field)
+  return memo(function(id)
+    return memo(function(character) return (character_of(id, character) or NONE)[field] or NONE end)
+  end)
+end
+
+return {
+  by_id = fonts,
+  character = character_of,
+  ligatures = pair_table("ligatures"),
+  kerns = pair_table("kerns"),
+}

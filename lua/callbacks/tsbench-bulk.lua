@@ -1,0 +1,1 @@
+../bulk/tsbench-bulk.lua

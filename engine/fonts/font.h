@@ -17,8 +17,10 @@ enum {
   // Exists and needs nothing but the pair tables (in a Japanese font, the spacing rules): it is
   // no space, hyphen, soft hyphen, mark, invisible character or letter of a complex script.
   CHARACTER_PLAIN = 4,
-  CHARACTER_COMPLEX = 8, // pair tables cannot shape it
-  CHARACTER_OFFSET = 16, // drawn away from its origin: see font_offset
+  CHARACTER_COMPLEX = 8,    // pair tables cannot shape it
+  CHARACTER_OFFSET = 16,    // drawn away from its origin: see font_offset
+  CHARACTER_MARK = 32,      // belongs to the character before it: an accent, a selector or a joiner
+  CHARACTER_INVISIBLE = 64, // has no width and no ink
 };
 
 typedef struct {

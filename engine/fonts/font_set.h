@@ -1,12 +1,12 @@
 // The fonts of a job, by id. A set outlives its engines, so that reading fonts counts as start-up.
 #pragma once
 
-#include "base/error.h"
+#include "base/buffer.h"
 #include "engine/fonts/font.h"
 
 typedef struct {
   const char *font;     // a family or a file; NULL for Latin Modern Roman 10
-  const char *cjk_font; // likewise; NULL for IPAexMincho
+  const char *cjk_font; // likewise; NULL for `font` if that has ideographs, else IPAexMincho
   scaled size;
 } FontOptions;
 
@@ -26,6 +26,12 @@ Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanes
 
 // The first font tried for CJK characters, opened on first use; the null font if that fails.
 Font *font_set_japanese(FontSet *set);
+
+// Appends a warning that counts and names the characters that no font had. False if there are none.
+bool font_set_describe_missing(const FontSet *set, Buffer *warning);
+
+// An unused id, or 0 when all are taken. A reserved one is not given again.
+uint32_t font_set_next_id(FontSet *set, bool reserve);
 
 // Drops the fonts that a plugin defined. An engine calls it as it ends.
 void font_set_forget_defined(FontSet *set);

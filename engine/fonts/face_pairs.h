@@ -1,0 +1,18 @@
+// What a face's `liga` and `kern` features do to adjacent glyphs, with every other feature off.
+#pragma once
+
+#include "engine/fonts/face.h"
+
+typedef struct PairSource PairSource;
+
+// NULL when memory runs out.
+PairSource *face_pair_source(Face *face);
+void pair_source_free(PairSource *source);
+
+// The one glyph that `count` glyphs become, or 0.
+uint32_t pair_source_ligature(PairSource *source, hb_script_t script, const uint32_t *glyphs,
+                              uint32_t count);
+// In font units.
+int32_t pair_source_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right);
+// False when no ligature holds the glyph.
+bool pair_source_may_ligate(const PairSource *source, uint32_t glyph);

@@ -1,0 +1,202 @@
+#include "engine/fonts/details.h"
+#include "engine/fonts/finder.h"
+#include "engine/japanese/rules.h"
+
+#include <stdlib.h>
+
+enum { NO_FALLBACK = FONT_LIMIT, MISSING_NAMED = 8 };
+
+typedef struct {
+  const char *name, *package;
+} DefaultFont;
+
+static const DefaultFont default_font = {"LMRoman10-Regular", "fonts-lmodern"};
+static const DefaultFont default_cjk_font = {"IPAexMincho", "fonts-ipaexfont-mincho"};
+
+void font_set_fail(FontSet *set, const Error *error) {
+  if (!set->details->failed) set->details->error = *error;
+  set->details->failed = true;
+}
+
+void font_set_out_of_memory(FontSet *set) {
+  Error error;
+  error_out_of_memory(&error);
+  font_set_fail(set, &error);
+}
+
+bool font_set_check(const FontSet *set, Error *error) {
+  if (set->details->failed) *error = set->details->error;
+  return !set->details->failed;
+}
+
+Face *font_set_face(FontSet *set, const char *path, uint32_t index, Error *error) {
+  for (Face *face = set->details->faces; face; face = face->next)
+    if (face->index == index && !strcmp(face->path, path)) return face;
+  Face *const face = face_open(path, index, error);
+  if (!face) return NULL;
+  face->next = set->details->faces;
+  return set->details->faces = face;
+}
+
+// The set's font for a face, made on first use.
+static Font *font_of_face(FontSet *set, Face *face, scaled size, bool is_japanese, Error *error) {
+  for (uint32_t id = MAIN_FONT; id < FONT_LIMIT; id++) {
+    Font *const font = set->fonts[id];
+    if (font->details->face == face && font->is_japanese == is_japanese &&
+        !font->details->is_defined)
+      return font;
+  }
+  const uint32_t id = font_set_next_id(set, false);
+  Font *const font = id ? font_new(set, id, face->postscript_name, face, size) : NULL;
+  if (!font) {
+    id ? error_out_of_memory(error) : error_set(error, "more than %d fonts", FONT_LIMIT - 1);
+    return NULL;
+  }
+  font->is_japanese = is_japanese;
+  font->identity = hash_mix(font->identity, is_japanese);
+  font_read_parameters(font);
+  return font;
+}
+
+static Font *open_named(FontSet *set, const char *name, const DefaultFont *otherwise, scaled size,
+                        Error *error) {
+  FontLocation location = {0};
+  Face *face = NULL;
+  if (finder_locate(set->details->finder, name ? name : otherwise->name, &location, error))
+    face = font_set_face(set, location.path.bytes, location.index, error);
+  else if (!name)
+    error_set(error, "the font %s is not installed (Debian's package is %s)", otherwise->name,
+              otherwise->package);
+  buffer_free(&location.path);
+  return face ? font_of_face(set, face, size, otherwise == &default_cjk_font, error) : NULL;
+}
+
+static bool open_first_fonts(FontSet *set, const FontOptions *options, Error *error) {
+  struct FontSetDetails *const details = set->details = calloc(1, sizeof *details);
+  if (!details) return error_out_of_memory(error);
+  details->finder = finder_new();
+  details->missing = hb_set_create();
+  details->fallback_ids = calloc(UNICODE_LIMIT, sizeof *details->fallback_ids);
+  if (!details->finder || !details->fallback_ids || !font_new(set, NULL_FONT, "nullfont", NULL, 0))
+    return error_out_of_memory(error);
+  for (uint32_t id = MAIN_FONT; id < FONT_LIMIT; id++) set->fonts[id] = set->fonts[NULL_FONT];
+  if (!open_named(set, options->font, &default_font, options->size, error)) return false;
+  // One that the user names is checked at once, whatever the text.
+  if (options->cjk_font)
+    details->japanese = open_named(set, options->cjk_font, &default_cjk_font, options->size, error);
+  return !options->cjk_font || details->japanese;
+}
+
+FontSet *font_set_open(const FontOptions *options, Error *error) {
+  FontSet *const set = calloc(1, sizeof *set);
+  if (set ? open_first_fonts(set, options, error) : error_out_of_memory(error)) return set;
+  font_set_free(set);
+  return NULL;
+}
+
+void font_set_free(FontSet *set) {
+  if (!set) return;
+  for (uint32_t id = MAIN_FONT; id < FONT_LIMIT; id++)
+    if (set->fonts[id] != set->fonts[NULL_FONT]) font_free(set->fonts[id]);
+  font_free(set->fonts[NULL_FONT]);
+  struct FontSetDetails *const details = set->details;
+  free(set);
+  if (!details) return;
+  for (Face *face = details->faces, *next = NULL; face; face = next) {
+    next = face->next;
+    face_free(face);
+  }
+  finder_free(details->finder);
+  hb_set_destroy(details->missing);
+  free(details->fallback_ids);
+  free(details);
+}
+
+Font *font_set_japanese(FontSet *set) {
+  struct FontSetDetails *const details = set->details;
+  if (LIKELY(details->japanese)) return details->japanese;
+  const Font *const main_font = set->fonts[MAIN_FONT];
+  // A main font with ideographs of its own was chosen for them.
+  enum { IDEOGRAPH_ONE = 0x4E00 };
+  Error error;
+  details->japanese =
+      face_glyph(main_font->details->face, IDEOGRAPH_ONE)
+          ? font_of_face(set, main_font->details->face, main_font->size, true, &error)
+          : open_named(set, NULL, &default_cjk_font, main_font->size, &error);
+  if (details->japanese) return details->japanese;
+  font_set_fail(set, &error);
+  return details->japanese = set->fonts[NULL_FONT];
+}
+
+static bool has(Font *font, uint32_t character) {
+  return font_character(font, character)->flags & CHARACTER_EXISTS;
+}
+
+static uint16_t find_fallback(FontSet *set, uint32_t character) {
+  FontLocation location = {0};
+  Error error;
+  // A damaged font that the user did not ask for is no reason to stop.
+  Face *const face = finder_fallback(set->details->finder, character, &location)
+                         ? font_set_face(set, location.path.bytes, location.index, &error)
+                         : NULL;
+  buffer_free(&location.path);
+  if (!face) return NO_FALLBACK;
+  Font *const font =
+      font_of_face(set, face, set->fonts[MAIN_FONT]->size, japanese_is_cjk(character), &error);
+  if (!font) font_set_fail(set, &error);
+  return font && has(font, character) ? (uint16_t)font->id : NO_FALLBACK;
+}
+
+static Font *fall_back(FontSet *set, Font *font, uint32_t character) {
+  uint16_t *const id = &set->details->fallback_ids[character];
+  if (UNLIKELY(!*id)) {
+    *id = find_fallback(set, character);
+    if (*id == NO_FALLBACK) hb_set_add(set->details->missing, character);
+  }
+  return *id == NO_FALLBACK ? font : set->fonts[*id];
+}
+
+Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanese_text) {
+  if (character >= UNICODE_LIMIT) return font;
+  if (japanese_text && japanese_is_shared(character) && has(font_set_japanese(set), character))
+    return font_set_japanese(set);
+  if (has(font, character)) return font;
+  if (japanese_is_cjk(character)) {
+    Font *const japanese = font_set_japanese(set);
+    return has(japanese, character) ? japanese : fall_back(set, japanese, character);
+  }
+  if (font->is_japanese) return font_set_choose(set, set->fonts[MAIN_FONT], character, false);
+  if (!font->details->is_defined && font->id != NULL_FONT) return fall_back(set, font, character);
+  if (character_kind(character) & CHARACTER_PLAIN) hb_set_add(set->details->missing, character);
+  return font;
+}
+
+bool font_set_describe_missing(const FontSet *set, Buffer *warning) {
+  const hb_set_t *const missing = set->details->missing;
+  const unsigned count = hb_set_get_population(missing);
+  if (!count) return false;
+  buffer_format(warning, "no font has %u character%s of the text:", count, count == 1 ? "" : "s");
+  hb_codepoint_t character = HB_SET_VALUE_INVALID;
+  for (unsigned named = 0; named < MISSING_NAMED && hb_set_next(missing, &character); named++)
+    buffer_format(warning, "%s U+%04X", named ? "," : "", character);
+  if (count > MISSING_NAMED) buffer_format(warning, " and %u more", count - MISSING_NAMED);
+  return true;
+}
+
+uint32_t font_set_next_id(FontSet *set, bool reserve) {
+  for (uint32_t id = set->details->reserved_ids + 1; id < FONT_LIMIT; id++) {
+    if (set->fonts[id]->id) continue;
+    if (reserve) set->details->reserved_ids = id;
+    return id;
+  }
+  return 0;
+}
+
+void font_set_forget_defined(FontSet *set) {
+  for (uint32_t id = MAIN_FONT; id < FONT_LIMIT; id++) {
+    if (!set->fonts[id]->details->is_defined) continue;
+    font_free(set->fonts[id]);
+    set->fonts[id] = set->fonts[NULL_FONT];
+  }
+  set->details->reserved_ids = 0;
+}

@@ -1,0 +1,202 @@
+// Every configuration sets the same pages, loses no character and leaks no node: for random texts
+// and widths, and for the real books where they are present.
+#include "base/buffer.h"
+#include "base/random.h"
+#include "base/utf8.h"
+#include "engine/engine.h"
+
+#include <glob.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+typedef struct {
+  FontSet *fonts;
+  Patterns *patterns;
+} Resources;
+
+typedef struct {
+  uint64_t digest;
+  Buffer lines; // as --dump lines prints them
+} Result;
+
+static bool take_page(void *context, Page *page, Error *error) {
+  (void)error;
+  Result *const result = context;
+  result->digest = page_digest(page, result->digest);
+  return true;
+}
+
+static void take_line(void *context, const char *text, size_t length, scaled_sum width) {
+  Result *const result = context;
+  buffer_append(&result->lines, text, length);
+  buffer_format(&result->lines, "\t%lld\n", (long long)width);
+}
+
+static Result typeset(const Resources *resources, const EngineOptions *options, const Text *text) {
+  Result result = {0};
+  Error error = {0};
+  const Output output = {.context = &result, .page = take_page, .line = take_line};
+  Engine *const engine = engine_new(options, resources->fonts, resources->patterns, &error);
+  if (!engine || !engine_run(engine, text, NULL, &output, &error)) fail_msg("%s", error.message);
+  assert_int_equal(engine_stray_nodes(engine), 0);
+  engine_free(engine);
+  return result;
+}
+
+#define PICK(random, choices) ((choices)[random_below(random, COUNT_OF(choices))])
+
+static EngineOptions random_options(Random *random, LayoutId layout, PassStyle passes,
+                                    scaled hsize) {
+  static const uint32_t glyph_bytes[] = {0, 0, 16, 40, 48, 200, 1024};
+  static const uint32_t counts[] = {0, 0, 1, 3, 10};
+  EngineOptions options = {.storage.layout = layout, .passes = passes, .hsize = hsize};
+  options.storage.links = (Links)random_below(random, 3);
+  options.storage.allocator = (Allocator)random_below(random, 4);
+  options.attributes = PICK(random, counts);
+  options.attribute_changes = PICK(random, counts);
+  options.keep_pages = 1 + PICK(random, counts);
+  if (storage_has_glyph_nodes(&options.storage))
+    options.storage.glyph_bytes = PICK(random, glyph_bytes);
+  return options;
+}
+
+static void assert_same_lines(const char *lines, const char *expected,
+                              const EngineOptions *options) {
+  size_t line = 0;
+  for (size_t at = 0; lines[at] || expected[at]; at++) {
+    if (lines[at] != expected[at])
+      fail_msg("%s with passes %d at %d sp gives\n%.300s\ninstead of\n%.300s",
+               storage_layout_name(options->storage.layout), options->passes, options->hsize,
+               lines + line, expected + line);
+    if (lines[at] == '\n') line = at + 1;
+  }
+}
+
+// Returns what the default configuration gives, once all the others have agreed with it.
+static Result typeset_every_way(const Resources *resources, Random *random, const Text *text,
+                                scaled hsize) {
+  const Result expected = typeset(resources, &(EngineOptions){.hsize = hsize}, text);
+  for (LayoutId layout = 0; layout < LAYOUT_COUNT; layout++) {
+    for (PassStyle passes = PASSES_SEPARATE; passes <= PASSES_FUSED; passes++) {
+      const EngineOptions options = random_options(random, layout, passes, hsize);
+      Result result = typeset(resources, &options, text);
+      assert_same_lines(buffer_text(&result.lines), buffer_text(&expected.lines), &options);
+      assert_int_equal(result.digest, expected.digest);
+      buffer_free(&result.lines);
+    }
+  }
+  return expected;
+}
+
+// Leaves out what line breaking may add or take: spaces and hyphens. Widths follow a tab.
+static void append_visible(Buffer *visible, const char *text, size_t length) {
+  bool in_width = false;
+  for (const char *const end = text + length; text < end;) {
+    const uint32_t character = utf8_next(&text);
+    in_width = character == '\t' || (in_width && character != '\n');
+    if (!in_width && character > ' ' && character != '-' && character != 0xA0 &&
+        character != 0xAD && character != 0x200B)
+      buffer_append_character(visible, character);
+  }
+}
+
+static void assert_nothing_lost(const Text *text, const Result *result) {
+  Buffer typed = {0};
+  Buffer set = {0};
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    append_visible(&typed, text->paragraphs[index].bytes, text->paragraphs[index].length);
+  append_visible(&set, result->lines.bytes, result->lines.length);
+  assert_string_equal(buffer_text(&set), buffer_text(&typed));
+  buffer_free(&typed);
+  buffer_free(&set);
+}
+
+static void append_random_paragraph(Buffer *source, Random *random) {
+  // clang-format off
+  static const char *const western[] = {
+      "office", "difficult", "shelfful", "waffle", "AVATAR", "Typography", "representation", "ff",
+      "affluent", "fjord", "of", "a", "i", "f", "ly", "ing", "Wavy", "naïve", "12", "-", "-", "--",
+      "incomprehensibilities", "—", ",", ".", "(", ")", "/", "“", "”", "…", "\xC2\xAD", "\xC2\xA0",
+      "\u200B", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " "};
+  static const char *const japanese[] = {
+      "吾輩", "は", "猫である", "名前", "ちょっと", "データ", "々", "。", "、", "「", "」", "（", "）",
+      "・", "：", "――", "……", "！", "％", "１２", "\u3000", "言葉を組む", "見当がつかぬ"};
+  // clang-format on
+  static const uint32_t japanese_shares[] = {0, 0, 0, 5, 70, 100};
+  const uint32_t share = PICK(random, japanese_shares);
+  for (uint32_t count = 1 + random_below(random, 1U << random_below(random, 10)); count; count--)
+    buffer_append_text(source, random_below(random, 100) < share ? PICK(random, japanese)
+                                                                 : PICK(random, western));
+  buffer_append_text(source, "\n\n");
+}
+
+static void random_texts_agree(void **state) {
+  const char *const wanted = getenv("RANDOM_TEXTS");
+  const uint64_t seeds = wanted ? strtoull(wanted, NULL, 10) : 200;
+  for (uint64_t seed = 1; seed <= seeds; seed++) {
+    Random random = {seed};
+    Buffer source = {0};
+    buffer_append_text(&source, "Start\n\n");
+    for (uint32_t count = 1 + random_below(&random, 6); count; count--)
+      append_random_paragraph(&source, &random);
+    Text text;
+    Error error;
+    assert_true(
+        text_from_bytes(&text, "random", source.bytes, source.length, &(TextOptions){0}, &error));
+    const uint32_t spread = (16U << random_below(&random, 6)) * POINT;
+    const scaled hsize = (scaled)(5 * POINT + random_below(&random, spread));
+    Result result = typeset_every_way(*state, &random, &text, hsize);
+    assert_nothing_lost(&text, &result);
+    buffer_free(&result.lines);
+    buffer_free(&source);
+    text_free(&text);
+  }
+}
+
+static void books_agree(void **state) {
+  const char *const folder = getenv("BOOKS");
+  Buffer pattern = {0};
+  buffer_format(&pattern, "%s/clean/[ej][na]-*.txt", folder ? folder : "../shared/corpora");
+  glob_t books;
+  const int missing = glob(pattern.bytes, 0, NULL, &books);
+  buffer_free(&pattern);
+  if (missing) skip();
+  Random random = {0};
+  for (size_t index = 0; index < books.gl_pathc; index++) {
+    Text text;
+    Error error;
+    assert_true(text_read(&text, books.gl_pathv[index], &(TextOptions){0}, &error));
+    Result result = typeset_every_way(*state, &random, &text, (index % 2 ? 400 : 200) * POINT);
+    assert_nothing_lost(&text, &result);
+    buffer_free(&result.lines);
+    text_free(&text);
+  }
+  globfree(&books);
+}
+
+static int open_resources(void **state) {
+  Error error;
+  Resources *const resources = calloc(1, sizeof *resources);
+  if (!resources) return 1;
+  *state = resources;
+  resources->fonts = font_set_open(&(FontOptions){.size = DEFAULT_SIZE}, &error);
+  resources->patterns = patterns_open(NULL, NULL, &error);
+  return !resources->fonts || !resources->patterns;
+}
+
+static int close_resources(void **state) {
+  Resources *const resources = *state;
+  font_set_free(resources->fonts);
+  patterns_free(resources->patterns);
+  free(resources);
+  return 0;
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(random_texts_agree),
+                                     cmocka_unit_test(books_agree)};
+  return cmocka_run_group_tests(tests, open_resources, close_resources);
+}

@@ -65,7 +65,7 @@ ALWAYS_INLINE void end_word(Builder *builder) {
 }
 
 static inline bool holds_character(const Pool *pool, Node list) {
-  while (list && !node_is_glyph(pool, list) && !node_is(pool, list, NODE_DISC, DISC_AUTOMATIC) &&
+  while (list && !node_is_glyph(pool, list) && node_type(pool, list) != NODE_DISC &&
          node_type(pool, list) != NODE_RUN)
     list = node_next(pool, list);
   return list != NO_NODE;

@@ -180,7 +180,7 @@ ALWAYS_INLINE bool may_start_after(const Engine *engine, Node before, Node node,
 }
 
 // Works on the nodes between `before` and `end`, and returns the last of them. `is_first` says
-// that no character comes before them in their list, so nothing can forbid the first word.
+// that no character or disc comes before them in their list, so nothing can forbid the first word.
 NEVER_INLINE Node hyphenate_range(Engine *engine, Node before, Node end, HyphenationDepth depth,
                                   bool is_first) {
   Pool *const pool = &engine->pool;
@@ -189,6 +189,7 @@ NEVER_INLINE Node hyphenate_range(Engine *engine, Node before, Node end, Hyphena
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, before)) {
     engine->counters.nodes_walked++;
     if (!node_is_glyph(pool, node)) {
+      is_first = is_first && node_type(pool, node) != NODE_DISC;
       may_start = may_start_after(engine, before, node, may_start) || is_first;
       hyphenator.ending = ENDING_UNKNOWN;
       before = node_is(pool, node, NODE_MATH, MATH_BEGIN) ? skip_formula(pool, node, end) : node;

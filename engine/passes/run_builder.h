@@ -1,12 +1,9 @@
 // From text to runs: a cell for each word or ideograph, with the glue after it.
 #pragma once
 
+#include "base/lanes.h"
 #include "engine/passes/cells.h"
 #include "engine/passes/words.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum { RUN_CELLS = 120, SCAN_BYTES = 64 };
 
@@ -15,13 +12,21 @@ typedef struct {
   Builder *builder;
   WordStore *store;
   Run *run;
+  Node before_run;
   Cell *next, *limit;
   Side side; // of the last cell or node, while no joint follows it
 } RunWriter;
 
+// It would keep the glue after it from being discarded.
+NEVER_INLINE void drop_empty_run(Builder *builder, Node before) {
+  node_free(&builder->engine->pool, node_remove_after(&builder->engine->pool, before));
+  builder->tail = builder->before_token = before;
+}
+
 ALWAYS_INLINE void close_run(RunWriter *writer) {
   if (!writer->run) return;
   writer->run->end = (uint32_t)(writer->next - writer->run->cells);
+  if (UNLIKELY(!writer->run->end)) drop_empty_run(writer->builder, writer->before_run);
   writer->run = NULL;
   writer->next = writer->limit = NULL;
 }
@@ -39,6 +44,7 @@ NEVER_INLINE Run *append_run(Builder *builder, uint32_t capacity) {
 
 ALWAYS_INLINE void open_run(RunWriter *writer, uint32_t capacity) {
   close_run(writer);
+  writer->before_run = writer->builder->tail;
   writer->run = append_run(writer->builder, capacity);
   writer->store = run_store(writer->run);
   writer->next = writer->run->cells;
@@ -184,16 +190,9 @@ NEVER_INLINE void add_items(RunWriter *writer, const char *at, const char *end) 
 // A bit for each space among the next SCAN_BYTES.
 ALWAYS_INLINE uint64_t find_spaces(const char *at) {
   uint64_t spaces = 0;
-#ifdef __SSE2__
 #pragma GCC unroll 4
-  for (size_t offset = 0; offset < SCAN_BYTES; offset += sizeof(__m128i)) {
-    const __m128i bytes = _mm_loadu_si128((const void *)(at + offset));
-    spaces |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' '))) << offset;
-  }
-#else
-  for (size_t offset = 0; offset < SCAN_BYTES; offset++)
-    spaces |= (uint64_t)(at[offset] == ' ') << offset;
-#endif
+  for (size_t offset = 0; offset < SCAN_BYTES; offset += LANE_COUNT)
+    spaces |= (uint64_t)lanes_bits(lanes_equal(lanes_load(at + offset), ' ')) << offset;
   return spaces;
 }
 

@@ -1,0 +1,1 @@
+tsbench_data(luatex job.tex job.lua dump-pages.lua)

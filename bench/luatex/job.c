@@ -1,0 +1,207 @@
+#include "bench/luatex/job.h"
+
+#include "base/files.h"
+#include "base/utf8.h"
+#include "bench/luatex/fonts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A clean text holds no control characters, so they are free to be its markup: see job.tex.
+#define CONTINUED "\001\n"
+#define SET_FONT "\002%u;"
+#define NEW_PAGE "\003"
+
+enum { SOFT_HYPHEN = 0xAD, LONGEST_ROW_BYTES = 4000, LOG_LIMIT_BYTES = 1 << 30 };
+
+static const struct {
+  uint32_t character;
+  const char *markup;
+} marked_up[] = {
+    {' ', " "}, {0xA0, "\004"}, {0x200B, "\005"}, {SOFT_HYPHEN, "\006"}, {0xFFFD, "\007"}};
+
+static const char *markup_of(uint32_t character) {
+  for (size_t index = 0; index < COUNT_OF(marked_up); index++)
+    if (character == marked_up[index].character) return marked_up[index].markup;
+  return NULL;
+}
+
+static void write_paragraph(const Paragraph *paragraph, FontSet *fonts, FontUse *use, Buffer *tex) {
+  Font *const main_font = fonts->fonts[MAIN_FONT];
+  const Font *current = main_font;
+  size_t row_start = tex->length;
+  uint32_t before = 0;
+  if (paragraph->flags & PARAGRAPH_STARTS_PAGE) buffer_append_text(tex, NEW_PAGE);
+  for (const char *at = paragraph->bytes; at < paragraph->bytes + paragraph->length;) {
+    const uint32_t character = utf8_next(&at);
+    const char *const markup = markup_of(character);
+    const Font *const font = markup && character != 0xFFFD
+                                 ? main_font
+                                 : font_set_choose(fonts, main_font, character,
+                                                   paragraph->flags & PARAGRAPH_IS_JAPANESE);
+    // LuaTeX's line buffer is small, and it skips a space that starts a row.
+    if (tex->length - row_start > LONGEST_ROW_BYTES && character != ' ') {
+      buffer_append_text(tex, CONTINUED);
+      row_start = tex->length;
+    }
+    if (font != current) {
+      buffer_format(tex, SET_FONT, font->id);
+      before = 0;
+    }
+    current = font;
+    if (markup)
+      buffer_append_text(tex, markup);
+    else
+      buffer_append_character(tex, character);
+    if (character == SOFT_HYPHEN) continue;
+    font_use_note(use, font, before, character);
+    before = character;
+  }
+  if (current != main_font) buffer_format(tex, SET_FONT, MAIN_FONT);
+  buffer_append_text(tex, "\n");
+}
+
+// TeX input is read as it stands, all in the main font.
+static void write_text(const LuatexJob *job, FontUse *use, Buffer *tex) {
+  const Text *const text = job->text;
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    write_paragraph(&text->paragraphs[index], job->fonts, use, tex);
+  if (text->format != FORMAT_TEX) return;
+  buffer_append(tex, text->bytes, text->length);
+  uint32_t before = 0;
+  for (const char *at = text->bytes; at < text->bytes + text->length;) {
+    const uint32_t character = utf8_next(&at);
+    font_use_note(use, job->fonts->fonts[MAIN_FONT], before, character);
+    before = character;
+  }
+}
+
+static void write_string(Buffer *lua, const char *text) {
+  buffer_append_text(lua, "'");
+  for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+    if (*at < ' ' || *at == '\'' || *at == '\\')
+      buffer_format(lua, "\\%03u", *at);
+    else
+      buffer_append(lua, at, 1);
+  buffer_append_text(lua, "',\n");
+}
+
+static void write_patterns(const Patterns *patterns, Buffer *lua) {
+  Buffer exceptions = {0};
+  exceptions_list(&patterns->exceptions, &exceptions);
+  buffer_format(lua, "left_minimum=%u,right_minimum=%u,patterns=", patterns_left_minimum(patterns),
+                patterns_right_minimum(patterns));
+  write_string(lua, buffer_text(&patterns->source));
+  buffer_append_text(lua, "exceptions=");
+  write_string(lua, buffer_text(&exceptions));
+  lua->failed |= exceptions.failed;
+  buffer_free(&exceptions);
+}
+
+static void write_settings(const LuatexJob *job, const char *data, FontUse *use, Buffer *lua) {
+  static const char *const callbacks[] = {"none", "empty", "spacing", "all"};
+  static const char *const styles[] = {"direct", "userdata", "bulk"};
+  buffer_format(lua,
+                "return {hsize=%d,is_tex=%s,callbacks='%s',style='%s',data_folder=", job->hsize,
+                job->text->format == FORMAT_TEX ? "true" : "false",
+                callbacks[job->script.callbacks], styles[job->script.api]);
+  write_string(lua, data);
+  if (job->patterns) write_patterns(job->patterns, lua);
+  buffer_append_text(lua, "plugins={");
+  for (size_t index = 0; index < job->script.plugin_count; index++)
+    write_string(lua, job->script.plugins[index]);
+  buffer_append_text(lua, "},fonts=");
+  font_use_write(use, job->fonts, lua);
+  buffer_append_text(lua, "}\n");
+}
+
+static bool save(const char *folder, const char *name, const Buffer *contents, Error *error) {
+  Buffer path = {0};
+  OutputFile file = {0};
+  buffer_format(&path, "%s/%s", folder, name);
+  bool saved = path.failed || contents->failed ? error_out_of_memory(error)
+                                               : output_open(&file, path.bytes, error);
+  if (saved) fwrite(buffer_text(contents), 1, contents->length, file.stream);
+  saved = saved && output_commit(&file, error);
+  buffer_free(&path);
+  return saved;
+}
+
+static bool copy_bundled(const char *data, const char *folder, const char *name, Error *error) {
+  Buffer path = {0}, contents = {0};
+  buffer_format(&path, "%s/luatex/%s", data, name);
+  const bool copied = file_read(buffer_text(&path), LOG_LIMIT_BYTES, &contents, error) &&
+                      save(folder, name, &contents, error);
+  buffer_free(&path);
+  buffer_free(&contents);
+  return copied;
+}
+
+bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error) {
+  Buffer data = {0}, text = {0}, settings = {0};
+  FontUse use = {0};
+  bool written = data_folder(&data, error);
+  if (written) {
+    write_text(job, &use, &text);
+    write_settings(job, data.bytes, &use, &settings);
+    written = font_set_check(job->fonts, error) && save(folder, "text.tex", &text, error) &&
+              save(folder, "settings.lua", &settings, error) &&
+              copy_bundled(data.bytes, folder, "job.tex", error) &&
+              copy_bundled(data.bytes, folder, "job.lua", error);
+  }
+  font_use_free(&use);
+  buffer_free(&data);
+  buffer_free(&text);
+  buffer_free(&settings);
+  return written;
+}
+
+static const char *job_name(const LuatexJob *job) {
+  const char *const name = job->script.job_name;
+  return name && *name && !strchr(name, '"') ? name : "texput"; // LuaTeX refuses a quote
+}
+
+void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words) {
+  word_list_add(words, "luatex");
+  word_list_add(words, "--interaction=batchmode");
+  word_list_add(words, "--halt-on-error");
+  if (job->script.shell_escape) word_list_add(words, "--shell-escape");
+  word_list_add(words, "--jobname=%s", job_name(job));
+  word_list_add(words, "--output-directory=%s", folder);
+  word_list_add(words, "%s/job.tex", folder);
+}
+
+static bool report_failure(const LuatexJob *job, const char *folder, const Process *process,
+                           Error *error) {
+  Buffer path = {0}, log = {0};
+  buffer_format(&path, "%s/%s.log", folder, job_name(job));
+  file_read(buffer_text(&path), LOG_LIMIT_BYTES, &log, error);
+  static const char *const starts[] = {"\nwarning  (", "\nerror:", "\n! ", "\n[\\directlua]"};
+  const char *message = buffer_text(&process->errors);
+  for (size_t index = 0; index < COUNT_OF(starts); index++) {
+    const char *const found = strstr(buffer_text(&log), starts[index]);
+    if (found) message = found + 1;
+  }
+  error_set(error, "LuaTeX ended with status %d: %.*s", process->status,
+            (int)strcspn(message, "\n"), message);
+  buffer_free(&path);
+  buffer_free(&log);
+  return false;
+}
+
+bool luatex_job_run(const LuatexJob *job, const char *folder, const char *setting, Error *error) {
+  WordList command = {0}, environment = {0};
+  luatex_job_command(job, folder, &command);
+  word_list_add(&environment, "max_print_line=%zu", sizeof error->message);
+  word_list_add(&environment, "TEXMFOUTPUT=%s", folder);
+  if (setting) word_list_add(&environment, "%s", setting);
+  const ProcessOptions options = {.argv = environment.failed ? NULL : word_list_argv(&command),
+                                  .environment = word_list_argv(&environment)};
+  Process process = {0};
+  const bool ran = process_run(&process, &options, error) &&
+                   (process.status == 0 || report_failure(job, folder, &process, error));
+  process_free(&process);
+  word_list_free(&command);
+  word_list_free(&environment);
+  return ran;
+}

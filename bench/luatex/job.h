@@ -1,0 +1,24 @@
+// A job for the installed LuaTeX that has tsbench's page, fonts, patterns and paragraphs, and no
+// callbacks but those of the plugins. Its pages are built and discarded.
+#pragma once
+
+#include "base/process.h"
+#include "lua/script.h"
+
+typedef struct {
+  const Text *text;
+  FontSet *fonts;           // with no engine using them
+  const Patterns *patterns; // may be NULL
+  scaled hsize;
+  // The callbacks, their API style, the plugins, the job's name and shell_escape are read.
+  // LuaTeX has no Japanese spacing of its own: it takes CALLBACKS_SPACING, or a plugin.
+  ScriptOptions script;
+} LuatexJob;
+
+// Writes the job's files into `folder`, which exists.
+bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error);
+// Adds the command that runs the written job. It runs from any folder, and writes only to its own.
+void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words);
+// Runs the written job. `setting` is one more NAME=value for its environment, or NULL. If LuaTeX
+// ends in an error, so does this, with the message from its log.
+bool luatex_job_run(const LuatexJob *job, const char *folder, const char *setting, Error *error);

@@ -1,0 +1,21 @@
+set(below tsbench_engine)
+if(TARGET tsbench_lua)
+  set(below tsbench_lua)
+  add_compile_definitions(TSBENCH_HAS_LUA)
+endif()
+tsbench_library(tsbench_bench USES ${below} PACKAGES jansson EXCLUDE "/bench/main\\.c$")
+
+# The list of commands is the list of files in commands/.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.c)
+list(TRANSFORM commands REPLACE "(.*)\\.c" "command_\\1")
+list(JOIN commands ", " declared)
+list(JOIN commands ", &" listed)
+file(CONFIGURE OUTPUT commands.c CONTENT "#include \"bench/cli/command.h\"
+extern const Command ${declared};
+const Command *const commands[] = {&${listed}, NULL};\n")
+target_sources(tsbench_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
+
+add_executable(tsbench main.c)
+target_link_libraries(tsbench tsbench_bench)
+set_target_properties(tsbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS tsbench)

@@ -1,0 +1,196 @@
+#include "bench/cli/command.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  OPTION_LIMIT = OWN_OPTION_LIMIT + KNOB_COUNT + SHARED_OPTION_COUNT,
+  OPERAND = 1, // what getopt_long returns for one, given a leading "-"
+  FIRST_LONG_CODE = 256,
+  VERSION_CODE = FIRST_LONG_CODE + OPTION_LIMIT,
+};
+
+// A command's options in the form that getopt_long takes.
+typedef struct {
+  const Option *options[OPTION_LIMIT];
+  struct option long_options[OPTION_LIMIT + 3];
+  char letters[2 * OPTION_LIMIT + 4];
+  int count;
+} Grammar;
+
+const Command *command_find(const char *name) {
+  for (const Command *const *command = commands; *command; command++)
+    if (strcmp((*command)->name, name) == 0) return *command;
+  return NULL;
+}
+
+void command_each_option(const Command *command, void (*visit)(void *context, const Option *option),
+                         void *context) {
+  for (size_t index = 0; index < OWN_OPTION_LIMIT && command->options[index].name; index++)
+    visit(context, &command->options[index]);
+  if (command->takes & (TAKES_KNOBS | TAKES_KNOB_LISTS))
+    for (KnobId knob = 0; knob < KNOB_COUNT; knob++) visit(context, &knobs[knob].option);
+  for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++)
+    if (command->takes & shared_options[shared].group) visit(context, &shared_options[shared]);
+}
+
+static void add_to_grammar(void *context, const Option *option) {
+  Grammar *const grammar = context;
+  const bool has_value = option->kind != VALUE_NONE;
+  grammar->options[grammar->count] = option;
+  grammar->long_options[grammar->count] =
+      (struct option){option->name, has_value, NULL, FIRST_LONG_CODE + grammar->count};
+  grammar->count++;
+  if (!option->letter) return;
+  char *const end = strchr(grammar->letters, '\0');
+  end[0] = option->letter;
+  end[1] = has_value ? ':' : '\0';
+}
+
+static const Option *option_by_code(const Grammar *grammar, int code) {
+  for (int index = 0; index < grammar->count; index++)
+    if (code == FIRST_LONG_CODE + index || (code && code == grammar->options[index]->letter))
+      return grammar->options[index];
+  return NULL;
+}
+
+static bool refuse_unknown(const Grammar *grammar, const char *word, Error *error) {
+  Buffer names = {0};
+  for (int index = 0; index < grammar->count; index++)
+    if (grammar->options[index]->help)
+      buffer_format(&names, "--%s, ", grammar->options[index]->name);
+  error_set(error, "unknown option %.*s; the options are %s--help", (int)strcspn(word, "="), word,
+            buffer_text(&names));
+  buffer_free(&names);
+  return false;
+}
+
+static bool add_knob_value(KnobValues *list, const Knob *knob, const char *text, Error *error) {
+  OptionValue value;
+  return option_parse(&knob->option, text, &value, error) &&
+         (ARRAY_PUSH(list, value.number) || error_out_of_memory(error));
+}
+
+static bool parse_knob_list(KnobValues *list, const Knob *knob, const char *text, Error *error) {
+  const char *const *const choices = knob->option.choices;
+  Error ignored;
+  // A value that is itself called "all" wins over the whole list.
+  if (choices && strcmp(text, "all") == 0 && !add_knob_value(list, knob, text, &ignored)) {
+    for (size_t index = knob->zero_is_inherited; choices[index]; index++)
+      if (!add_knob_value(list, knob, choices[index], error)) return false;
+    return true;
+  }
+  list->count = 0;
+  char *const copy = strdup(text);
+  bool parsed = copy || error_out_of_memory(error);
+  for (char *rest = copy; parsed && rest;)
+    parsed = add_knob_value(list, knob, strsep(&rest, ","), error);
+  free(copy);
+  return parsed;
+}
+
+static bool set_knob(Arguments *arguments, KnobId knob, const char *text, Error *error) {
+  KnobValues *const list = &arguments->knob_lists[knob];
+  list->count = 0;
+  if (!parse_knob_list(list, &knobs[knob], text, error)) return false;
+  arguments->config.values[knob] = list->items[0];
+  return list->count == 1 || arguments->command->takes & TAKES_KNOB_LISTS ||
+         error_set(error, "%s takes one value for --%s, not '%s'", arguments->command->name,
+                   knobs[knob].option.name, text);
+}
+
+static bool set_option(Arguments *arguments, const Option *option, const char *text, Error *error) {
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
+    if (option == &knobs[knob].option) return set_knob(arguments, knob, text, error);
+  OptionValue *const value = option->group ? &arguments->shared[option - shared_options]
+                                           : &arguments->own[option - arguments->command->options];
+  if (!option_parse(option, text, value, error)) return false;
+  if (option != &shared_options[OPTION_PLUGIN]) return true;
+  arguments->config.plugins = true;
+  return ARRAY_PUSH(&arguments->plugins, text) || error_out_of_memory(error);
+}
+
+static bool add_operand(Arguments *arguments, const char *word, Error *error) {
+  return ARRAY_PUSH(&arguments->operands, word) || error_out_of_memory(error);
+}
+
+static bool take_code(Arguments *arguments, const Grammar *grammar, int code, const char *word,
+                      Error *error) {
+  const Option *const option = option_by_code(grammar, code == ':' || code == '?' ? optopt : code);
+  switch (code) {
+  case OPERAND: return add_operand(arguments, optarg, error);
+  case 'h': return arguments->wants_help = true;
+  case VERSION_CODE: return arguments->wants_version = true;
+  case ':': return error_set(error, "%s needs a value", word);
+  case '?':
+    return option ? error_set(error, "--%s takes no value", option->name)
+                  : refuse_unknown(grammar, word, error);
+  default: return set_option(arguments, option, optarg, error);
+  }
+}
+
+// words[0] is skipped, as a program's name would be.
+static bool parse_words(Arguments *arguments, const char *const *words, Error *error) {
+  Grammar grammar = {.letters = "-:h"};
+  command_each_option(arguments->command, add_to_grammar, &grammar);
+  grammar.long_options[grammar.count] = (struct option){"help", no_argument, NULL, 'h'};
+  grammar.long_options[grammar.count + 1] = (struct option){"version", 0, NULL, VERSION_CODE};
+  int count = 0;
+  while (words[count]) count++;
+  optind = 0; // starts getopt_long afresh
+  for (int at = 1;; at = optind) {
+    const int code =
+        getopt_long(count, (char *const *)words, grammar.letters, grammar.long_options, NULL);
+    if (code == -1) break;
+    if (!take_code(arguments, &grammar, code, words[at], error)) return false;
+  }
+  for (int at = optind; at < count; at++)
+    if (!add_operand(arguments, words[at], error)) return false;
+  return true;
+}
+
+static OptionValue preset_value(const Option *option) {
+  return (OptionValue){.number = option->preset, .real = option->preset};
+}
+
+bool arguments_parse(Arguments *arguments, const char *const *words, Error *error) {
+  const Command *const named = words[1] ? command_find(words[1]) : NULL;
+  const Command *const command = named ? named : command_find("measure");
+  *arguments = (Arguments){.command = command, .words = words, .config = config_default()};
+  if (!command) return error_set(error, "no command given");
+  for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++)
+    arguments->shared[shared] = preset_value(&shared_options[shared]);
+  for (size_t own = 0; own < OWN_OPTION_LIMIT; own++)
+    arguments->own[own] = preset_value(&command->options[own]);
+  if (!parse_words(arguments, named ? words + 1 : words, error)) return false;
+
+  const size_t count = arguments->operands.count;
+  if (arguments->wants_help || arguments->wants_version ||
+      (count >= command->fewest_operands && count <= command->most_operands))
+    return true;
+  return error_set(error, "too %s arguments; usage: tsbench %s%s%s (see --help)",
+                   count < command->fewest_operands ? "few" : "many", named ? command->name : "",
+                   named ? " " : "", command->usage);
+}
+
+void arguments_free(Arguments *arguments) {
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) free(arguments->knob_lists[knob].items);
+  free(arguments->plugins.items);
+  free(arguments->operands.items);
+}
+
+void arguments_add_words(const Arguments *arguments, unsigned groups, WordList *words) {
+  for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++) {
+    const Option *const option = &shared_options[shared];
+    const OptionValue *const value = &arguments->shared[shared];
+    if (!value->given || !(option->group & groups)) continue;
+    if (shared == OPTION_PLUGIN)
+      for (size_t index = 0; index < arguments->plugins.count; index++)
+        word_list_add(words, "--%s=%s", option->name, arguments->plugins.items[index]);
+    else if (option->kind == VALUE_NONE)
+      word_list_add(words, "--%s", option->name);
+    else
+      word_list_add(words, "--%s=%s", option->name, value->text);
+  }
+}

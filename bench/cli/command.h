@@ -1,0 +1,61 @@
+// A command, and the command line as it reaches one. The file commands/NAME.c defines
+// `const Command command_NAME`, and the build lists every such file.
+#pragma once
+
+#include "bench/cli/knobs.h"
+#include "bench/report/document.h"
+
+typedef enum { STATUS_SUCCESS, STATUS_FINDING, STATUS_ERROR } Status;
+
+enum { OWN_OPTION_LIMIT = 12, ANY_NUMBER = INT32_MAX };
+
+typedef struct Command Command;
+typedef ARRAY(uint32_t) KnobValues;
+
+typedef struct {
+  const Command *command;
+  const char *const *words; // the whole command line as it was typed, ending in NULL
+  OptionValue shared[SHARED_OPTION_COUNT];
+  OptionValue own[OWN_OPTION_LIMIT]; // by the index in the command's `options`
+  KnobValues knob_lists[KNOB_COUNT]; // empty for a knob that was not given
+  Config config;                     // the first value of each knob
+  ARRAY(const char *) plugins, operands;
+  bool wants_help, wants_version;
+} Arguments;
+
+typedef struct {
+  const char *words; // what follows "tsbench "
+  const char *purpose;
+} Example;
+
+struct Command {
+  const char *name;
+  const char *summary;
+  const char *usage; // what follows the name
+  size_t fewest_operands, most_operands;
+  unsigned takes;                   // a set of OptionGroup
+  Option options[OWN_OPTION_LIMIT]; // up to the first with no name
+  Example examples[6];              // likewise
+  // With STATUS_ERROR, `error` holds the message.
+  Status (*run)(const Arguments *arguments, Error *error);
+  // Turns a result of this command into tables, from the JSON alone, which may be a damaged file's.
+  void (*present)(const json_t *result, Document *document);
+};
+
+// In the order of their names, ending in NULL.
+extern const Command *const commands[];
+const Command *command_find(const char *name);
+// Calls `visit` for the command's own options, then its knobs, then its shared options.
+void command_each_option(const Command *command, void (*visit)(void *context, const Option *option),
+                         void *context);
+void command_print_help(const Command *command, bool lists_commands, FILE *stream);
+
+// The caller ends the arguments with arguments_free, also after a failure.
+bool arguments_parse(Arguments *arguments, const char *const *words, Error *error);
+void arguments_free(Arguments *arguments);
+// Adds the given options of some groups, so as to pass them on to another tsbench.
+void arguments_add_words(const Arguments *arguments, unsigned groups, WordList *words);
+
+static inline Status status_of(bool succeeded) {
+  return succeeded ? STATUS_SUCCESS : STATUS_ERROR;
+}

@@ -1,0 +1,182 @@
+#include "bench/cli/knobs.h"
+
+#define AS_LAYOUT_NAME(name) #name,
+
+// The choices of a knob stand in the order of its enum.
+const Knob knobs[KNOB_COUNT] = {
+    [KNOB_LAYOUT] = {{"layout", VALUE_CHOICE, NULL, "how nodes are stored",
+                      (const char *const[]){LAYOUTS(AS_LAYOUT_NAME) NULL}},
+                     "layout",
+                     .is_named_by_value = true},
+    [KNOB_LINKS] = {{"links", VALUE_CHOICE, NULL, "whether a node links back",
+                     CHOICES("layout", "single", "double")},
+                    "links",
+                    .zero_is_inherited = true},
+    [KNOB_GLYPH_BYTES] = {{"glyph-bytes", VALUE_COUNT, "N", "size of a glyph node (the layout's)",
+                           .minimum = 1, .maximum = MAX_GLYPH_BYTES},
+                          "glyph_bytes",
+                          .zero_is_inherited = true},
+    [KNOB_ATTRIBUTES] = {{"attributes", VALUE_COUNT, "N", "attributes set on every node (0)",
+                          .maximum = MAX_ATTRIBUTES},
+                         "attributes"},
+    [KNOB_ATTRIBUTE_CHANGES] = {{"attribute-changes", VALUE_COUNT, "N",
+                                 "change an attribute for every Nth word (0: never)",
+                                 .maximum = 1000000000},
+                                "attribute_changes"},
+    [KNOB_PASSES] = {{"passes", VALUE_CHOICE, NULL, "hyphenation, ligatures and kerns",
+                      CHOICES("separate", "fused")},
+                     "passes",
+                     .is_named_by_value = true},
+    [KNOB_ALLOC] = {{"alloc", VALUE_CHOICE, NULL, "where nodes come from",
+                     CHOICES("freelist", "arena", "malloc", "scattered")},
+                    "alloc"},
+    [KNOB_KEEP_PAGES] = {{"keep-pages", VALUE_COUNT, "N", "pages that stay alive (1)", .minimum = 1,
+                          .maximum = 1000000, .preset = 1},
+                         "keep_pages"},
+    [KNOB_CALLBACKS] = {{"callbacks", VALUE_CHOICE, NULL, "the bundled Lua callbacks",
+                         CHOICES("none", "empty", "spacing", "all")},
+                        "callbacks"},
+    [KNOB_LUA_API] = {{"lua-api", VALUE_CHOICE, NULL, "how those reach nodes",
+                       CHOICES("direct", "userdata", "bulk")},
+                      "lua_api"},
+    [KNOB_GC] = {{"gc", VALUE_CHOICE, NULL, "Lua's collector",
+                  CHOICES("incremental", "generational", "off")},
+                 "gc"},
+    [KNOB_SHAPER] = {{"shaper", VALUE_CHOICE, NULL, "auto: HarfBuzz where pair tables fall short",
+                      CHOICES("auto", "builtin", "harfbuzz")},
+                     "shaper"},
+    [KNOB_SHAPER_CACHE] = {{"shaper-cache", VALUE_CHOICE, NULL, "remember what HarfBuzz has shaped",
+                            CHOICES("on", "off")},
+                           "shaper_cache"},
+    [KNOB_TOKENS] = {{"tokens", VALUE_CHOICE, NULL, "how token lists are stored, for TeX input",
+                      CHOICES("linked", "scattered", "array")},
+                     "tokens"},
+    [KNOB_TOKEN_BYTES] = {{"token-bytes", VALUE_COUNT, "N", "size of a token (the storage's)",
+                           .minimum = 1, .maximum = 1024},
+                          "token_bytes",
+                          .zero_is_inherited = true},
+    [KNOB_BACKEND] = {{"backend", VALUE_CHOICE, NULL, "discard pages, or write them as PDF",
+                       CHOICES("none", "pdf")},
+                      "backend"},
+};
+
+Config config_default(void) {
+  Config config = {0};
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) config.values[knob] = knobs[knob].option.preset;
+  return config;
+}
+
+bool config_has_lua(const Config *config) {
+  return config->plugins || config->values[KNOB_CALLBACKS] != CALLBACKS_NONE;
+}
+
+static Storage config_storage(const Config *config) {
+  const uint32_t *const values = config->values;
+  return (Storage){
+      .layout = values[KNOB_LAYOUT],
+      .links = values[KNOB_LINKS],
+      .glyph_bytes = values[KNOB_GLYPH_BYTES],
+      .allocator = values[KNOB_ALLOC],
+      .attributes = values[KNOB_ATTRIBUTES] || values[KNOB_ATTRIBUTE_CHANGES] || config->plugins,
+      .guarded = config_has_lua(config),
+  };
+}
+
+EngineOptions config_engine_options(const Config *config, scaled hsize) {
+  const uint32_t *const values = config->values;
+  return (EngineOptions){
+      .storage = config_storage(config),
+      .passes = values[KNOB_PASSES],
+      .shaper = values[KNOB_SHAPER],
+      .no_shaper_cache = values[KNOB_SHAPER_CACHE] == SHAPER_CACHE_OFF,
+      .attributes = values[KNOB_ATTRIBUTES],
+      .attribute_changes = values[KNOB_ATTRIBUTE_CHANGES],
+      .keep_pages = values[KNOB_KEEP_PAGES],
+      .hsize = hsize,
+      .tokens = {values[KNOB_TOKENS], values[KNOB_TOKEN_BYTES]},
+  };
+}
+
+bool config_check(const Config *config, Error *error) {
+  const Storage storage = config_storage(config);
+  if (config_has_lua(config) && !storage_has_glyph_nodes(&storage))
+    return error_set(error, "the %s layout has no node for each glyph, so it takes no Lua",
+                     storage_layout_name(storage.layout));
+  if (config->values[KNOB_CALLBACKS] == CALLBACKS_ALL &&
+      config->values[KNOB_PASSES] == PASSES_FUSED)
+    return error_set(error, "fused passes cannot be replaced by callbacks");
+  return storage_check(&storage, error);
+}
+
+bool config_must_agree(const Config *left, const Config *right) {
+  return left->plugins == right->plugins && left->values[KNOB_SHAPER] == right->values[KNOB_SHAPER];
+}
+
+static uint32_t effective_value(const Config *config, KnobId knob) {
+  const Storage storage = config_storage(config);
+  if (knob == KNOB_LINKS) return storage_has_back_links(&storage) ? LINKS_DOUBLE : LINKS_SINGLE;
+  return knob == KNOB_GLYPH_BYTES ? storage_glyph_bytes(&storage) : config->values[knob];
+}
+
+json_t *config_json(const Config *config) {
+  json_t *const object = json_object();
+  for (KnobId id = 0; id < KNOB_COUNT; id++) {
+    const Knob *const knob = &knobs[id];
+    const uint32_t value = effective_value(config, id);
+    json_object_set_new(object, knob->key,
+                        knob->option.choices ? json_string(knob->option.choices[value])
+                        : !value && knob->zero_is_inherited ? json_null()
+                                                            : json_integer(value));
+  }
+  json_object_set_new(object, "plugins", json_boolean(config->plugins));
+  return object;
+}
+
+static void append_value(const Config *config, KnobId knob, Buffer *text) {
+  const char *const *const choices = knobs[knob].option.choices;
+  if (choices)
+    buffer_append_text(text, choices[config->values[knob]]);
+  else
+    buffer_format(text, "%u", config->values[knob]);
+}
+
+static bool varies(const ConfigList *configs, KnobId knob) {
+  for (size_t index = 1; index < configs->count; index++)
+    if (configs->items[index].values[knob] != configs->items[0].values[knob]) return true;
+  return false;
+}
+
+void config_label(const Config *config, const ConfigList *among, Buffer *label) {
+  size_t varying = 0;
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) varying += varies(among, knob);
+  bool plugins_vary = false;
+  for (size_t index = 0; index < among->count; index++)
+    plugins_vary |= among->items[index].plugins != config->plugins;
+
+  const size_t start = label->length;
+  for (KnobId id = 0; id < KNOB_COUNT; id++) {
+    const Knob *const knob = &knobs[id];
+    const bool is_default = config->values[id] == knob->option.preset;
+    // A default goes without saying once something else names the configuration.
+    const bool is_shown = varying ? varies(among, id) && (knob->is_named_by_value || !is_default ||
+                                                          label->length == start)
+                                  : knob->is_named_by_value;
+    if (!is_shown) continue;
+    if (label->length > start) buffer_append_text(label, " ");
+    if (!knob->is_named_by_value) buffer_format(label, "%s=", knob->option.name);
+    append_value(config, id, label);
+  }
+  if (plugins_vary && config->plugins) buffer_append_text(label, " +plugin");
+}
+
+void config_add_words(const Config *config, WordList *words) {
+  Buffer value = {0};
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) {
+    if (config->values[knob] == knobs[knob].option.preset) continue;
+    buffer_clear(&value);
+    append_value(config, knob, &value);
+    word_list_add(words, "--%s=%s", knobs[knob].option.name, buffer_text(&value));
+  }
+  words->failed |= value.failed;
+  buffer_free(&value);
+}

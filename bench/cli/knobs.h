@@ -1,0 +1,62 @@
+// The knobs, and a configuration: one value for each.
+#pragma once
+
+#include "base/process.h"
+#include "bench/cli/options.h"
+#include "lua/script.h"
+
+#include <jansson.h>
+
+typedef enum {
+  KNOB_LAYOUT,
+  KNOB_LINKS,
+  KNOB_GLYPH_BYTES,
+  KNOB_ATTRIBUTES,
+  KNOB_ATTRIBUTE_CHANGES,
+  KNOB_PASSES,
+  KNOB_ALLOC,
+  KNOB_KEEP_PAGES,
+  KNOB_CALLBACKS,
+  KNOB_LUA_API,
+  KNOB_GC,
+  KNOB_SHAPER,
+  KNOB_SHAPER_CACHE,
+  KNOB_TOKENS,
+  KNOB_TOKEN_BYTES,
+  KNOB_BACKEND,
+  KNOB_COUNT
+} KnobId;
+
+enum { SHAPER_CACHE_ON, SHAPER_CACHE_OFF };
+enum { BACKEND_NONE, BACKEND_PDF };
+
+typedef struct {
+  Option option;
+  const char *key;        // in JSON
+  bool is_named_by_value; // a label says "fused", not "passes=fused"
+  bool zero_is_inherited; // 0 stands for the layout's or the storage's own value
+} Knob;
+
+extern const Knob knobs[KNOB_COUNT];
+
+typedef struct {
+  uint32_t values[KNOB_COUNT]; // a choice's value is that of its enum
+  bool plugins;                // whether the user's plugins are loaded
+} Config;
+
+typedef ARRAY(Config) ConfigList;
+
+Config config_default(void);
+bool config_has_lua(const Config *config);
+EngineOptions config_engine_options(const Config *config, scaled hsize);
+// False, with the reason, for an impossible combination.
+bool config_check(const Config *config, Error *error);
+// Whether the two must typeset the same pages.
+bool config_must_agree(const Config *left, const Config *right);
+
+// Every knob by its key, with the layout's own links and size filled in.
+json_t *config_json(const Config *config);
+// Appends a short name that tells `config` from the others in `among`.
+void config_label(const Config *config, const ConfigList *among, Buffer *label);
+// Adds the options that select the configuration's knobs.
+void config_add_words(const Config *config, WordList *words);

@@ -1,0 +1,137 @@
+#include "bench/job/job.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool refuse_missing(const char *name, Buffer *folder, Error *error) {
+  Buffer names = {0};
+  glob_t found = {0};
+  buffer_append_text(folder, "*.t[ex][xt]");
+  if (glob(buffer_text(folder), 0, NULL, &found) == 0)
+    for (size_t index = 0; index < found.gl_pathc; index++)
+      buffer_format(&names, "%s%s", index ? ", " : "; the bundled texts are ",
+                    basename(found.gl_pathv[index]));
+  globfree(&found);
+  error_set(error, "cannot read %s: %s%s", name, strerror(ENOENT), buffer_text(&names));
+  buffer_free(&names);
+  return false;
+}
+
+static bool find_text(Job *job, const char *name, Error *error) {
+  job->is_bundled =
+      *name && strcmp(name, "-") != 0 && !strchr(name, '/') && access(name, F_OK) != 0;
+  if (job->is_bundled) {
+    Error ignored;
+    if (!data_folder(&job->path, &ignored))
+      return error_set(error, "cannot read %s: %s", name, strerror(ENOENT));
+    buffer_append_text(&job->path, "/corpora/");
+  }
+  const size_t folder_length = job->path.length;
+  buffer_append_text(&job->path, name);
+  const char *const file = strcmp(name, "-") == 0 ? "texput" : basename(name);
+  const char *const extension = strrchr(file, '.');
+  buffer_append(&job->name, file, extension ? (size_t)(extension - file) : strlen(file));
+  if (job->path.failed || job->name.failed) return error_out_of_memory(error);
+  if (!job->is_bundled || access(job->path.bytes, F_OK) == 0) return true;
+  job->path.length = folder_length;
+  return refuse_missing(name, &job->path, error);
+}
+
+static bool read_text(Job *job, Error *error) {
+  const OptionValue *const shared = job->arguments->shared;
+  const TextOptions options = {.format = shared[OPTION_FORMAT].number,
+                               .encoding = shared[OPTION_ENCODING].text,
+                               .paragraphs = shared[OPTION_PARAGRAPHS].number};
+  const char *const path = buffer_text(&job->path);
+  const bool is_standard = strcmp(path, "-") == 0;
+  struct stat status;
+  const bool is_piped = is_standard || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+  // Only a simulation reads the text again.
+  if (!is_piped || !(job->arguments->command->takes & TAKES_CACHE))
+    return text_read(&job->text, path, &options, error);
+  return file_read(path, TEXT_LIMIT_BYTES, &job->piped, error) &&
+         text_from_bytes(&job->text, is_standard ? "standard input" : path,
+                         buffer_text(&job->piped), job->piped.length, &options, error);
+}
+
+bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error) {
+  *job = (Job){.arguments = arguments};
+  const OptionValue *const shared = arguments->shared;
+  const uint64_t start_ns = clock_ns();
+  if (!find_text(job, text_name, error) || !read_text(job, error)) return false;
+  job->text_ns = clock_ns() - start_ns;
+
+  const FontOptions fonts = {.font = shared[OPTION_FONT].text,
+                             .cjk_font = shared[OPTION_CJK_FONT].text,
+                             .size = (scaled)shared[OPTION_SIZE].number};
+  job->fonts = font_set_open(&fonts, error);
+  if (!job->fonts) return false;
+  job->fonts_ns = clock_ns() - start_ns - job->text_ns;
+
+  job->patterns = patterns_open(shared[OPTION_LANG].text, shared[OPTION_PATTERNS].text, error);
+  job->patterns_ns = clock_ns() - start_ns - job->text_ns - job->fonts_ns;
+  return job->patterns != NULL;
+}
+
+void job_close(Job *job) {
+  if (job->patterns) patterns_free(job->patterns);
+  if (job->fonts) font_set_free(job->fonts);
+  text_free(&job->text);
+  buffer_free(&job->path);
+  buffer_free(&job->piped);
+  buffer_free(&job->name);
+  *job = (Job){0};
+}
+
+void job_warn(const Job *job) {
+  if (job->text.dropped_controls)
+    fprintf(stderr, "tsbench: warning: %s: dropped %zu control characters\n", job->text.name,
+            job->text.dropped_controls);
+}
+
+EngineOptions job_engine_options(const Job *job, const Config *config) {
+  return config_engine_options(config, (scaled)job->arguments->shared[OPTION_HSIZE].number);
+}
+
+ScriptOptions job_script_options(const Job *job, const Config *config) {
+  const Arguments *const arguments = job->arguments;
+  return (ScriptOptions){.callbacks = config->values[KNOB_CALLBACKS],
+                         .api = config->values[KNOB_LUA_API],
+                         .collector = config->values[KNOB_GC],
+                         .plugins = arguments->plugins.items,
+                         .plugin_count = config->plugins ? arguments->plugins.count : 0,
+                         .job_name = buffer_text(&job->name),
+                         .shell_escape = arguments->shared[OPTION_SHELL_ESCAPE].given};
+}
+
+bool typesetter_open(Typesetter *typesetter, const Job *job, const Config *config, bool quiet,
+                     Error *error) {
+  *typesetter = (Typesetter){0};
+  if (!config_check(config, error)) return false;
+  const EngineOptions options = job_engine_options(job, config);
+  typesetter->engine = engine_new(&options, job->fonts, job->patterns, error);
+  if (!typesetter->engine) return false;
+  if (!options.storage.guarded) return true;
+  ScriptOptions script = job_script_options(job, config);
+  script.quiet = quiet;
+#ifdef TSBENCH_HAS_LUA
+  typesetter->script = script_open(typesetter->engine, &script, error);
+  return typesetter->script != NULL;
+#else
+  return error_set(error, "cannot run %s: this build has no Lua", script.job_name);
+#endif
+}
+
+void typesetter_close(Typesetter *typesetter) {
+#ifdef TSBENCH_HAS_LUA
+  if (typesetter->script) script_close(typesetter->script);
+#endif
+  engine_free(typesetter->engine);
+  *typesetter = (Typesetter){0};
+}

@@ -1,0 +1,38 @@
+// What every run of one text shares: the text, the fonts, the patterns and the page.
+#pragma once
+
+#include "bench/cli/command.h"
+
+typedef struct {
+  const Arguments *arguments;
+  Text text;
+  Buffer path; // the file that was read
+  bool is_bundled;
+  Buffer piped; // the bytes of a text that cannot be read twice
+  Buffer name;  // TeX's job name
+  FontSet *fonts;
+  Patterns *patterns;
+  uint64_t text_ns, fonts_ns, patterns_ns;
+} Job;
+
+// `text_name` is a path, "-" or the name of a bundled text. The caller ends the job with job_close,
+// also after a failure.
+bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error);
+void job_close(Job *job);
+// Prints what the user should know about the text and its fonts. Call it once, after a run.
+void job_warn(const Job *job);
+
+EngineOptions job_engine_options(const Job *job, const Config *config);
+ScriptOptions job_script_options(const Job *job, const Config *config);
+
+// An engine, with its Lua state if it needs one: good for one engine_run.
+typedef struct {
+  Engine *engine;
+  Script *script;
+} Typesetter;
+
+// Refuses an impossible configuration. `quiet` drops what plugins print. The caller ends the
+// typesetter with typesetter_close, also after a failure.
+bool typesetter_open(Typesetter *typesetter, const Job *job, const Config *config, bool quiet,
+                     Error *error);
+void typesetter_close(Typesetter *typesetter);

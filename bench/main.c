@@ -1,0 +1,28 @@
+#include "bench/cli/command.h"
+
+#include <errno.h>
+#include <string.h>
+
+static Status dispatch(const Arguments *arguments, Error *error) {
+  if (arguments->wants_help)
+    command_print_help(arguments->command, !command_find(arguments->words[1]), stdout);
+  else if (arguments->wants_version)
+    puts("tsbench " TSBENCH_VERSION);
+  else
+    return arguments->command->run(arguments, error);
+  return STATUS_SUCCESS;
+}
+
+int main(int count, char **words) {
+  if (count < 1) return STATUS_ERROR;
+  Error error = {{0}};
+  Arguments arguments;
+  Status status = arguments_parse(&arguments, (const char *const *)words, &error)
+                      ? dispatch(&arguments, &error)
+                      : STATUS_ERROR;
+  arguments_free(&arguments);
+  if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_ERROR)
+    status = status_of(error_set(&error, "cannot write standard output: %s", strerror(errno)));
+  if (status == STATUS_ERROR) fprintf(stderr, "tsbench: %s\n", error.message);
+  return (int)status;
+}

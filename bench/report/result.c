@@ -1,0 +1,146 @@
+#include "bench/report/result.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+
+#include <hb.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+enum { RESULT_LIMIT_BYTES = 1 << 30, REPLACEMENT_CHARACTER = 0xFFFD };
+
+json_t *json_text(const char *bytes) {
+  Buffer text = {0};
+  while (*bytes) {
+    utf8proc_int32_t character = 0;
+    const utf8proc_ssize_t length =
+        utf8proc_iterate((const utf8proc_uint8_t *)bytes, -1, &character);
+    buffer_append_character(&text, length > 0 ? (uint32_t)character : REPLACEMENT_CHARACTER);
+    bytes += length > 0 ? length : 1;
+  }
+  json_t *const string = text.failed ? NULL : json_string(buffer_text(&text));
+  buffer_free(&text);
+  return string;
+}
+
+json_t *json_figure(double value) {
+  if (!isfinite(value)) return json_null();
+  return value == round(value) && fabs(value) < 0x1p53 ? json_integer((json_int_t)value)
+                                                       : json_real(value);
+}
+
+double json_figure_at(const json_t *object, const char *key) {
+  const json_t *const member = json_object_get(object, key);
+  return json_is_number(member) ? json_number_value(member) : NAN;
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+  const char *const text = json_string_value(json_object_get(object, key));
+  return text ? text : "";
+}
+
+static json_t *processor_name(void) {
+  FILE *const stream = fopen("/proc/cpuinfo", "re");
+  char line[256], name[256];
+  bool found = false;
+  while (stream && !found && fgets(line, sizeof line, stream))
+    found = sscanf(line, "model name : %255[^\n]", name) == 1;
+  if (stream) fclose(stream);
+  return found ? json_text(name) : json_null();
+}
+
+static json_t *system_figure(int name) {
+  const long value = sysconf(name);
+  return value > 0 ? json_integer(value) : json_null();
+}
+
+static json_t *describe_machine(void) {
+  struct utsname system = {0};
+  uname(&system);
+  return json_pack("{so so so so so so so}", "cpu", processor_name(), "architecture",
+                   json_text(system.machine), "cores", system_figure(_SC_NPROCESSORS_ONLN),
+                   "l1d_bytes", system_figure(_SC_LEVEL1_DCACHE_SIZE), "l2_bytes",
+                   system_figure(_SC_LEVEL2_CACHE_SIZE), "l3_bytes",
+                   system_figure(_SC_LEVEL3_CACHE_SIZE), "system",
+                   json_sprintf("%s %s", system.sysname, system.release));
+}
+
+json_t *result_new(const Arguments *arguments) {
+  json_t *const words = json_pack("[s]", "tsbench");
+  for (const char *const *word = arguments->words + 1; *word; word++)
+    json_array_append_new(words, json_text(*word));
+  char date[32];
+  const time_t now = time(NULL);
+  strftime(date, sizeof date, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
+  return json_pack("{si ss so ss so s{ss ss ss}}", "format", RESULT_FORMAT, "command",
+                   arguments->command->name, "command_line", words, "date", date, "machine",
+                   describe_machine(), "versions", "tsbench", TSBENCH_VERSION, "compiler",
+                   __VERSION__, "harfbuzz", hb_version_string());
+}
+
+static uint64_t text_hash(const Text *text) {
+  uint64_t hash = text->format == FORMAT_TEX ? hash_bytes(0, text->bytes, text->length) : 0;
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    hash = hash_bytes(hash, text->paragraphs[index].bytes, text->paragraphs[index].length);
+  return hash;
+}
+
+json_t *result_describe_text(const Job *job) {
+  const Text *const text = &job->text;
+  const Arguments *const arguments = job->arguments;
+  size_t bytes = text->format == FORMAT_TEX ? text->length : 0;
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    bytes += text->paragraphs[index].length;
+  json_t *const object =
+      json_pack("{so sb ss sI so so sI sI}", "name",
+                json_text(job->is_bundled ? basename(job->path.bytes) : text->name), "bundled",
+                job->is_bundled, "format", shared_options[OPTION_FORMAT].choices[text->format],
+                "bytes", (json_int_t)bytes, "paragraphs",
+                json_figure(text->format == FORMAT_TEX ? NAN : (double)text->paragraph_count),
+                "hash", json_sprintf("%016" PRIx64, text_hash(text)), "hsize_sp",
+                (json_int_t)arguments->shared[OPTION_HSIZE].number, "size_sp",
+                (json_int_t)arguments->shared[OPTION_SIZE].number);
+  static const struct {
+    const char *key;
+    SharedOption option;
+  } settings[] = {{"font", OPTION_FONT},
+                  {"cjk_font", OPTION_CJK_FONT},
+                  {"lang", OPTION_LANG},
+                  {"patterns", OPTION_PATTERNS}};
+  for (size_t index = 0; index < COUNT_OF(settings); index++) {
+    const char *const value = arguments->shared[settings[index].option].text;
+    json_object_set_new(object, settings[index].key, value ? json_text(value) : json_null());
+  }
+  return object;
+}
+
+static bool check_result(const json_t *result, const char *path, Error *error) {
+  const double format = json_figure_at(result, "format");
+  if (format > RESULT_FORMAT)
+    return error_set(error, "%s has format %g, from a newer tsbench; this one reads format %d",
+                     path, format, RESULT_FORMAT);
+  const Command *const command = command_find(json_text_at(result, "command"));
+  return (format == RESULT_FORMAT && command && command->present) ||
+         error_set(error, "%s is not a tsbench result: it lacks a known \"format\" or \"command\"",
+                   path);
+}
+
+json_t *result_load(const char *path, Error *error) {
+  Buffer contents = {0};
+  json_t *result = NULL;
+  if (file_read(path, RESULT_LIMIT_BYTES, &contents, error)) {
+    json_error_t fault;
+    result = json_loadb(buffer_text(&contents), contents.length, 0, &fault);
+    if (!result) error_set(error, "%s:%d: damaged JSON: %s", path, fault.line, fault.text);
+  }
+  buffer_free(&contents);
+  if (result && check_result(result, path, error)) return result;
+  json_decref(result);
+  return NULL;
+}

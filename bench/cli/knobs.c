@@ -99,9 +99,6 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
 
 bool config_check(const Config *config, Error *error) {
   const Storage storage = config_storage(config);
-  if (config_has_lua(config) && !storage_has_glyph_nodes(&storage))
-    return error_set(error, "the %s layout has no node for each glyph, so it takes no Lua",
-                     storage_layout_name(storage.layout));
   if (config->values[KNOB_CALLBACKS] == CALLBACKS_ALL &&
       config->values[KNOB_PASSES] == PASSES_FUSED)
     return error_set(error, "fused passes cannot be replaced by callbacks");

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "engine/language/coverage.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -90,6 +91,9 @@ void job_close(Job *job) {
 }
 
 void job_warn(const Job *job) {
+  Error warning;
+  if (!patterns_cover_text(job->patterns, &job->text, &warning))
+    fprintf(stderr, "tsbench: warning: %s\n", warning.message);
   if (job->text.dropped_controls)
     fprintf(stderr, "tsbench: warning: %s: dropped %zu control characters\n", job->text.name,
             job->text.dropped_controls);

@@ -1,0 +1,51 @@
+#include "bench/report/progress.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_COLUMNS = 24, REDRAW_NS = NS_PER_SECOND / 8 };
+
+#define WIPE_LINE "\r\033[K"
+
+void progress_start(Progress *progress, const char *title) {
+  const uint64_t now_ns = clock_ns();
+  *progress = (Progress){isatty(STDERR_FILENO) ? title : NULL, now_ns, now_ns};
+}
+
+void progress_update(Progress *progress, double share) {
+  if (!progress->title || clock_ns() - progress->drawn_ns < REDRAW_NS) return;
+  progress->drawn_ns = clock_ns();
+  share = fmin(fmax(share, 0), 1);
+  char bar[BAR_COLUMNS + 1] = {0}, left[32] = "";
+  for (int column = 0; column < BAR_COLUMNS; column++)
+    bar[column] = column < share * BAR_COLUMNS ? '#' : '.';
+  const double seconds = (double)(progress->drawn_ns - progress->start_ns) / NS_PER_SECOND;
+  if (share > 0) snprintf(left, sizeof left, "%.0f s left", ceil(seconds * (1 - share) / share));
+  fprintf(stderr, WIPE_LINE "%s [%s] %s", progress->title, bar, left);
+}
+
+void progress_end(Progress *progress) {
+  if (progress->title && progress->drawn_ns != progress->start_ns) fputs(WIPE_LINE, stderr);
+}
+
+// A signal handler has no context, so this is the program's one variable outside a struct.
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number) {
+  (void)number;
+  interrupted = 1;
+}
+
+void interrupt_catch(void) {
+  const struct sigaction once = {.sa_handler = note_interrupt,
+                                 .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+  if (!interrupted) sigaction(SIGINT, &once, NULL);
+}
+
+bool interrupt_is_pending(void) {
+  return interrupted;
+}

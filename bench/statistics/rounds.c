@@ -1,0 +1,235 @@
+#include "bench/statistics/rounds.h"
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "bench/report/progress.h"
+#include "bench/report/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_ADAPTIVE_ROUNDS = 1000 };
+
+// Rounds go on for this share of the budget even if the intervals are tight from the start.
+#define LEAST_BUDGET_SHARE 0.1
+// A noise floor above this hides the effects that people care about.
+#define TOO_NOISY 0.05
+
+RoundPlan round_plan(const Arguments *arguments, const char *title, double default_budget_seconds) {
+  const OptionValue *const budget = &arguments->shared[OPTION_BUDGET];
+  return (RoundPlan){.title = title,
+                     .fixed_rounds = arguments->shared[OPTION_ROUNDS].number,
+                     .budget_ns =
+                         (budget->given ? budget->real : default_budget_seconds) * NS_PER_SECOND};
+}
+
+typedef struct {
+  Rounds *rounds;
+  const RoundPlan *plan;
+  Variant twin; // takes the index after the last variant
+  uint32_t *order;
+  Random random;
+  Progress progress;
+  uint64_t (*clock)(void);
+  uint64_t start_ns;
+} Runner;
+
+static size_t period_of(const Variant *variant) {
+  return variant->period ? variant->period : 1;
+}
+
+static Variant *variant_at(Runner *runner, size_t index) {
+  return index < runner->rounds->variant_count ? &runner->rounds->variants[index] : &runner->twin;
+}
+
+static double elapsed_ns(const Runner *runner) {
+  return (double)(runner->clock() - runner->start_ns);
+}
+
+// An upper bound on the time left, as tight intervals may end the rounds sooner.
+static double share_done(const Runner *runner, double rounds_done) {
+  const RoundPlan *const plan = runner->plan;
+  if (plan->fixed_rounds) return rounds_done / plan->fixed_rounds;
+  return fmin(rounds_done / FEWEST_FOR_INTERVAL, elapsed_ns(runner) / plan->budget_ns);
+}
+
+static bool run_round(Runner *runner, Error *error) {
+  Rounds *const rounds = runner->rounds;
+  const uint32_t count = (uint32_t)rounds->variant_count + 1;
+  random_shuffle(&runner->random, runner->order, count);
+  for (uint32_t turn = 0; turn < count; turn++) {
+    Variant *const variant = variant_at(runner, runner->order[turn]);
+    if (rounds->finished % period_of(variant)) continue;
+    if (interrupt_is_pending()) return true;
+    progress_update(&runner->progress,
+                    share_done(runner, (double)rounds->finished + (double)turn / count));
+    double ns = 0;
+    if (!variant->run(variant->context, &ns, error)) return false;
+    if (!ARRAY_PUSH(&variant->ns, ns)) return error_out_of_memory(error);
+  }
+  rounds->finished++;
+  return true;
+}
+
+static bool all_are_tight(const Runner *runner) {
+  const Rounds *const rounds = runner->rounds;
+  size_t compared = 0;
+  for (size_t index = 1; index < rounds->variant_count; index++) {
+    const Variant *const variant = &rounds->variants[index];
+    if (period_of(variant) > 1) continue;
+    if (!ratio_is_tight(rounds_ratio(rounds, index, variant->baseline))) return false;
+    compared++;
+  }
+  return compared || ratio_is_tight(paired_ratio(runner->twin.ns.items,
+                                                 rounds->variants[0].ns.items, rounds->finished));
+}
+
+static bool wants_another(const Runner *runner) {
+  const RoundPlan *const plan = runner->plan;
+  const size_t finished = runner->rounds->finished;
+  if (plan->fixed_rounds) return finished < plan->fixed_rounds;
+  if (finished < FEWEST_FOR_INTERVAL) return true;
+  const double spent_ns = elapsed_ns(runner);
+  if (finished >= MOST_ADAPTIVE_ROUNDS || spent_ns + spent_ns / (double)finished > plan->budget_ns)
+    return false;
+  return spent_ns < plan->budget_ns * LEAST_BUDGET_SHARE || !all_are_tight(runner);
+}
+
+static bool run_all(Runner *runner, Error *error) {
+  Rounds *const rounds = runner->rounds;
+  for (size_t index = 0; index < rounds->variant_count && !runner->plan->is_warm; index++) {
+    double ns = 0;
+    if (interrupt_is_pending()) break;
+    if (!rounds->variants[index].run(rounds->variants[index].context, &ns, error)) return false;
+  }
+  runner->start_ns = runner->clock();
+  while (wants_another(runner) && !(rounds->interrupted = interrupt_is_pending()))
+    if (!run_round(runner, error)) return false;
+  if (!rounds->finished) return error_set(error, "interrupted before a round had finished");
+  // A round that was cut short has no partners.
+  for (size_t index = 0; index < rounds->variant_count; index++) {
+    Variant *const variant = &rounds->variants[index];
+    variant->ns.count = (rounds->finished - 1) / period_of(variant) + 1;
+  }
+  rounds->noise =
+      paired_ratio(runner->twin.ns.items, rounds->variants[0].ns.items, rounds->finished);
+  return true;
+}
+
+bool rounds_run(Rounds *rounds, const RoundPlan *plan, Error *error) {
+  Runner runner = {.rounds = rounds,
+                   .plan = plan,
+                   .twin = {.context = rounds->variants[0].context, .run = rounds->variants[0].run},
+                   .order = calloc(rounds->variant_count + 1, sizeof *runner.order),
+                   .clock = plan->clock ? plan->clock : clock_ns};
+  if (!runner.order) return error_out_of_memory(error);
+  runner.random.state = runner.clock();
+  for (uint32_t index = 0; index <= rounds->variant_count; index++) runner.order[index] = index;
+  interrupt_catch();
+  progress_start(&runner.progress, plan->title);
+  const bool done = run_all(&runner, error);
+  progress_end(&runner.progress);
+  free(runner.twin.ns.items);
+  free(runner.order);
+  return done;
+}
+
+void rounds_free(Rounds *rounds) {
+  for (size_t index = 0; index < rounds->variant_count; index++) {
+    free(rounds->variants[index].ns.items);
+    rounds->variants[index].ns = (Samples){0};
+  }
+}
+
+Estimate rounds_time(const Rounds *rounds, size_t variant) {
+  return median_of(rounds->variants[variant].ns.items, rounds->variants[variant].ns.count);
+}
+
+Estimate rounds_ratio(const Rounds *rounds, size_t variant, size_t baseline) {
+  if (variant == baseline) return (Estimate){1, 1, 1};
+  const Variant *const timed = &rounds->variants[variant], *const base =
+                                                               &rounds->variants[baseline];
+  double *const partners = calloc(timed->ns.count, sizeof *partners);
+  if (!partners) return (Estimate){NAN, NAN, NAN};
+  for (size_t index = 0; index < timed->ns.count; index++)
+    partners[index] = base->ns.items[index * period_of(timed) / period_of(base)];
+  const Estimate ratio = paired_ratio(timed->ns.items, partners, timed->ns.count);
+  free(partners);
+  return ratio;
+}
+
+json_t *ratio_json(Estimate ratio) {
+  return json_pack("{so so so ss}", "ratio", json_figure(ratio.value), "low",
+                   json_figure(ratio.low), "high", json_figure(ratio.high), "verdict",
+                   verdict_name(ratio_verdict(ratio)));
+}
+
+Estimate ratio_from_json(const json_t *object) {
+  return (Estimate){json_figure_at(object, "ratio"), json_figure_at(object, "low"),
+                    json_figure_at(object, "high")};
+}
+
+void rounds_describe(const Rounds *rounds, json_t *object) {
+  json_object_set_new(object, "rounds", json_integer((json_int_t)rounds->finished));
+  json_object_set_new(object, "interrupted", json_boolean(rounds->interrupted));
+  json_object_set_new(object, "noise_floor", ratio_json(rounds->noise));
+}
+
+void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *object) {
+  const Variant *const timed = &rounds->variants[variant];
+  const Estimate time = rounds_time(rounds, variant);
+  json_t *const samples = json_array();
+  for (size_t index = 0; index < timed->ns.count; index++)
+    json_array_append_new(samples, json_figure(timed->ns.items[index]));
+  json_object_set_new(object, "ns", json_figure(time.value));
+  json_object_set_new(object, "ns_low", json_figure(time.low));
+  json_object_set_new(object, "ns_high", json_figure(time.high));
+  json_object_set_new(object, "rounds_ns", samples);
+  json_object_set_new(object, "versus_baseline",
+                      ratio_json(rounds_ratio(rounds, variant, timed->baseline)));
+}
+
+void present_rounds(const json_t *object, Document *document) {
+  const double rounds = json_figure_at(object, "rounds");
+  const Estimate noise = ratio_from_json(json_object_get(object, "noise_floor"));
+  const double noise_floor = fmax(noise.high - 1, 1 - noise.low);
+  if (json_is_true(json_object_get(object, "interrupted")))
+    document_warning(document, "interrupted; the figures are from the rounds that had finished.");
+  if (isnan(noise_floor)) {
+    document_warning(document, "an interval or a verdict needs %d rounds, and there %s %s.",
+                     FEWEST_FOR_INTERVAL, rounds == 1 ? "was" : "were",
+                     format_count(rounds, 0).text);
+    return;
+  }
+  document_note(document,
+                "Noise floor: ±%.1f%% (the baseline against itself: %.3f, %.3f–%.3f), in %s "
+                "shuffled rounds.",
+                100 * noise_floor, noise.value, noise.low, noise.high,
+                format_count(rounds, 0).text);
+  if (noise_floor > TOO_NOISY)
+    document_warning(document,
+                     "too noisy to judge a difference under %.0f%%. Stop other work, or raise "
+                     "--budget.",
+                     100 * noise_floor);
+}
+
+void present_ratio_columns(Document *document, const char *title) {
+  table_column(document, COLUMN_NUMBER, "%s", title);
+  table_column(document, COLUMN_NUMBER, "95%% interval");
+  table_column(document, COLUMN_TEXT, "verdict");
+}
+
+void present_ratio(const json_t *ratio, Document *document) {
+  const Estimate estimate = ratio_from_json(ratio);
+  const bool is_baseline = estimate.low == 1 && estimate.high == 1;
+  const int decimals = estimate.value < 10 ? 2 : 1;
+  table_figure(document, estimate.value, "%.*f×", decimals, estimate.value);
+  if (is_baseline || isnan(estimate.low))
+    table_text(document, "%s", is_baseline ? "" : "-");
+  else
+    table_text(document, "%.*f–%.*f", decimals, estimate.low, decimals, estimate.high);
+  table_text(document, "%s",
+             is_baseline           ? "baseline"
+             : isnan(estimate.low) ? "-"
+                                   : json_text_at(ratio, "verdict"));
+}

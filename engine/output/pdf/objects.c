@@ -1,0 +1,109 @@
+#include "engine/output/pdf/objects.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Pages are a few kilobytes each, where higher levels take twice the time to save 5%.
+enum { COMPRESSION_LEVEL = 1 };
+
+static void write_bytes(PdfFile *file, const void *bytes, size_t length) {
+  file->length += length;
+  if (file->stream && !file->write_errno && fwrite(bytes, 1, length, file->stream) != length)
+    file->write_errno = errno ? errno : EIO;
+}
+
+static void write_text(PdfFile *file, const char *text) {
+  write_bytes(file, text, strlen(text));
+}
+
+__attribute__((format(printf, 2, 0))) static void write_list(PdfFile *file, const char *format,
+                                                             va_list arguments) {
+  char *text = NULL;
+  const int length = vasprintf(&text, format, arguments);
+  if (length < 0) {
+    file->out_of_memory = true;
+    return;
+  }
+  write_bytes(file, text, (size_t)length);
+  free(text);
+}
+
+PRINTF_LIKE(2) static void write_format(PdfFile *file, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_list(file, format, arguments);
+  va_end(arguments);
+}
+
+void pdf_file_start(PdfFile *file, FILE *stream) {
+  *file = (PdfFile){.stream = stream, .compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL)};
+  file->out_of_memory = !file->compressor;
+  // The comment's high bytes mark the file as binary.
+  write_text(file, "%PDF-1.7\n%\xF4\xF3\xE2\xEE\n");
+}
+
+ObjectNumber pdf_reserve(PdfFile *file) {
+  file->out_of_memory |= !ARRAY_PUSH(&file->offsets, 0);
+  return (ObjectNumber)file->offsets.count;
+}
+
+static void begin_object(PdfFile *file, ObjectNumber number) {
+  if (!file->out_of_memory) file->offsets.items[number - 1] = file->length;
+  write_format(file, "%u 0 obj\n<<", number);
+}
+
+void pdf_dictionary(PdfFile *file, ObjectNumber number, const char *format, ...) {
+  begin_object(file, number);
+  va_list arguments;
+  va_start(arguments, format);
+  write_list(file, format, arguments);
+  va_end(arguments);
+  write_text(file, ">>\nendobj\n");
+}
+
+ObjectNumber pdf_stream(PdfFile *file, const char *entries, const void *bytes, size_t length) {
+  const ObjectNumber number = pdf_reserve(file);
+  const size_t bound = libdeflate_zlib_compress_bound(file->compressor, length);
+  char *const room = buffer_room(&file->compressed, bound);
+  file->out_of_memory |= !room;
+  if (file->out_of_memory) return number;
+  const size_t compressed = libdeflate_zlib_compress(file->compressor, bytes, length, room, bound);
+  begin_object(file, number);
+  write_format(file, "%s/Filter/FlateDecode/Length %zu>>\nstream\n", entries, compressed);
+  write_bytes(file, room, compressed);
+  write_text(file, "\nendstream\nendobj\n");
+  return number;
+}
+
+ObjectNumber pdf_buffer_stream(PdfFile *file, const char *entries, const Buffer *contents) {
+  file->out_of_memory |= contents->failed;
+  return pdf_stream(file, entries, buffer_text(contents), contents->length);
+}
+
+void pdf_file_end(PdfFile *file, ObjectNumber catalog, ObjectNumber information) {
+  const uint64_t start = file->length;
+  write_format(file, "xref\n0 %zu\n0000000000 65535 f \n", file->offsets.count + 1);
+  for (size_t index = 0; index < file->offsets.count; index++)
+    write_format(file, "%010" PRIu64 " 00000 n \n", file->offsets.items[index]);
+  write_format(file,
+               "trailer\n<</Size %zu/Root %u 0 R/Info %u 0 R>>\nstartxref\n%" PRIu64 "\n%%%%EOF\n",
+               file->offsets.count + 1, catalog, information, start);
+  if (file->stream && !file->write_errno && fflush(file->stream) != 0) file->write_errno = errno;
+}
+
+bool pdf_file_check(const PdfFile *file, Error *error) {
+  const uint64_t largest_offset = 9999999999;
+  if (file->out_of_memory) return error_out_of_memory(error);
+  if (file->length > largest_offset) return error_set(error, "the PDF would be over 10 GB");
+  return !file->write_errno ||
+         error_set(error, "cannot write the PDF: %s", strerror(file->write_errno));
+}
+
+void pdf_file_free(PdfFile *file) {
+  libdeflate_free_compressor(file->compressor);
+  buffer_free(&file->compressed);
+  free(file->offsets.items);
+}

@@ -70,7 +70,7 @@ static void new_languages(void **state) {
   assert_int_equal(language_letter(languages, 3, 'A'), 'x');
   assert_int_equal(language_letter(languages, 3, 'B'), 0);
   assert_int_equal(language_letter(languages, 0, 'B'), 'b');
-  assert_int_equal(language_letter(languages, 0, U'雨'), 0);
+  assert_int_equal(language_hjcode(languages, 0, U'雨'), 0);
   assert_false(language_create(languages, LANGUAGE_LIMIT, &error));
   languages_free(languages);
 }

@@ -68,16 +68,13 @@ ALWAYS_INLINE void node_free_shell(Pool *pool, Node node, uint32_t words) {
   attributes_release(pool, attributes);
 }
 
-// Frees one node, and returns what is left to free: its sublists, then `rest`. Chaining the
-// sublists instead of recursing keeps the stack flat however deep a plugin nests them.
-ALWAYS_INLINE Node node_free_owner(Pool *pool, Node node, Node rest) {
+// Frees one node. Its sublists wait on a stack, which keeps the C stack flat however deep a
+// plugin nests them.
+ALWAYS_INLINE void node_free_owner(Pool *pool, Node node) {
   Node *links[MAX_SUBLISTS];
   const uint32_t count = node_sublists(pool, node, links);
-  for (uint32_t index = 0; index < count; index++) {
-    if (!*links[index]) continue;
-    if (!ARRAY_PUSH(&pool->pending, rest)) pool_out_of_memory(pool);
-    rest = *links[index];
-  }
+  for (uint32_t index = 0; index < count; index++)
+    if (*links[index] && !ARRAY_PUSH(&pool->pending, *links[index])) pool_out_of_memory(pool);
   const NodeType type = node_type(pool, node);
   uint32_t record_words = 0;
   const Node record = node_record(pool, node, &record_words);
@@ -87,34 +84,53 @@ ALWAYS_INLINE Node node_free_owner(Pool *pool, Node node, Node rest) {
   node_free_shell(pool, node, node_words(pool, node));
   if (spec) shared_spec_release(pool, spec);
   if (record) pool_give(pool, record, record_words, false);
-  return rest;
 }
 
+enum { FREE_BATCH = 128 };
+
+// Whether a glyph, a kern or glue comes next cannot be predicted, and a wrong guess costs more than
+// freeing a node. So the walk sorts a batch by kind without branching, and a loop frees each kind.
 // In a guarded pool a list ends at a dead node, so a plugin's cycles and stale links are harmless.
-ALWAYS_INLINE void list_free_in(Pool *pool, Node node, bool guarded) {
-  const size_t floor = pool->pending.count;
-  const uint32_t glyph_words = type_words(pool, NODE_GLYPH);
-  for (;;) {
-    while (node && (!guarded || (pool->live[node] && !type_is_attribute(node_type(pool, node))))) {
-      const Node next = node_next(pool, node);
-      if (LIKELY(node_is_glyph(pool, node) && !glyph_has_record(pool, node) &&
-                 !glyph_components(pool, node))) {
-        node_free_shell(pool, node, glyph_words);
-        node = next;
-      } else {
-        node = node_free_owner(pool, node, next);
-      }
+ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
+  Node glyphs[FREE_BATCH];
+  Node kerns[FREE_BATCH];
+  Node others[FREE_BATCH];
+  size_t glyph_count = 0;
+  size_t kern_count = 0;
+  size_t count = 0;
+  for (; node && count < FREE_BATCH; node = node_next(pool, node), count++) {
+    if (guarded && (!pool->live[node] || tag_is_attribute(node_head(pool, node)->tag))) {
+      node = NO_NODE;
+      break;
     }
-    if (pool->pending.count == floor) return;
-    node = pool->pending.items[--pool->pending.count];
+    if (guarded) pool->live[node] = false;
+    const uint32_t tag = node_head(pool, node)->tag;
+    glyphs[glyph_count] = kerns[kern_count] = others[count - glyph_count - kern_count] = node;
+    glyph_count += tag >= TAG_GLYPH;
+    kern_count += tag == tag_of(NODE_KERN, KERN_FONT);
   }
+  const uint32_t glyph_words = type_words(pool, NODE_GLYPH);
+  for (size_t index = 0; index < glyph_count; index++) {
+    if (glyphs_hold_detail(pool) && UNLIKELY(glyph_components(pool, glyphs[index])))
+      node_free_owner(pool, glyphs[index]);
+    else
+      node_free_shell(pool, glyphs[index], glyph_words);
+  }
+  for (size_t index = 0; index < kern_count; index++)
+    node_free_shell(pool, kerns[index], type_words(pool, NODE_KERN));
+  for (size_t index = 0; index < count - glyph_count - kern_count; index++)
+    node_free_owner(pool, others[index]);
+  return node;
 }
 
 NEVER_INLINE void list_free(Pool *pool, Node list) {
-  if (pool->guarded)
-    list_free_in(pool, list, true);
-  else
-    list_free_in(pool, list, false);
+  const size_t floor = pool->pending.count;
+  for (;;) {
+    while (list)
+      list = pool->guarded ? free_batch(pool, list, true) : free_batch(pool, list, false);
+    if (pool->pending.count == floor) return;
+    list = pool->pending.items[--pool->pending.count];
+  }
 }
 
 // Frees one node and its sublists, whatever follows it.

@@ -66,6 +66,10 @@ ALWAYS_INLINE bool type_is_attribute(NodeType type) {
   return type == NODE_ATTRIBUTE || type == NODE_ATTRIBUTE_LIST;
 }
 
+ALWAYS_INLINE bool tag_is_attribute(uint32_t tag) {
+  return tag == tag_of(NODE_ATTRIBUTE, 0) || tag == tag_of(NODE_ATTRIBUTE_LIST, 0);
+}
+
 ALWAYS_INLINE Node node_next(const Pool *pool, Node node) {
   return node_head(pool, node)->next;
 }
@@ -126,6 +130,14 @@ ALWAYS_INLINE Node list_join(Pool *pool, Node first, Node second) {
 
 ALWAYS_INLINE Node node_attributes(const Pool *pool, Node node) {
   return pool_has_link_word(pool) ? node_link_word(pool, node)->attributes : NO_NODE;
+}
+
+// With a mask of all ones, the 32-bit field at `offset`; with none, 0. It neither branches nor
+// reads outside a node that lacks the field.
+ALWAYS_INLINE int32_t field_if(const NodeHead *head, size_t offset, uint32_t mask) {
+  uint32_t value = 0;
+  memcpy(&value, (const char *)head + ((sizeof *head + offset) & mask), sizeof value);
+  return (int32_t)(value & mask);
 }
 
 #define DEFINE_FIELDS(name, type)                                                                  \

@@ -8,6 +8,8 @@ typedef struct {
   Search *search;
   bool with_patterns;
   bool in_formula;
+  bool glue_breaks; // the node before is no discardable one
+  size_t open;      // the last candidates, after which nothing but discardable nodes has come
   Totals totals;
   uint32_t infinite;
   Candidate *next, *limit;
@@ -64,42 +66,56 @@ ALWAYS_INLINE bool is_discardable(const Pool *pool, Node node) {
          node_is(pool, node, NODE_KERN, KERN_USER) || node_is(pool, node, NODE_KERN, KERN_ITALIC);
 }
 
-// Takes the row of discardable nodes that starts at `node`, and returns the node after it. Lines
-// from the breaks in it, and from the `open` ones before it, all start there.
-ALWAYS_INLINE Node gather_gap(Gatherer *gatherer, Node node, bool glue_breaks, size_t open) {
-  const Pool *const pool = &gatherer->engine->pool;
-  const size_t first = gathered(gatherer) - open;
-  for (; node && is_discardable(pool, node); node = node_next(pool, node), glue_breaks = false) {
-    const NodeType type = node_type(pool, node);
-    const Node next = node_next(pool, node);
-    int32_t penalty = 0;
-    if (type == NODE_MATH) gatherer->in_formula = node_subtype(pool, node) == MATH_BEGIN;
-    if (type == NODE_PENALTY)
-      penalty = numbers_of(pool, node)->value;
-    else if (gatherer->in_formula ||
-             (type == NODE_GLUE ? !glue_breaks : !next || node_type(pool, next) != NODE_GLUE))
-      penalty = INFINITE_PENALTY;
-    if (penalty < INFINITE_PENALTY) add_candidate(gatherer, node, penalty);
-    if (type == NODE_KERN)
-      gatherer->totals.width += kern_of(pool, node)->width;
-    else if (type != NODE_PENALTY)
-      pass_glue(gatherer, glue_spec(pool, node));
-  }
-  for (Candidate *candidate = gatherer->search->candidates.items + first;
-       candidate < gatherer->next; candidate++) {
+// Lines from the breaks that are still open start after the discardable node that was just passed.
+ALWAYS_INLINE void close_breaks(Gatherer *gatherer) {
+  for (Candidate *candidate = gatherer->next - gatherer->open; candidate < gatherer->next;
+       candidate++) {
     candidate->start = gatherer->totals;
     candidate->start_infinite = gatherer->infinite;
   }
-  return node;
 }
 
-ALWAYS_INLINE scaled_sum part_width(Engine *engine, Node disc, DiscPart part) {
+ALWAYS_INLINE int32_t break_penalty(Gatherer *gatherer, Node node, NodeType type) {
+  const Pool *const pool = &gatherer->engine->pool;
+  if (type == NODE_PENALTY) return numbers_of(pool, node)->value;
+  if (type == NODE_MATH) gatherer->in_formula = node_subtype(pool, node) == MATH_BEGIN;
+  const Node next = node_next(pool, node);
+  const bool breaks =
+      type == NODE_GLUE ? gatherer->glue_breaks : next && node_type(pool, next) == NODE_GLUE;
+  return breaks && !gatherer->in_formula ? 0 : INFINITE_PENALTY;
+}
+
+ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType type) {
+  const Pool *const pool = &gatherer->engine->pool;
+  const int32_t penalty = break_penalty(gatherer, node, type);
+  if (penalty < INFINITE_PENALTY) {
+    add_candidate(gatherer, node, penalty);
+    gatherer->open++;
+  }
+  if (type == NODE_KERN)
+    gatherer->totals.width += kern_of(pool, node)->width;
+  else if (type != NODE_PENALTY)
+    pass_glue(gatherer, glue_spec(pool, node));
+  gatherer->glue_breaks = false;
+  const Node next = node_next(pool, node);
+  if (!next || LIKELY(node_is_glyph(pool, next)) || !is_discardable(pool, next))
+    close_breaks(gatherer);
+}
+
+// Of a glyph, kern, box or rule: what a discretionary may hold.
+ALWAYS_INLINE scaled_sum rigid_width(const Engine *engine, Node node) {
   const Pool *const pool = &engine->pool;
-  const Node list = disc_list(pool, disc, part);
-  if (!list) return 0;
-  if (!node_next(pool, list) && node_is_glyph(pool, list))
-    return engine_character(engine, glyph_code(pool, list))->width;
-  return measure(engine, list, NO_NODE, NULL).width;
+  if (node_is_glyph(pool, node)) return engine_character(engine, glyph_code(pool, node))->width;
+  return node_type(pool, node) == NODE_KERN ? kern_of(pool, node)->width
+                                            : solid_dimensions(pool, node).width;
+}
+
+ALWAYS_INLINE scaled_sum part_width(const Engine *engine, Node disc, DiscPart part) {
+  const Pool *const pool = &engine->pool;
+  scaled_sum width = 0;
+  for (Node node = disc_list(pool, disc, part); node; node = node_next(pool, node))
+    width += rigid_width(engine, node);
+  return width;
 }
 
 // Returns whether it made a break after which discardable nodes vanish.
@@ -133,8 +149,7 @@ ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Node node, uint32_t cell, con
     candidate->part = part;
     candidate->end.width += found->end_width;
     candidate->start.width += found->start_width;
-    ends_open = part == extra->break_count && found->post.first == found->post.end &&
-                found->replace.end == word_pieces(store, word).end;
+    ends_open = !found->from_patterns && word_ends_at(store, word, part);
   }
   return ends_open;
 }
@@ -172,6 +187,23 @@ ALWAYS_INLINE bool run_ends_in_joint(const Run *run) {
          (run->cells[run->end - 1].glue || run->cells[run->end - 1].penalty);
 }
 
+ALWAYS_INLINE void gather_node(Gatherer *gatherer, Node node) {
+  const Pool *const pool = &gatherer->engine->pool;
+  const NodeType type = node_type(pool, node);
+  if (LIKELY(type == NODE_GLUE)) {
+    gather_discardable(gatherer, node, NODE_GLUE); // apart, to be compiled for this one type
+  } else if (is_discardable(pool, node)) {
+    gather_discardable(gatherer, node, type);
+  } else if (is_run(pool, node)) {
+    gatherer->open = gather_run(gatherer, node);
+    gatherer->glue_breaks = !run_ends_in_joint(run_of(pool, node));
+  } else {
+    gatherer->open = type == NODE_DISC && gather_disc(gatherer, node);
+    gatherer->totals.width += rigid_width(gatherer->engine, node);
+    gatherer->glue_breaks = type != NODE_LOCAL_PAR && type != NODE_DIR;
+  }
+}
+
 // Fills the search's input. The first pass leaves out the breaks that patterns made.
 NEVER_INLINE void gather_candidates(Engine *engine, Node list, bool with_patterns) {
   const Pool *const pool = &engine->pool;
@@ -184,35 +216,26 @@ NEVER_INLINE void gather_candidates(Engine *engine, Node list, bool with_pattern
                        .with_patterns = with_patterns,
                        .next = search->candidates.items,
                        .limit = search->candidates.items + search->candidates.capacity};
-  uint64_t walked = 0;
-  bool glue_breaks = false;
-  size_t open = 0;
-  for (Node node = list; node; walked++) {
-    if (LIKELY(node_is_glyph(pool, node))) {
-      gatherer.totals.width += engine_character(engine, glyph_code(pool, node))->width;
-      glue_breaks = true;
-      open = 0;
-    } else if (node_is(pool, node, NODE_KERN, KERN_FONT)) {
-      gatherer.totals.width += kern_of(pool, node)->width;
-      glue_breaks = true;
-      open = 0;
-    } else if (is_discardable(pool, node)) {
-      node = gather_gap(&gatherer, node, glue_breaks, open);
-      continue;
-    } else if (is_run(pool, node)) {
-      open = gather_run(&gatherer, node);
-      glue_breaks = !run_ends_in_joint(run_of(pool, node));
-    } else {
-      const NodeType type = node_type(pool, node);
-      open = type == NODE_DISC && gather_disc(&gatherer, node);
-      gatherer.totals.width +=
-          type == NODE_KERN ? kern_of(pool, node)->width : solid_dimensions(pool, node).width;
-      glue_breaks = type != NODE_LOCAL_PAR && type != NODE_DIR;
+  Node after_stop = list;
+  Stop stops[SKIM_STOPS];
+  while (list) {
+    Dimensions skimmed = {0};
+    const size_t count = skim(engine, &list, NO_NODE, &skimmed, stops, false);
+    scaled_sum counted = 0;
+    for (const Stop *stop = stops; stop < stops + count; stop++) {
+      gatherer.totals.width += stop->width - counted;
+      counted = stop->width;
+      if (stop->node != after_stop) {
+        gatherer.glue_breaks = true;
+        gatherer.open = 0;
+      }
+      gather_node(&gatherer, stop->node);
+      after_stop = node_next(pool, stop->node);
     }
-    node = node_next(pool, node);
+    gatherer.totals.width += skimmed.width - counted;
   }
   add_candidate(&gatherer, NO_NODE, -INFINITE_PENALTY);
   search->candidates.count = gathered(&gatherer);
-  engine->counters.nodes_walked += walked;
+
   engine->counters.break_candidates += search->candidates.count;
 }

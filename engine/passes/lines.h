@@ -72,8 +72,8 @@ static inline bool split_word(Cutter *cutter, const Candidate *at, WordStore *st
   const Candidate *const next = cutter->next_break;
   if (next->node == at->node && next->cell == at->cell && next->part) return true;
   rest->word = add_fragment(cutter->engine, store, cutter->split_word, at->part, 0);
-  const PieceRange pieces = word_pieces(store, &store->words.items[rest->word]);
-  return pieces.end > pieces.first || (next->node == at->node && next->cell == at->cell);
+  return !word_ends_at(store, &store->words.items[cutter->split_word], at->part) ||
+         (next->node == at->node && next->cell == at->cell);
 }
 
 // The line's cells move to a run of their own, just large enough.

@@ -4,6 +4,7 @@
 #include "engine/passes/cells.h"
 
 #include <math.h>
+#include <stddef.h>
 
 typedef struct {
   Dimensions natural;
@@ -60,9 +61,50 @@ ALWAYS_INLINE Dimensions measure_run(const Engine *engine, const Run *run, Exten
   return total;
 }
 
+enum { SKIM_STOPS = 64 };
+
+// A node that skim() leaves to its caller, and the width that it had skimmed by then.
+typedef struct {
+  scaled_sum width;
+  Node node;
+} Stop;
+
+// Adds the plain glyphs and font kerns from *cursor on to `total`, and notes the other nodes, until
+// `end` or SKIM_STOPS of them. Returns their number. Which kind of node comes next cannot be
+// predicted, so the walk has no branch on it: any other node counts as character 0 of the null
+// font.
+ALWAYS_INLINE size_t skim(Engine *engine, Node *cursor, Node end, Dimensions *total,
+                          Stop stops[SKIM_STOPS], bool with_heights) {
+  const Pool *const pool = &engine->pool;
+  Font *const *const fonts = engine->fonts->fonts;
+  Dimensions sum = *total;
+  size_t count = 0;
+  uint64_t walked = 0;
+  Node node = *cursor;
+  for (; node && node != end && count < SKIM_STOPS; walked++) {
+    const NodeHead *const head = node_head(pool, node);
+    const bool is_kern = head->tag == tag_of(NODE_KERN, KERN_FONT);
+    uint32_t glyph_mask = 0U - (head->tag >> 31);
+    if (with_heights && glyphs_hold_detail(pool) &&
+        UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), glyph_mask)))
+      glyph_mask = 0;
+    const GlyphCode code = head->tag & ~TAG_GLYPH & glyph_mask;
+    const Character *const metrics = font_character(fonts[code_font(code)], code_character(code));
+    stops[count] = (Stop){sum.width, node};
+    count += !(is_kern | (glyph_mask & 1));
+    sum.width += (scaled_sum)metrics->width + field_if(head, offsetof(Kern, width), 0U - is_kern);
+    if (with_heights) grow(&sum, (Dimensions){0, metrics->height, metrics->depth});
+    node = head->next;
+  }
+  engine->counters.nodes_walked += walked;
+  *cursor = node == end ? NO_NODE : node;
+  *total = sum;
+  return count;
+}
+
 NEVER_INLINE void measure_list(Engine *engine, Node list, Node end, Extent *extent);
 
-// For any node but a glyph or a font's kern. Glue is added to `extent`.
+// Glue is added to `extent`.
 ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent) {
   const Pool *const pool = &engine->pool;
   Dimensions size = {0};
@@ -75,6 +117,7 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
     extent_add_glue(extent, glue_spec(pool, node));
     size.width = glue_spec(pool, node)->width;
     return size;
+  case NODE_GLYPH: return glyph_dimensions(engine, node);
   case NODE_KERN: return (Dimensions){.width = kern_of(pool, node)->width};
   case NODE_DISC:
     if (disc_list(pool, node, DISC_REPLACE))
@@ -93,16 +136,13 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
 
 // Adds the nodes up to, but without, `end`.
 NEVER_INLINE void measure_list(Engine *engine, Node list, Node end, Extent *extent) {
-  const Pool *const pool = &engine->pool;
   Dimensions total = {0};
-  uint64_t walked = 0;
-  for (Node node = list; node && node != end; node = node_next(pool, node), walked++) {
-    if (LIKELY(node_is_glyph(pool, node)))
-      grow(&total, glyph_dimensions(engine, node));
-    else
-      grow(&total, measure_node(engine, node, extent));
+  Stop stops[SKIM_STOPS];
+  while (list) {
+    const size_t count = skim(engine, &list, end, &total, stops, true);
+    for (size_t index = 0; index < count; index++)
+      grow(&total, measure_node(engine, stops[index].node, extent));
   }
-  engine->counters.nodes_walked += walked;
   grow(&extent->natural, total);
 }
 

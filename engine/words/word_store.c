@@ -1,5 +1,7 @@
 #include "engine/words/word_store.h"
 
+#include "base/large.h"
+
 #include <stdlib.h>
 
 static void free_one(WordStore *store) {
@@ -26,8 +28,12 @@ bool word_store_renew(WordStore **stores) {
   store->older = *stores;
   *stores = store;
   // Reserved whole, as untouched memory is free and moving an array is not.
-  return ARRAY_RESERVE(&store->words, UINT16_MAX) && ARRAY_RESERVE(&store->pieces, STORED_PIECES) &&
-         ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
+  store->words.items = large_allocate(UINT16_MAX * sizeof(Word));
+  store->pieces.items = large_allocate(STORED_PIECES * sizeof(Piece));
+  if (!store->words.items || !store->pieces.items) return false;
+  store->words.capacity = UINT16_MAX;
+  store->pieces.capacity = STORED_PIECES;
+  return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
          ARRAY_PUSH(&store->extras, (WordExtra){0});
 }
 

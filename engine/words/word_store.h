@@ -105,6 +105,14 @@ ALWAYS_INLINE scaled_sum word_width(const WordStore *store, const Word *word) {
   return UNLIKELY(word->flags & WORD_IRREGULAR) ? word_extra(store, word)->width : word->width;
 }
 
+// Whether nothing of the word follows its break number `part`, from 1.
+ALWAYS_INLINE bool word_ends_at(const WordStore *store, const Word *word, uint32_t part) {
+  const WordExtra *const extra = word_extra(store, word);
+  const WordBreak *const found = &store->breaks.items[extra->first_break + part - 1];
+  return part == extra->break_count && found->post.first == found->post.end &&
+         found->replace.end == word_pieces(store, word).end;
+}
+
 // Reads 16 bytes at `text`, whatever its length.
 ALWAYS_INLINE WordKey word_key(const char *text, size_t length) {
   static const uint8_t masks[2 * sizeof(WordKey)] = {255, 255, 255, 255, 255, 255, 255, 255,

@@ -1,3 +1,4 @@
+#include "engine/macro/macro.h"
 #include "engine/workspace.h"
 
 #include <setjmp.h>
@@ -117,6 +118,7 @@ void engine_free(Engine *engine) {
 static void typeset(Engine *engine, void *argument) {
   const Text *const text = *(const Text **)argument;
   engine_phase(engine, PHASE_BUILD);
+  if (text->format == FORMAT_TEX) macro_run(engine, text);
   for (size_t index = 0; index < text->paragraph_count; index++)
     engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index]});
   engine->passes->finish(engine);

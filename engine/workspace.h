@@ -12,6 +12,16 @@ typedef struct {
   bool hyphenated;
 } CutLine;
 
+// The main font's common characters in one flat table, which a glyph's tag indexes directly.
+enum { QUICK_CHARACTERS = 0x2100 };
+
+typedef struct {
+  scaled width, height, depth;
+  uint8_t slot;
+  bool is_known; // filled in on first use, and never for the entry at QUICK_CHARACTERS
+  bool is_plain;
+} QuickCharacter;
+
 typedef struct Workspace {
   Search search;
   ARRAY(CutLine) lines; // a stack, as a hook may break a paragraph of its own
@@ -36,7 +46,27 @@ typedef struct Workspace {
   size_t oldest_page;
   Page page;
   Buffer line_text;
+
+  QuickCharacter quick[QUICK_CHARACTERS + 1];
 } Workspace;
+
+// For the tag of any node.
+ALWAYS_INLINE const QuickCharacter *quick_character(const Workspace *workspace, uint32_t tag) {
+  const uint32_t index = tag - (TAG_GLYPH | code_of(MAIN_FONT, 0));
+  return &workspace->quick[UNPREDICTABLE(index < QUICK_CHARACTERS) ? index : QUICK_CHARACTERS];
+}
+
+// As engine_character, and fills in the table.
+ALWAYS_INLINE const Character *learn_character(const Engine *engine, GlyphCode code) {
+  const Character *const metrics = engine_character(engine, code);
+  const uint32_t index = code - code_of(MAIN_FONT, 0);
+  if (index < QUICK_CHARACTERS)
+    engine->workspace->quick[index] =
+        (QuickCharacter){metrics->width, metrics->height,
+                         metrics->depth, metrics->slot,
+                         true,           metrics->flags & CHARACTER_PLAIN};
+  return metrics;
+}
 
 #define RESERVE_OR_FAIL(engine, array, needed)                                                     \
   (LIKELY(ARRAY_RESERVE(array, needed)) ? (void)0 : pool_out_of_memory(&(engine)->pool))

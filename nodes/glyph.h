@@ -107,29 +107,49 @@ ALWAYS_INLINE GlyphDetail *glyph_writable_detail(Pool *pool, Node glyph) {
 }
 
 ALWAYS_INLINE bool rules_equal(WordRules left, WordRules right) {
-  return left.language == right.language && left.left_minimum == right.left_minimum &&
-         left.right_minimum == right.right_minimum &&
-         left.hyphenates_capitals == right.hyphenates_capitals;
+  _Static_assert(sizeof left == sizeof(uint32_t), "the rules have no padding");
+  return memcmp(&left, &right, sizeof left) == 0;
 }
 
-// A glyph with the pool's default rules, or with `rules` if glyphs have room for them.
-ALWAYS_INLINE Node glyph_new_plain(Pool *pool, GlyphCode code, uint16_t subtype, WordRules rules,
-                                   Node attributes) {
+// Makes a list of `count` glyphs, at least one, and leaves their handles in `glyphs`. They have
+// `rules` if glyphs have room for them, or else the pool's default rules.
+ALWAYS_INLINE void glyphs_new(Pool *pool, Node *glyphs, const GlyphCode *codes, size_t count,
+                              uint16_t subtype, WordRules rules, Node attributes) {
   const bool link_word = pool_has_link_word(pool);
   const uint32_t words = type_words(pool, NODE_GLYPH);
   const uint32_t usual_words = layout_words(pool_layout(pool), NODE_GLYPH, link_word);
-  const Node glyph = pool_take(pool, words, link_word);
-  // The same call twice: the compiler knows the first length.
-  if (LIKELY(words == usual_words))
-    memset(node_fields(pool, glyph), 0, (size_t)(usual_words - 1 - link_word) * WORD_BYTES);
-  else
-    memset(node_fields(pool, glyph), 0, (size_t)(words - 1 - link_word) * WORD_BYTES);
-  node_start(pool, glyph, TAG_GLYPH | code, attributes);
-  if (glyphs_hold_detail(pool)) {
-    GlyphDetail *const detail = node_fields(pool, glyph);
-    detail->rules = rules;
-    detail->subtype = subtype;
+  const bool holds_detail = glyphs_hold_detail(pool);
+  pool_take_all(pool, glyphs, count, words, link_word);
+  // The same loop twice: the compiler knows the first length.
+  for (size_t index = 0; words == usual_words && index < count; index++)
+    memset(node_fields(pool, glyphs[index]), 0, (size_t)(usual_words - 1 - link_word) * WORD_BYTES);
+  for (size_t index = 0; words != usual_words && index < count; index++)
+    clear_words(node_fields(pool, glyphs[index]), words - 1 - link_word);
+
+  Node next = NO_NODE;
+  for (size_t index = count; index--;) {
+    const Node glyph = glyphs[index];
+    *node_head(pool, glyph) = (NodeHead){next, TAG_GLYPH | codes[index]};
+    if (link_word)
+      *node_link_word(pool, glyph) =
+          (LinkWord){pool_has_back_links(pool) && index ? glyphs[index - 1] : NO_NODE, attributes};
+    if (holds_detail) {
+      GlyphDetail *const detail = node_fields(pool, glyph);
+      detail->rules = rules;
+      detail->subtype = subtype;
+    }
+    next = glyph;
   }
+  for (size_t index = 0; pool_tracks_life(pool) && index < count; index++)
+    pool->live[glyphs[index]] = true;
+  if (link_word && attributes) attribute_of(pool, attributes)->value += (int32_t)count;
+  pool->made += count;
+}
+
+ALWAYS_INLINE Node glyph_new_plain(Pool *pool, GlyphCode code, uint16_t subtype, WordRules rules,
+                                   Node attributes) {
+  Node glyph = NO_NODE;
+  glyphs_new(pool, &glyph, &code, 1, subtype, rules, attributes);
   return glyph;
 }
 

@@ -7,6 +7,8 @@
 #include "nodes/glyph.h"
 #include "nodes/strings.h"
 
+#include <stddef.h>
+
 enum { MAX_SUBLISTS = 3 };
 
 // Fills `links` with the places where the node holds lists of its own, and returns how many.
@@ -86,6 +88,20 @@ ALWAYS_INLINE void node_free_owner(Pool *pool, Node node) {
   if (record) pool_give(pool, record, record_words, false);
 }
 
+// For nodes of one type that own nothing, and are already marked as dead.
+ALWAYS_INLINE void free_leaves(Pool *pool, const Node *nodes, size_t count, NodeType type) {
+  if (UNLIKELY(pool->observer.freeing)) {
+    for (size_t index = 0; index < count; index++)
+      node_free_shell(pool, nodes[index], type_words(pool, type));
+    return;
+  }
+  if (pool_has_link_word(pool))
+    for (size_t index = 0; index < count; index++)
+      attributes_release(pool, node_attributes(pool, nodes[index]));
+  pool_give_all(pool, nodes, count, type_words(pool, type), pool_has_link_word(pool));
+  pool->freed += count;
+}
+
 enum { FREE_BATCH = 128 };
 
 // Whether a glyph, a kern or glue comes next cannot be predicted, and a wrong guess costs more than
@@ -96,38 +112,71 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
   Node kerns[FREE_BATCH];
   Node others[FREE_BATCH];
   size_t glyph_count = 0;
-  size_t kern_count = 0;
   size_t count = 0;
-  for (; node && count < FREE_BATCH; node = node_next(pool, node), count++) {
+  const bool holds_detail = glyphs_hold_detail(pool);
+  for (; node && glyph_count + count < FREE_BATCH;) {
     if (guarded && (!pool->live[node] || tag_is_attribute(node_head(pool, node)->tag))) {
       node = NO_NODE;
       break;
     }
-    if (guarded) pool->live[node] = false;
-    const uint32_t tag = node_head(pool, node)->tag;
-    glyphs[glyph_count] = kerns[kern_count] = others[count - glyph_count - kern_count] = node;
-    glyph_count += tag >= TAG_GLYPH;
-    kern_count += tag == tag_of(NODE_KERN, KERN_FONT);
+    if (guarded || pool_layout(pool)->has_side_array) pool->live[node] = false;
+    const NodeHead *const head = node_head(pool, node);
+    size_t is_leaf = head->tag >> 31;
+    if (holds_detail &&
+        UNLIKELY(field_if(head, offsetof(GlyphDetail, components), 0U - (uint32_t)is_leaf)))
+      is_leaf = 0;
+    glyphs[glyph_count] = others[count] = node;
+    glyph_count += is_leaf;
+    count += 1 - is_leaf;
+    node = head->next;
   }
-  const uint32_t glyph_words = type_words(pool, NODE_GLYPH);
-  for (size_t index = 0; index < glyph_count; index++) {
-    if (glyphs_hold_detail(pool) && UNLIKELY(glyph_components(pool, glyphs[index])))
-      node_free_owner(pool, glyphs[index]);
-    else
-      node_free_shell(pool, glyphs[index], glyph_words);
+  free_leaves(pool, glyphs, glyph_count, NODE_GLYPH);
+
+  size_t kern_count = 0;
+  size_t other_count = 0;
+  for (size_t index = 0; index < count; index++) {
+    const bool is_kern = node_is(pool, others[index], NODE_KERN, KERN_FONT);
+    kerns[kern_count] = others[other_count] = others[index];
+    kern_count += is_kern;
+    other_count += !is_kern;
   }
-  for (size_t index = 0; index < kern_count; index++)
-    node_free_shell(pool, kerns[index], type_words(pool, NODE_KERN));
-  for (size_t index = 0; index < count - glyph_count - kern_count; index++)
-    node_free_owner(pool, others[index]);
+  free_leaves(pool, kerns, kern_count, NODE_KERN);
+
+  size_t glue_count = 0;
+  for (size_t index = 0; index < other_count; index++) {
+    const Node other = others[index];
+    if (node_type(pool, other) != NODE_GLUE ||
+        UNLIKELY(glue_of(pool, other)->leader || pool->observer.freeing)) {
+      node_free_owner(pool, other);
+      continue;
+    }
+    if (pool_layout(pool)->shares_glue_specs)
+      shared_spec_release(pool, glue_of(pool, other)->shared_spec);
+    others[glue_count++] = other;
+  }
+  free_leaves(pool, others, glue_count, NODE_GLUE);
   return node;
+}
+
+// Where runs stand for the words, too few nodes are left for batches to pay.
+ALWAYS_INLINE Node free_first(Pool *pool, Node node) {
+  const Node next = node_next(pool, node);
+  if (node_head(pool, node)->tag >= TAG_GLYPH)
+    node_free_shell(pool, node, type_words(pool, NODE_GLYPH));
+  else
+    node_free_owner(pool, node);
+  return next;
 }
 
 NEVER_INLINE void list_free(Pool *pool, Node list) {
   const size_t floor = pool->pending.count;
   for (;;) {
-    while (list)
-      list = pool->guarded ? free_batch(pool, list, true) : free_batch(pool, list, false);
+    while (list) {
+      if (pool_layout(pool)->holds_runs)
+        list = free_first(pool, list);
+      else
+        list = pool->guarded ? free_batch(pool, list, true) : free_batch(pool, list, false);
+    }
     if (pool->pending.count == floor) return;
     list = pool->pending.items[--pool->pending.count];
   }

@@ -171,6 +171,34 @@ ALWAYS_INLINE void pool_give(Pool *pool, Node block, uint32_t words, bool link_w
   }
 }
 
+// The same for many blocks of one size, with the head of their free list in a register.
+ALWAYS_INLINE void pool_take_all(Pool *pool, Node *blocks, size_t count, uint32_t words,
+                                 bool link_word) {
+  size_t index = 0;
+  if (pool_allocates_by(pool, ALLOC_FREELIST)) {
+    Node block = pool->free_lists[link_word][words];
+    for (; index < count && block; block = ((const NodeHead *)pool_address(pool, block))->next)
+      blocks[index++] = block;
+    pool->free_lists[link_word][words] = block;
+  }
+  for (; index < count; index++) blocks[index] = pool_take(pool, words, link_word);
+}
+
+ALWAYS_INLINE void pool_give_all(Pool *pool, const Node *blocks, size_t count, uint32_t words,
+                                 bool link_word) {
+  if (!pool_allocates_by(pool, ALLOC_FREELIST)) {
+    for (size_t index = 0; index < count; index++) pool_give(pool, blocks[index], words, link_word);
+    return;
+  }
+  Node head = pool->free_lists[link_word][words];
+  for (size_t index = 0; index < count; index++) {
+    const Node block = blocks[index];
+    ((NodeHead *)pool_address(pool, block))->next = head;
+    head = block;
+  }
+  pool->free_lists[link_word][words] = head;
+}
+
 #define WORDS_OF(type) ((uint32_t)((sizeof(type) + WORD_BYTES - 1) / WORD_BYTES))
 
 // The words that a type's fields need after the head.

@@ -150,6 +150,8 @@ ALWAYS_INLINE void add_japanese(Builder *builder, GlyphCode code) {
 ALWAYS_INLINE GlyphCode read_glyph(const Builder *builder, const char **at, const char *end) {
   (void)end;
   const uint32_t character = utf8_next(at);
+  if (!builder->japanese_text && font_character(builder->font, character)->flags & CHARACTER_PLAIN)
+    return code_of(builder->font->id, character);
   const Font *const font =
       font_set_choose(builder->engine->fonts, builder->font, character, builder->japanese_text);
   return code_of(font->id, character);
@@ -182,81 +184,128 @@ NEVER_INLINE const char *add_character(Builder *builder, const char *at, const c
   return at;
 }
 
-// In Japanese text, quotes and dashes are plain in the Western font but do not belong to it.
-ALWAYS_INLINE uint32_t first_doubtful_character(const Builder *builder) {
+enum { BATCH_GLYPHS = 256 };
+
+// Whole words, each with the space after it, that need no more than the font's kerns.
+typedef struct {
+  GlyphCode codes[BATCH_GLYPHS];
+  Node glyphs[BATCH_GLYPHS];
+  // Kerns and spaces, each with the number of glyphs before it.
+  uint8_t kern_places[BATCH_GLYPHS], space_places[BATCH_GLYPHS];
+  scaled kerns[BATCH_GLYPHS];
+  size_t glyph_count, kern_count, space_count;
+} Batch;
+
+// Reads at most `most_words`, and returns the end of what it took. As in skim(), nothing branches
+// on whether a kern or a space comes next.
+ALWAYS_INLINE const char *read_batch(const Builder *builder, Batch *batch, const char *at,
+                                     const char *end, size_t most_words, bool fused) {
+  // In Japanese text, quotes and dashes are plain in the Western font but do not belong to it.
   enum { FIRST_QUOTE_OR_DASH = 0x2010 };
-  return builder->japanese_text ? FIRST_QUOTE_OR_DASH : UINT32_MAX;
+  const uint32_t doubtful = builder->japanese_text ? FIRST_QUOTE_OR_DASH : UINT32_MAX;
+  Font *const font = builder->font;
+  const GlyphCode font_code = code_of(font->id, 0);
+  const char *const limit = end - at < BATCH_GLYPHS - 1 ? end : at + BATCH_GLYPHS - 1;
+  const char *taken = at;
+  size_t glyphs = 0;
+  size_t kerns = 0;
+  size_t spaces = 0;
+  uint32_t left = ' ';
+  uint8_t left_slot = 0;
+  while (at < limit && spaces < most_words) {
+    const uint32_t character = utf8_next(&at);
+    const Character *const metrics = font_character(font, character);
+    const bool is_space = character == ' ';
+    const bool starts_word = left == ' ';
+    if (UNLIKELY(!((metrics->flags & CHARACTER_PLAIN) | (is_space & !starts_word)) ||
+                 character >= doubtful)) {
+      at = NULL;
+      break;
+    }
+    if (fused) {
+      Pair pair = font->pairs[left_slot][metrics->slot];
+      pair = UNPREDICTABLE(is_space | starts_word) ? PAIR_KNOWN : pair;
+      if (UNLIKELY((pair & (PAIR_KNOWN | PAIR_LIGATES)) != PAIR_KNOWN)) {
+        pair = font_slot_pair(font, left, left_slot, character, metrics->slot);
+        if (pair & PAIR_LIGATES) {
+          at = NULL;
+          break;
+        }
+      }
+      batch->kerns[kerns] = pair;
+      batch->kern_places[kerns] = (uint8_t)glyphs;
+      kerns += pair != PAIR_KNOWN;
+    }
+    batch->codes[glyphs] = font_code | character;
+    batch->space_places[spaces] = (uint8_t)glyphs;
+    glyphs += !is_space;
+    spaces += is_space;
+    taken = UNPREDICTABLE(is_space) ? at : taken;
+    left = character;
+    left_slot = metrics->slot;
+  }
+  if (at != end) {
+    glyphs = spaces ? batch->space_places[spaces - 1] : 0;
+    while (kerns && batch->kern_places[kerns - 1] > glyphs) kerns--;
+  }
+  batch->glyph_count = glyphs;
+  batch->kern_count = kerns;
+  batch->space_count = spaces;
+  return at == end ? end : taken;
 }
 
-// Takes characters while they are plain ones of the current font.
-ALWAYS_INLINE const char *add_letters(Builder *builder, const char *at, const char *end,
-                                      bool fused) {
+ALWAYS_INLINE void add_batch(Builder *builder, Batch *batch) {
   Pool *const pool = &builder->engine->pool;
-  Font *const font = builder->font;
-  const uint32_t doubtful = first_doubtful_character(builder);
-  const GlyphCode font_code = code_of(font->id, 0);
-  const WordRules rules = builder->rules;
-  const char *next = at;
-  uint32_t character = utf8_next(&next);
-  const Character *metrics = font_character(font, character);
-  if (!(metrics->flags & CHARACTER_PLAIN) || character >= doubtful) return at;
-  if (builder->tail == builder->before_token)
-    start_word(builder);
-  else
-    builder->token_needs_reset = true;
-
   const Node attributes = builder->attributes;
-  Node tail = builder->tail;
-  for (;;) {
-    const Node glyph = glyph_new_plain(pool, font_code | character,
-                                       fused ? GLYPH_UNSET : GLYPH_CHARACTER, rules, attributes);
-    node_couple(pool, tail, glyph);
-    tail = glyph;
-    at = next;
-    if (UNLIKELY(at == end)) break;
-    const uint32_t left = character;
-    const uint8_t left_slot = metrics->slot;
-    character = utf8_next(&next);
-    if (character == ' ') break;
-    metrics = font_character(font, character);
-    if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN) || character >= doubtful)) break;
-    const Pair pair =
-        fused ? font_slot_pair(font, left, left_slot, character, metrics->slot) : PAIR_KNOWN;
-    if (pair == PAIR_KNOWN) continue;
-    if (UNLIKELY(pair & PAIR_LIGATES)) {
-      builder->token_needs_reset = true;
-      continue;
-    }
-    const Node kern = kern_new(pool, KERN_FONT, pair_kern(pair), attributes);
-    node_couple(pool, tail, kern);
-    tail = kern;
+  GlueSource *const space = &builder->engine->workspace->joints[JOINT_SPACE];
+  glyphs_new(pool, batch->glyphs, batch->codes, batch->glyph_count,
+             builder->fused ? GLYPH_UNSET : GLYPH_CHARACTER, builder->rules, attributes);
+  node_couple(pool, builder->tail, batch->glyphs[0]);
+  for (size_t index = 0; index < batch->kern_count; index++)
+    node_insert_after(pool, batch->glyphs[batch->kern_places[index] - 1],
+                      kern_new(pool, KERN_FONT, pair_kern(batch->kerns[index]), attributes));
+  Node glue = builder->before_token;
+  for (size_t index = 0; index < batch->space_count; index++) {
+    glue = glue_from(pool, GLUE_SPACE, space, attributes);
+    node_insert_after(pool, batch->glyphs[batch->space_places[index] - 1], glue);
   }
-  builder->tail = tail;
+  builder->tail = node_tail(pool, batch->glyphs[batch->glyph_count - 1]);
+  builder->before_token = glue;
+  builder->had_glyph_before_token |= batch->space_count > 0;
+}
+
+// Takes as many simple words as it can, from the start of a token.
+ALWAYS_INLINE const char *add_words(Builder *builder, const char *at, const char *end) {
+  Engine *const engine = builder->engine;
+  uint32_t *const words_since_group = &engine->workspace->words_since_group;
+  const uint32_t period = engine->options.attribute_changes;
+  const size_t before_group = period ? period - 1 - *words_since_group : SIZE_MAX;
+  const size_t most_words = before_group ? before_group : 1;
+  Batch batch;
+  at = builder->fused ? read_batch(builder, &batch, at, end, most_words, true)
+                      : read_batch(builder, &batch, at, end, most_words, false);
+  if (!batch.glyph_count) return at;
+  start_word(builder);
+  add_batch(builder, &batch);
+  const bool is_open = builder->tail != builder->before_token;
+  if (period) *words_since_group += (uint32_t)batch.space_count + is_open - 1;
+  if (!is_open) end_word(builder);
   return at;
 }
 
-ALWAYS_INLINE void add_text_in(Builder *builder, const char *at, const char *end, bool fused) {
-  const Pool *const pool = &builder->engine->pool;
-  const bool pairs_suffice =
-      !(fused && shapes_everything(builder->engine)) &&
+NEVER_INLINE void add_text(Builder *builder, const char *at, const char *end) {
+  const Engine *const engine = builder->engine;
+  const Pool *const pool = &engine->pool;
+  const bool has_simple_words =
+      !(builder->fused && shapes_everything(engine)) &&
       (glyphs_hold_detail(pool) || rules_equal(builder->rules, pool->default_rules));
   while (at < end) {
-    if (LIKELY(pairs_suffice)) at = add_letters(builder, at, end, fused);
-    if (UNLIKELY(at == end)) break;
-    if (LIKELY(*at == ' ')) {
-      add_glue(builder, (Joint){0, JOINT_SPACE});
-      at++;
-    } else {
-      at = add_character(builder, at, end);
-    }
+    const char *const start = at;
+    if (has_simple_words && builder->tail == builder->before_token &&
+        !is_japanese_glyph(engine, builder->tail))
+      at = add_words(builder, at, end);
+    if (at == start) at = add_character(builder, at, end);
   }
-}
-
-NEVER_INLINE void add_text(Builder *builder, const char *at, const char *end) {
-  if (builder->fused)
-    add_text_in(builder, at, end, true);
-  else
-    add_text_in(builder, at, end, false);
 }
 
 static inline void add_inline(Builder *builder, const Inline *item) {

@@ -105,7 +105,7 @@ ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType ty
 // Of a glyph, kern, box or rule: what a discretionary may hold.
 ALWAYS_INLINE scaled_sum rigid_width(const Engine *engine, Node node) {
   const Pool *const pool = &engine->pool;
-  if (node_is_glyph(pool, node)) return engine_character(engine, glyph_code(pool, node))->width;
+  if (node_is_glyph(pool, node)) return learn_character(engine, glyph_code(pool, node))->width;
   return node_type(pool, node) == NODE_KERN ? kern_of(pool, node)->width
                                             : solid_dimensions(pool, node).width;
 }
@@ -136,8 +136,9 @@ ALWAYS_INLINE bool gather_disc(Gatherer *gatherer, Node disc) {
 }
 
 // Adds the breaks inside a word. Returns whether nothing of the word follows the last of them.
-ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Node node, uint32_t cell, const WordStore *store,
-                               const Word *word) {
+ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Node node, uint32_t index,
+                               const WordStore *store, const Cell *cell) {
+  const Word *const word = &store->words.items[cell->word];
   const WordExtra *const extra = word_extra(store, word);
   bool ends_open = false;
   for (uint32_t part = 1; part <= extra->break_count; part++) {
@@ -145,41 +146,70 @@ ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Node node, uint32_t cell, con
     if (found->from_patterns && !gatherer->with_patterns) continue;
     Candidate *const candidate = add_candidate(gatherer, node, found->penalty);
     candidate->hyphenated = true;
-    candidate->cell = (uint8_t)cell;
+    candidate->cell = (uint8_t)index;
     candidate->part = part;
     candidate->end.width += found->end_width;
     candidate->start.width += found->start_width;
     ends_open = !found->from_patterns && word_ends_at(store, word, part);
+    if (ends_open) {
+      const GlueSpec *const glue = cell_glue(gatherer->engine, cell);
+      candidate->start =
+          (Totals){candidate->start.width + glue->width, candidate->start.stretch + glue->stretch,
+                   candidate->start.shrink + glue->shrink};
+    }
   }
   return ends_open;
 }
 
+// Writes a candidate at a joint with finite glue, and moves the totals past that.
+ALWAYS_INLINE void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue,
+                               Candidate rest) {
+  rest.end = *totals;
+  totals->width += glue->width;
+  totals->stretch += glue->stretch;
+  totals->shrink += glue->shrink;
+  rest.start = *totals;
+  *candidate = rest;
+}
+
+ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
+  return ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
+}
+
 // Returns how many breaks at its end are open to the discardable nodes that may follow.
-ALWAYS_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
+NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
   const Engine *const engine = gatherer->engine;
   const Run *const run = run_of(&engine->pool, node);
   const WordStore *const store = run_store(run);
-  const uint8_t looks_inside = gatherer->with_patterns ? UINT8_MAX : 0;
+  const GlueSource *const joints = engine->workspace->joints;
+  const uint32_t end = run->end;
+  const uint8_t looks_inside = gatherer->with_patterns ? CELL_IRREGULAR : 0;
+  const uint32_t infinite = gatherer->infinite;
+  reserve_candidates(gatherer, end);
+  Totals totals = gatherer->totals;
+  Candidate *next = gatherer->next;
   size_t open = 0;
-  for (uint32_t index = run->first; index < run->end; index++) {
+  for (uint32_t index = run->first; index < end; index++) {
     const Cell *const cell = &run->cells[index];
-    const GlueSpec *const glue = cell_glue(engine, cell);
-    bool word_ends_open = false;
-    if (UNLIKELY((cell->flags | looks_inside) & CELL_IRREGULAR) && !(cell->flags & CELL_IDEOGRAPH))
-      word_ends_open = gather_word(gatherer, node, index, store, &store->words.items[cell->word]);
-    gatherer->totals.width += cell_dimensions(engine, store, cell).width;
-    Candidate *const candidate = add_candidate(gatherer, node, cell->penalty);
-    gatherer->totals.width += glue->width;
-    gatherer->totals.stretch += glue->stretch;
-    gatherer->totals.shrink += glue->shrink;
-    candidate->start = gatherer->totals;
-    candidate->cell = (uint8_t)index;
-    if (UNLIKELY(word_ends_open)) candidate[-1].start = gatherer->totals;
-    const bool breaks = ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
-    gatherer->next -= !breaks;
-    open = (size_t)breaks + word_ends_open;
+    if (UNLIKELY((cell->flags | looks_inside) == CELL_IRREGULAR)) {
+      gatherer->totals = totals;
+      gatherer->next = next;
+      open = gather_word(gatherer, node, index, store, cell) && index + 1 == end;
+      reserve_candidates(gatherer, end);
+      next = gatherer->next;
+    }
+    totals.width += cell_dimensions(engine, store, cell).width;
+    write_joint(next, &totals, &joints[cell->glue].spec,
+                (Candidate){.end_infinite = infinite,
+                            .start_infinite = infinite,
+                            .node = node,
+                            .penalty = cell->penalty,
+                            .cell = (uint8_t)index});
+    next += cell_breaks(cell);
   }
-  return open;
+  gatherer->totals = totals;
+  gatherer->next = next;
+  return open + cell_breaks(&run->cells[end - 1]);
 }
 
 ALWAYS_INLINE bool run_ends_in_joint(const Run *run) {
@@ -187,12 +217,10 @@ ALWAYS_INLINE bool run_ends_in_joint(const Run *run) {
          (run->cells[run->end - 1].glue || run->cells[run->end - 1].penalty);
 }
 
-ALWAYS_INLINE void gather_node(Gatherer *gatherer, Node node) {
+NEVER_INLINE void gather_node(Gatherer *gatherer, Node node) {
   const Pool *const pool = &gatherer->engine->pool;
   const NodeType type = node_type(pool, node);
-  if (LIKELY(type == NODE_GLUE)) {
-    gather_discardable(gatherer, node, NODE_GLUE); // apart, to be compiled for this one type
-  } else if (is_discardable(pool, node)) {
+  if (is_discardable(pool, node)) {
     gather_discardable(gatherer, node, type);
   } else if (is_run(pool, node)) {
     gatherer->open = gather_run(gatherer, node);
@@ -204,9 +232,39 @@ ALWAYS_INLINE void gather_node(Gatherer *gatherer, Node node) {
   }
 }
 
+// Takes the nodes that a skim left, and returns the node after the last of them.
+ALWAYS_INLINE Node gather_stops(Gatherer *gatherer, const Stop *stop, const Stop *last,
+                                Node after_stop, scaled_sum skimmed) {
+  const Engine *const engine = gatherer->engine;
+  const Pool *const pool = &engine->pool;
+  scaled_sum counted = 0;
+  for (; stop < last; stop++) {
+    gatherer->totals.width += stop->width - counted;
+    counted = stop->width;
+    const Node node = stop->node;
+    const bool follows_skimmed = node != after_stop;
+    after_stop = node_next(pool, node);
+    const GlueSpec *const spec = ordinary_glue(pool, node);
+    if (follows_skimmed) gatherer->open = 0;
+    gatherer->glue_breaks |= follows_skimmed;
+    // A space between two words, without the general case's bookkeeping.
+    if (LIKELY(spec && gatherer->glue_breaks && !gatherer->open && !gatherer->in_formula &&
+               after_stop && node_is_glyph(pool, after_stop))) {
+      reserve_candidates(gatherer, 1);
+      write_joint(gatherer->next++, &gatherer->totals, spec,
+                  (Candidate){.end_infinite = gatherer->infinite,
+                              .start_infinite = gatherer->infinite,
+                              .node = node});
+    } else {
+      gather_node(gatherer, node);
+    }
+  }
+  gatherer->totals.width += skimmed - counted;
+  return after_stop;
+}
+
 // Fills the search's input. The first pass leaves out the breaks that patterns made.
 NEVER_INLINE void gather_candidates(Engine *engine, Node list, bool with_patterns) {
-  const Pool *const pool = &engine->pool;
   Search *const search = &engine->workspace->search;
   RESERVE_OR_FAIL(engine, &search->candidates, 1);
   search->infinite.count = 0;
@@ -216,23 +274,11 @@ NEVER_INLINE void gather_candidates(Engine *engine, Node list, bool with_pattern
                        .with_patterns = with_patterns,
                        .next = search->candidates.items,
                        .limit = search->candidates.items + search->candidates.capacity};
-  Node after_stop = list;
-  Stop stops[SKIM_STOPS];
-  while (list) {
+  for (Node after_stop = list; list;) {
+    Stop stops[SKIM_NODES];
     Dimensions skimmed = {0};
-    const size_t count = skim(engine, &list, NO_NODE, &skimmed, stops, false);
-    scaled_sum counted = 0;
-    for (const Stop *stop = stops; stop < stops + count; stop++) {
-      gatherer.totals.width += stop->width - counted;
-      counted = stop->width;
-      if (stop->node != after_stop) {
-        gatherer.glue_breaks = true;
-        gatherer.open = 0;
-      }
-      gather_node(&gatherer, stop->node);
-      after_stop = node_next(pool, stop->node);
-    }
-    gatherer.totals.width += skimmed.width - counted;
+    const Stop *const last = skim(engine, &list, &skimmed, stops, false);
+    after_stop = gather_stops(&gatherer, stops, last, after_stop, skimmed.width);
   }
   add_candidate(&gatherer, NO_NODE, -INFINITE_PENALTY);
   search->candidates.count = gathered(&gatherer);

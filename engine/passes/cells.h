@@ -24,7 +24,8 @@ ALWAYS_INLINE Dimensions cell_dimensions(const Engine *engine, const WordStore *
     return (Dimensions){metrics->width, metrics->height, metrics->depth};
   }
   const Word *const word = &store->words.items[cell->word];
-  return (Dimensions){word_width(store, word), word->height, word->depth};
+  return (Dimensions){UNLIKELY(cell->flags) ? word_extra(store, word)->width : word->width,
+                      word->height, word->depth};
 }
 
 // An ideograph's one piece is made in `room`.

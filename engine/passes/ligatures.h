@@ -3,15 +3,25 @@
 
 #include "engine/workspace.h"
 
+NEVER_INLINE Pair look_up_pair(const Engine *engine, Node left, Node right) {
+  const Pool *const pool = &engine->pool;
+  const GlyphCode first = glyph_code(pool, left);
+  const GlyphCode second = glyph_code(pool, right);
+  if (UNLIKELY(code_font(first) != code_font(second))) return PAIR_KNOWN;
+  return font_pair(engine_font(engine, first), code_character(first), code_character(second));
+}
+
 // What the font says of two nodes, either of which may be missing or no glyph.
 ALWAYS_INLINE Pair pair_of(const Engine *engine, Node left, Node right) {
   const Pool *const pool = &engine->pool;
   if (!left || !right || !node_is_glyph(pool, left) || !node_is_glyph(pool, right))
     return PAIR_KNOWN;
-  const GlyphCode first = glyph_code(pool, left);
-  const GlyphCode second = glyph_code(pool, right);
-  if (UNLIKELY(code_font(first) != code_font(second))) return PAIR_KNOWN;
-  return font_pair(engine_font(engine, first), code_character(first), code_character(second));
+  const QuickCharacter *const quick_left =
+      quick_character(engine->workspace, node_head(pool, left)->tag);
+  const QuickCharacter *const quick_right =
+      quick_character(engine->workspace, node_head(pool, right)->tag);
+  const Pair known = engine->fonts->fonts[MAIN_FONT]->pairs[quick_left->slot][quick_right->slot];
+  return LIKELY(known) ? known : look_up_pair(engine, left, right);
 }
 
 static inline bool ligates(const Engine *engine, Node left, Node right) {

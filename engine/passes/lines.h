@@ -59,6 +59,12 @@ static inline Node cut_at_disc(const Cutter *cutter, Node disc, bool *has_post) 
   return disc;
 }
 
+static inline void set_fragment(const Cutter *cutter, WordStore *store, Cell *cell, uint32_t from,
+                                uint32_t to) {
+  cell->word = add_fragment(cutter->engine, store, cutter->split_word, from, to);
+  cell->flags = store->words.items[cell->word].flags & WORD_IRREGULAR;
+}
+
 // Splits a word. The line gets `end`, and the run keeps `rest`, which has the word's glue.
 static inline bool split_word(Cutter *cutter, const Candidate *at, WordStore *store, Cell *end,
                               Cell *rest) {
@@ -66,12 +72,11 @@ static inline bool split_word(Cutter *cutter, const Candidate *at, WordStore *st
   const bool again = earlier && earlier->node == at->node && earlier->cell == at->cell;
   if (!again) cutter->split_word = rest->word;
   cutter->split = at;
-  end->word =
-      add_fragment(cutter->engine, store, cutter->split_word, again ? earlier->part : 0, at->part);
+  set_fragment(cutter, store, end, again ? earlier->part : 0, at->part);
   // The rest is made only once it is known to end no line, which keeps a long word linear.
   const Candidate *const next = cutter->next_break;
   if (next->node == at->node && next->cell == at->cell && next->part) return true;
-  rest->word = add_fragment(cutter->engine, store, cutter->split_word, at->part, 0);
+  set_fragment(cutter, store, rest, at->part, 0);
   return !word_ends_at(store, &store->words.items[cutter->split_word], at->part) ||
          (next->node == at->node && next->cell == at->cell);
 }

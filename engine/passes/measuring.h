@@ -19,7 +19,7 @@ ALWAYS_INLINE void grow(Dimensions *total, Dimensions item) {
 
 ALWAYS_INLINE Dimensions glyph_dimensions(const Engine *engine, Node glyph) {
   const Pool *const pool = &engine->pool;
-  const Character *const metrics = engine_character(engine, glyph_code(pool, glyph));
+  const Character *const metrics = learn_character(engine, glyph_code(pool, glyph));
   const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
   if (LIKELY(!detail || !detail->y_offset))
     return (Dimensions){metrics->width, metrics->height, metrics->depth};
@@ -44,13 +44,15 @@ ALWAYS_INLINE void extent_add_glue(Extent *extent, const GlueSpec *spec) {
   extent->shrink[spec->shrink_order] += spec->shrink;
 }
 
-ALWAYS_INLINE Dimensions measure_run(const Engine *engine, const Run *run, Extent *extent) {
+NEVER_INLINE Dimensions measure_run(const Engine *engine, const Run *run, Extent *extent) {
   const WordStore *const store = run_store(run);
+  const Workspace *const workspace = engine->workspace;
+  const Cell *const end = run->cells + run->end;
   Dimensions total = {0};
   scaled_sum stretch = 0;
   scaled_sum shrink = 0;
-  for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
-    const GlueSpec *const glue = cell_glue(engine, cell);
+  for (const Cell *cell = run->cells + run->first; cell < end; cell++) {
+    const GlueSpec *const glue = &workspace->joints[cell->glue].spec;
     grow(&total, cell_dimensions(engine, store, cell));
     total.width += glue->width;
     stretch += glue->stretch;
@@ -61,7 +63,7 @@ ALWAYS_INLINE Dimensions measure_run(const Engine *engine, const Run *run, Exten
   return total;
 }
 
-enum { SKIM_STOPS = 64 };
+enum { SKIM_NODES = 128 };
 
 // A node that skim() leaves to its caller, and the width that it had skimmed by then.
 typedef struct {
@@ -69,37 +71,46 @@ typedef struct {
   Node node;
 } Stop;
 
-// Adds the plain glyphs and font kerns from *cursor on to `total`, and notes the other nodes, until
-// `end` or SKIM_STOPS of them. Returns their number. Which kind of node comes next cannot be
-// predicted, so the walk has no branch on it: any other node counts as character 0 of the null
-// font.
-ALWAYS_INLINE size_t skim(Engine *engine, Node *cursor, Node end, Dimensions *total,
-                          Stop stops[SKIM_STOPS], bool with_heights) {
+// Walks up to SKIM_NODES from *cursor. It adds the common glyphs and the font kerns to `total`,
+// notes the other nodes, and returns the end of its notes. Which kind of node comes next cannot be
+// predicted, so the walk has no branch on it.
+ALWAYS_INLINE const Stop *skim(Engine *engine, Node *cursor, Dimensions *total, Stop *stops,
+                               bool with_heights) {
   const Pool *const pool = &engine->pool;
-  Font *const *const fonts = engine->fonts->fonts;
+  const Workspace *const workspace = engine->workspace;
+  const bool reads_offsets = with_heights && glyphs_hold_detail(pool);
   Dimensions sum = *total;
-  size_t count = 0;
-  uint64_t walked = 0;
+  uint32_t budget = SKIM_NODES;
   Node node = *cursor;
-  for (; node && node != end && count < SKIM_STOPS; walked++) {
+  do {
     const NodeHead *const head = node_head(pool, node);
     const bool is_kern = head->tag == tag_of(NODE_KERN, KERN_FONT);
-    uint32_t glyph_mask = 0U - (head->tag >> 31);
-    if (with_heights && glyphs_hold_detail(pool) &&
-        UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), glyph_mask)))
-      glyph_mask = 0;
-    const GlyphCode code = head->tag & ~TAG_GLYPH & glyph_mask;
-    const Character *const metrics = font_character(fonts[code_font(code)], code_character(code));
-    stops[count] = (Stop){sum.width, node};
-    count += !(is_kern | (glyph_mask & 1));
-    sum.width += (scaled_sum)metrics->width + field_if(head, offsetof(Kern, width), 0U - is_kern);
-    if (with_heights) grow(&sum, (Dimensions){0, metrics->height, metrics->depth});
+    const QuickCharacter *quick = quick_character(workspace, head->tag);
+    if (reads_offsets &&
+        UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), 0U - quick->is_known)))
+      quick = &workspace->quick[QUICK_CHARACTERS];
+    stops->node = node;
+    if (!with_heights) stops->width = sum.width;
+    stops += !(is_kern | quick->is_known);
+    sum.width += (scaled_sum)quick->width + field_if(head, offsetof(Kern, width), 0U - is_kern);
+    if (with_heights) grow(&sum, (Dimensions){0, quick->height, quick->depth});
     node = head->next;
-  }
-  engine->counters.nodes_walked += walked;
-  *cursor = node == end ? NO_NODE : node;
+  } while (--budget && node);
+  engine->counters.nodes_walked += SKIM_NODES - budget;
+  *cursor = node;
   *total = sum;
-  return count;
+  return stops;
+}
+
+// The dimensions of glue that is finite and has no leader, as nearly all is; else NULL.
+ALWAYS_INLINE const GlueSpec *ordinary_glue(const Pool *pool, Node node) {
+  if ((node_head(pool, node)->tag & (TAG_GLYPH | TAG_RECORD | TAG_TYPE_MASK)) != NODE_GLUE)
+    return NULL;
+  const Glue *const glue = glue_of(pool, node);
+  const GlueSpec *const spec = pool_layout(pool)->shares_glue_specs
+                                   ? &shared_spec_of(pool, glue->shared_spec)->spec
+                                   : &glue->spec;
+  return glue->leader | spec->stretch_order | spec->shrink_order ? NULL : spec;
 }
 
 NEVER_INLINE void measure_list(Engine *engine, Node list, Node end, Extent *extent);
@@ -136,13 +147,32 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
 
 // Adds the nodes up to, but without, `end`.
 NEVER_INLINE void measure_list(Engine *engine, Node list, Node end, Extent *extent) {
+  const Pool *const pool = &engine->pool;
   Dimensions total = {0};
-  Stop stops[SKIM_STOPS];
-  while (list) {
-    const size_t count = skim(engine, &list, end, &total, stops, true);
-    for (size_t index = 0; index < count; index++)
-      grow(&total, measure_node(engine, stops[index].node, extent));
+  scaled_sum stretch = 0;
+  scaled_sum shrink = 0;
+  // Skimming pays only on whole lists of glyphs.
+  for (; list && list != end && (end || pool_layout(pool)->holds_runs);
+       list = node_next(pool, list)) {
+    grow(&total, measure_node(engine, list, extent));
+    engine->counters.nodes_walked++;
   }
+  while (list && !end) {
+    Stop stops[SKIM_NODES];
+    const Stop *const last = skim(engine, &list, &total, stops, true);
+    for (const Stop *stop = stops; stop < last; stop++) {
+      const GlueSpec *const spec = ordinary_glue(pool, stop->node);
+      if (!spec) {
+        grow(&total, measure_node(engine, stop->node, extent));
+        continue;
+      }
+      total.width += spec->width;
+      stretch += spec->stretch;
+      shrink += spec->shrink;
+    }
+  }
+  extent->stretch[ORDER_NORMAL] += stretch;
+  extent->shrink[ORDER_NORMAL] += shrink;
   grow(&extent->natural, total);
 }
 

@@ -101,10 +101,6 @@ ALWAYS_INLINE WordExtra *word_extra(const WordStore *store, const Word *word) {
   return &store->extras.items[store->pieces.items[word->header].advance];
 }
 
-ALWAYS_INLINE scaled_sum word_width(const WordStore *store, const Word *word) {
-  return UNLIKELY(word->flags & WORD_IRREGULAR) ? word_extra(store, word)->width : word->width;
-}
-
 // Whether nothing of the word follows its break number `part`, from 1.
 ALWAYS_INLINE bool word_ends_at(const WordStore *store, const Word *word, uint32_t part) {
   const WordExtra *const extra = word_extra(store, word);

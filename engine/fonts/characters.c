@@ -7,6 +7,9 @@
 
 enum { SOFT_HYPHEN = 0xAD, LONGEST_DECOMPOSITION = 4 };
 
+// The Japanese rules count these among the ideographs, so a plugin that reads them does too.
+enum { FIRST_MADE_JAPANESE = 0x1F0000 };
+
 // upTeX's box for every Japanese character, in ems.
 static const double japanese_height = 0.88, japanese_depth = 0.12;
 
@@ -53,6 +56,15 @@ uint8_t character_kind(uint32_t character) {
   return CHARACTER_PLAIN;
 }
 
+bool character_is_right_to_left(uint32_t character) {
+  enum { FIRST_HEBREW = 0x590 };
+  if (character < FIRST_HEBREW) return false;
+  const int class = utf8proc_get_property((int32_t)character)->bidi_class;
+  return class == UTF8PROC_BIDI_CLASS_R || class == UTF8PROC_BIDI_CLASS_AL ||
+         class == UTF8PROC_BIDI_CLASS_RLE || class == UTF8PROC_BIDI_CLASS_RLO ||
+         class == UTF8PROC_BIDI_CLASS_RLI;
+}
+
 static void read_metrics(const Font *font, uint32_t glyph, Character *record) {
   hb_font_t *const source = font->details->face->font;
   hb_glyph_extents_t ink = {0};
@@ -76,6 +88,7 @@ static void spell_latin_ligature(Font *font, uint32_t character) {
 static void load_western(Font *font, uint32_t character, Character *record) {
   const Face *const face = font->details->face;
   const uint8_t kind = character_kind(character);
+  font->details->set->has_right_to_left |= character_is_right_to_left(character);
   if (kind & CHARACTER_INVISIBLE) {
     record->glyph = (uint16_t)face_glyph(face, ' ');
     record->flags |= CHARACTER_EXISTS | kind;
@@ -171,8 +184,9 @@ static bool is_made_from(Font *font, uint32_t character, const MadeGlyph *made, 
 
 static uint32_t add_made(Font *font, uint64_t key, const MadeGlyph *made, uint8_t flags) {
   struct FontDetails *const details = font->details;
-  const uint32_t character = FIRST_MADE_CHARACTER + details->made_count;
-  if (character == CHARACTER_LIMIT) {
+  const uint32_t character =
+      (font->is_japanese ? FIRST_MADE_JAPANESE : FIRST_MADE_CHARACTER) + details->made_count;
+  if (character == (font->is_japanese ? CHARACTER_LIMIT : FIRST_MADE_JAPANESE)) {
     Error error;
     error_set(&error, "shaping gave more than %u different glyph forms in the font %s",
               details->made_count, details->name);
@@ -194,7 +208,6 @@ static uint32_t add_made(Font *font, uint64_t key, const MadeGlyph *made, uint8_
   if (font->is_japanese) {
     record->height = font_scale(font, japanese_height * details->face->units_per_em);
     record->depth = font_scale(font, japanese_depth * details->face->units_per_em);
-    record->slot = made->text_length ? japanese_rule(made->text[0]) : 0;
   } else if (flags & CHARACTER_PLAIN) {
     record->slot = font_take_slot(font);
   }

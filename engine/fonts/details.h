@@ -33,6 +33,7 @@ struct FontDetails {
 struct FontSetDetails {
   Face *faces;
   struct Finder *finder;
+  struct RunShaper *shaper;
   Font *japanese;         // NULL until it is needed
   uint16_t *fallback_ids; // by character; 0 until it is chosen
   hb_set_t *missing;
@@ -59,6 +60,7 @@ uint8_t font_take_slot(Font *font);
 
 // The flags that a character has in any font that holds it.
 uint8_t character_kind(uint32_t character);
+bool character_is_right_to_left(uint32_t character);
 
 // A glyph with its text and place, as shaping gives it.
 typedef struct {

@@ -43,14 +43,16 @@ typedef struct {
   scaled_sum x;
   scaled y, width;
   bool right_to_left; // its paragraph's direction
+  bool starts_paragraph;
 } PlacedLine;
 
 typedef struct {
   FontSet *fonts;
   scaled width, height;
-  ARRAY(PlacedGlyph) glyphs; // in logical order
+  ARRAY(PlacedGlyph) glyphs; // in the order of drawing
   ARRAY(PlacedMark) marks;
   ARRAY(PlacedLine) lines;
+  bool ends_right_to_left; // its last paragraph, which the next page may continue
   uint64_t nodes,
       node_bytes; // when a census is asked for: all that the page holds, shared parts once
 } Page;

@@ -1,6 +1,7 @@
 // Walks a finished page and lists what is drawn where.
 #pragma once
 
+#include "engine/output/bidi.h"
 #include "engine/passes/ligatures.h"
 #include "engine/passes/measuring.h"
 
@@ -169,6 +170,12 @@ static inline void ship_vertical(Pen *pen, Node list) {
   }
 }
 
+static inline bool has_indent(const Pool *pool, Node list) {
+  while (list && !node_is_glyph(pool, list) && !node_is(pool, list, NODE_HLIST, BOX_INDENT))
+    list = node_next(pool, list);
+  return list && !node_is_glyph(pool, list);
+}
+
 NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum baseline) {
   const Pool *const pool = &engine->pool;
   Page *const page = &engine->workspace->page;
@@ -185,7 +192,9 @@ NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum b
                      .x = x,
                      .y = scaled_clamp(baseline),
                      .width = box->width,
-                     .right_to_left = box->direction == DIRECTION_TRT};
+                     .right_to_left = box->direction == DIRECTION_TRT,
+                     .starts_paragraph =
+                         engine->fonts->has_right_to_left && has_indent(pool, box->list)};
   ship_horizontal(&pen, box->list);
   line.glyph_count = page->glyphs.count - line.first_glyph;
   line.mark_count = page->marks.count - line.first_mark;
@@ -202,6 +211,7 @@ NEVER_INLINE void ship_page(Engine *engine, Node node) {
   page->height = engine->parameters.vsize;
   page->glyphs.count = page->marks.count = page->lines.count = 0;
   ship_box(engine, node, 0, box_of(pool, node)->height);
+  if (engine->fonts->has_right_to_left && !page_order_lines(page)) pool_out_of_memory(pool);
   if (engine->output.census) list_census(pool, node, &page->nodes, &page->node_bytes);
   Error error;
   if (!engine->output.page(engine->output.context, page, &error))

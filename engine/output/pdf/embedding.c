@@ -1,4 +1,5 @@
 // Writes a subset as a composite font: its outlines, widths, encoding and ToUnicode map.
+#include "engine/fonts/details.h"
 #include "engine/output/pdf/subsets.h"
 
 #include <ctype.h>
@@ -7,7 +8,6 @@
 #include <freetype/tttables.h>
 #include <hb-subset.h>
 #include <stdlib.h>
-#include <utf8proc.h>
 
 enum { TAG_LETTERS = 6, ENTRIES_PER_BLOCK = 100, LONGEST_TEXT = 128 };
 
@@ -141,8 +141,7 @@ static void append_cid(const Embedding *embedding, const CodedGlyph *coded, Buff
 static void append_text(const Embedding *embedding, const CodedGlyph *coded, Buffer *map) {
   const uint32_t *const letters = embedding->subset->letters.items + coded->first_letter;
   const uint32_t count = coded->letter_count < LONGEST_TEXT ? coded->letter_count : LONGEST_TEXT;
-  const int direction = utf8proc_get_property((int32_t)letters[0])->bidi_class;
-  const bool reversed = direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL;
+  const bool reversed = character_is_right_to_left(letters[0]);
   buffer_append_text(map, "<");
   for (uint32_t index = 0; index < count; index++) {
     const uint32_t letter = letters[reversed ? count - 1 - index : index];

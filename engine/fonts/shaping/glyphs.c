@@ -1,0 +1,164 @@
+#include "engine/fonts/shaping/glyphs.h"
+
+#include "engine/fonts/details.h"
+
+#include <utf8proc.h>
+
+typedef enum { FLOW_EITHER, FLOW_LEFT_TO_RIGHT, FLOW_RIGHT_TO_LEFT } Flow;
+
+// A stretch of one script and one direction.
+typedef struct {
+  hb_script_t script;
+  Flow flow;
+} Segment;
+
+// A bracket's direction is known only in its line, so it is mirrored there and not by HarfBuzz.
+static Segment segment_of(uint32_t character) {
+  const utf8proc_property_t *const property = utf8proc_get_property((int32_t)character);
+  Segment segment = {hb_unicode_script(hb_unicode_funcs_get_default(), character), FLOW_EITHER};
+  if (segment.script == HB_SCRIPT_INHERITED || segment.script == HB_SCRIPT_UNKNOWN)
+    segment.script = HB_SCRIPT_COMMON;
+  if (character_is_right_to_left(character))
+    segment.flow = FLOW_RIGHT_TO_LEFT;
+  else if (property->bidi_class == UTF8PROC_BIDI_CLASS_L ||
+           property->bidi_class == UTF8PROC_BIDI_CLASS_EN ||
+           property->bidi_class == UTF8PROC_BIDI_CLASS_AN || property->bidi_mirrored)
+    segment.flow = FLOW_LEFT_TO_RIGHT;
+  return segment;
+}
+
+// Returns the end of the segment that starts the span.
+static uint32_t find_segment(TextSpan span, Segment *segment) {
+  *segment = (Segment){HB_SCRIPT_COMMON, FLOW_EITHER};
+  for (; span.first < span.end; span.first++) {
+    const Segment next = segment_of(span.text[span.first]);
+    if (segment->flow && next.flow && next.flow != segment->flow) break;
+    if (segment->script == HB_SCRIPT_COMMON) segment->script = next.script;
+    if (next.script != HB_SCRIPT_COMMON && next.script != segment->script) break;
+    if (!segment->flow) segment->flow = next.flow;
+  }
+  if (segment->script == HB_SCRIPT_COMMON) segment->script = HB_SCRIPT_LATIN;
+  return span.first;
+}
+
+// Leaves the glyphs in logical order. No language is given, so the locale changes nothing.
+static bool shape_segment(hb_buffer_t *buffer, const Face *face, TextSpan span, Segment segment) {
+  const bool reversed = segment.flow == FLOW_RIGHT_TO_LEFT;
+  hb_buffer_clear_contents(buffer);
+  hb_buffer_set_cluster_level(buffer, HB_BUFFER_CLUSTER_LEVEL_MONOTONE_CHARACTERS);
+  hb_buffer_set_flags(buffer, span.first ? HB_BUFFER_FLAG_DEFAULT : HB_BUFFER_FLAG_BOT);
+  hb_buffer_add_codepoints(buffer, span.text, (int)span.length, span.first,
+                           (int)(span.end - span.first));
+  hb_buffer_set_script(buffer, segment.script);
+  hb_buffer_set_direction(buffer, reversed ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
+  hb_shape(face->font, buffer, NULL, 0);
+  if (reversed) hb_buffer_reverse(buffer);
+  return hb_buffer_allocation_successful(buffer);
+}
+
+// `made` holds the glyph and its text.
+static bool append_glyph(const ShapingRun *run, MadeGlyph made, const hb_glyph_position_t *place,
+                         bool may_kern, Shape shape, Shapes *shapes) {
+  Font *const font = run->font;
+  const int32_t width = hb_font_get_glyph_h_advance(font->details->face->font, made.glyph);
+  // Rounded apart, as in the pair tables.
+  scaled kern = font_scale(font, place->x_advance - width);
+  made.advance = font_scale(font, width);
+  made.x_offset = font_scale(font, place->x_offset);
+  made.y_offset = font_scale(font, place->y_offset);
+  if (!may_kern || !place->x_advance) {
+    made.advance = place->x_advance ? scaled_clamp((scaled_sum)made.advance + kern) : 0;
+    kern = 0;
+  }
+  const Character *const typed = made.text_length == 1 ? font_character(font, *made.text) : NULL;
+  const bool is_as_typed = run->makes_kerns && typed && typed->glyph == made.glyph &&
+                           typed->width == made.advance && !made.x_offset && !made.y_offset;
+  shape.code = is_as_typed ? *made.text : font_make_character(font, &made, false);
+  return ARRAY_PUSH(shapes, shape) &&
+         (!kern || ARRAY_PUSH(shapes, (Shape){SHAPED_KERN, kern, .source = shape.source}));
+}
+
+static bool append_segment(hb_buffer_t *buffer, const ShapingRun *run, TextSpan span, Flow flow,
+                           Shapes *shapes) {
+  unsigned count = 0;
+  const hb_glyph_info_t *const glyphs = hb_buffer_get_glyph_infos(buffer, &count);
+  const hb_glyph_position_t *const places = hb_buffer_get_glyph_positions(buffer, NULL);
+  // HarfBuzz drops invisible characters from a font with no space, but their text must stay.
+  if (!count)
+    return append_glyph(run, (MadeGlyph){.text = span.text + span.first, span.end - span.first},
+                        &(hb_glyph_position_t){0}, false, (Shape){.source = span.first}, shapes);
+  for (unsigned index = 0, next_cluster = 0, start = span.first, end = start; index < count;
+       index++) {
+    const bool starts_cluster = index == next_cluster;
+    if (starts_cluster) {
+      while (next_cluster < count && glyphs[next_cluster].cluster <= glyphs[index].cluster)
+        next_cluster++;
+      start = end;
+      end = next_cluster < count ? glyphs[next_cluster].cluster : span.end;
+    }
+    const MadeGlyph made = {.glyph = glyphs[index].codepoint,
+                            .text = span.text + start,
+                            .text_length = starts_cluster ? end - start : 0};
+    const bool is_tied =
+        hb_glyph_info_get_glyph_flags(&glyphs[index]) & HB_GLYPH_FLAG_UNSAFE_TO_BREAK;
+    const Shape shape = {.source = start,
+                         .continues_cluster = !starts_cluster,
+                         .is_safe_start = starts_cluster && !is_tied};
+    const bool may_kern = run->makes_kerns && flow != FLOW_RIGHT_TO_LEFT && index + 1 < count;
+    if (!append_glyph(run, made, &places[index], may_kern, shape, shapes)) return false;
+  }
+  return true;
+}
+
+bool shape_text(hb_buffer_t *buffer, const ShapingRun *run, TextSpan span, Shapes *shapes) {
+  while (span.first < span.end) {
+    Segment segment;
+    TextSpan part = span;
+    part.end = span.first = find_segment(span, &segment);
+    if (!shape_segment(buffer, run->font->details->face, part, segment) ||
+        !append_segment(buffer, run, part, segment.flow, shapes))
+      return false;
+  }
+  return true;
+}
+
+bool font_is_shapable(const Font *font) {
+  return font->details->face && !font->is_japanese && !font->details->is_defined;
+}
+
+bool character_is_mark(uint32_t character) {
+  return character_kind(character) & CHARACTER_MARK;
+}
+
+// The one glyph that the text becomes, or 0.
+static uint32_t single_glyph(const Face *face, const uint32_t *text, uint32_t length) {
+  hb_buffer_t *const buffer = hb_buffer_create();
+  hb_buffer_add_codepoints(buffer, text, (int)length, 0, -1);
+  hb_buffer_set_flags(buffer, HB_BUFFER_FLAG_REMOVE_DEFAULT_IGNORABLES);
+  hb_buffer_set_script(buffer, segment_of(text[0]).script);
+  hb_buffer_set_direction(buffer, HB_DIRECTION_LTR);
+  hb_shape(face->font, buffer, NULL, 0);
+  unsigned count = 0;
+  const hb_glyph_info_t *const glyphs = hb_buffer_get_glyph_infos(buffer, &count);
+  const uint32_t glyph = count == 1 ? glyphs->codepoint : 0;
+  hb_buffer_destroy(buffer);
+  return glyph;
+}
+
+uint32_t font_attach_mark(Font *font, uint32_t base, uint32_t mark) {
+  enum { LONGEST_CLUSTER = 8 };
+  uint32_t text[LONGEST_CLUSTER] = {base};
+  uint32_t length = 0;
+  const uint32_t *const spelling = font_spelling(font, base, &length);
+  if (length >= LONGEST_CLUSTER) return 0;
+  if (spelling) memcpy(text, spelling, length * sizeof *text);
+  length += !spelling;
+  text[length++] = mark;
+  const MadeGlyph made = {.glyph = single_glyph(font->details->face, text, length),
+                          .advance = font->size,
+                          .text = text,
+                          .text_length = length};
+  return made.glyph || character_kind(mark) & CHARACTER_INVISIBLE
+             ? font_make_character(font, &made, false)
+             : 0;
+}

@@ -1,6 +1,7 @@
 #include "engine/fonts/shaping/glyphs.h"
 
 #include "engine/fonts/details.h"
+#include "engine/japanese/rules.h"
 
 #include <utf8proc.h>
 
@@ -150,7 +151,8 @@ uint32_t font_attach_mark(Font *font, uint32_t base, uint32_t mark) {
   uint32_t text[LONGEST_CLUSTER] = {base};
   uint32_t length = 0;
   const uint32_t *const spelling = font_spelling(font, base, &length);
-  if (length >= LONGEST_CLUSTER) return 0;
+  // The result is spaced as an ideograph, and its base may have been spaced already.
+  if (length >= LONGEST_CLUSTER || japanese_rule(base)) return 0;
   if (spelling) memcpy(text, spelling, length * sizeof *text);
   length += !spelling;
   text[length++] = mark;

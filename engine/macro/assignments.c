@@ -1,5 +1,5 @@
 // The commands that \global may stand before.
-#include "engine/macro/input.h"
+#include "engine/macro/variables.h"
 
 Token scan_name(Processor *processor) {
   Token token = next_token(processor);

@@ -3,6 +3,7 @@
 
 typedef struct {
   Processor *processor;
+  const TokenList *pattern;
   Token name;
   uint32_t line;
 } Call;
@@ -23,12 +24,15 @@ ALWAYS_INLINE void append_to_argument(const Call *call, TokenList *list, Token t
 
 // After a {. Appends what stands before the matching }.
 ALWAYS_INLINE void read_group(const Call *call, TokenList *list) {
+  Processor *const processor = call->processor;
+  Cursor input = processor->top->cursor;
   for (uint32_t depth = 1;;) {
-    const Token token = next_token(call->processor);
+    const Token token = next_token_from(processor, &input);
     depth += token == BEGIN_GROUP_TOKEN;
-    if (token == END_GROUP_TOKEN && --depth == 0) return;
+    if (token == END_GROUP_TOKEN && --depth == 0) break;
     append_to_argument(call, list, token);
   }
+  return_cursor(processor, &input);
 }
 
 static Argument read_undelimited(const Call *call) {
@@ -40,18 +44,19 @@ static Argument read_undelimited(const Call *call) {
     read_group(call, &list);
   else
     append_to_argument(call, &list, token);
-  return (Argument){list, cursor_of(&list)};
+  return (Argument){list, cursor_of(&call->processor->store, &list)};
 }
 
 ALWAYS_INLINE bool is_at_delimiter(const Processor *processor, const Cursor *pattern) {
-  return pattern->remaining && *token_at(&processor->store, pattern->place) != MATCH_TOKEN;
+  return cursor_has_more(pattern) && *token_at(&processor->store, pattern->place) != MATCH_TOKEN;
 }
 
 // Copies the delimiter out of the pattern, with the borders of Knuth, Morris and Pratt: how much
 // of it is still matched when the token after each prefix does not fit.
-static uint32_t take_delimiter(Processor *processor, Cursor *pattern) {
-  require_memory(processor, ARRAY_RESERVE(&processor->delimiter, pattern->remaining) &&
-                                ARRAY_RESERVE(&processor->borders, pattern->remaining));
+static uint32_t take_delimiter(Processor *processor, Cursor *pattern, uint32_t longest) {
+  require_memory(processor, ARRAY_RESERVE(&processor->delimiter, longest) &&
+                                ARRAY_RESERVE(&processor->borders, longest));
+
   Token *const delimiter = processor->delimiter.items;
   uint32_t *const borders = processor->borders.items;
   uint32_t length = 0;
@@ -63,9 +68,9 @@ static uint32_t take_delimiter(Processor *processor, Cursor *pattern) {
   return length;
 }
 
-static Argument read_delimited(const Call *call, Cursor *pattern) {
+NEVER_INLINE Argument read_delimited(const Call *call, Cursor *pattern) {
   Processor *const processor = call->processor;
-  const uint32_t length = take_delimiter(processor, pattern);
+  const uint32_t length = take_delimiter(processor, pattern, call->pattern->count);
   const Token *const delimiter = processor->delimiter.items;
   TokenList list = {0};
   uint32_t first_group_count = 0; // the tokens of a group that starts the argument
@@ -89,14 +94,16 @@ static Argument read_delimited(const Call *call, Cursor *pattern) {
     append_token(processor, &list, END_GROUP_TOKEN);
     if (is_first) first_group_count = list.count;
   }
-  if (!list.count || list.count != first_group_count) return (Argument){list, cursor_of(&list)};
-  return (Argument){list, {place_after(&processor->store, list.first), list.count - 2}};
+  if (!list.count || list.count != first_group_count)
+    return (Argument){list, cursor_of(&processor->store, &list)};
+  return (Argument){list, {place_after(&processor->store, list.first), list.last}};
 }
 
-static uint32_t read_arguments(const Call *call, Cursor pattern, Argument *arguments) {
+static uint32_t read_arguments(const Call *call, Argument *arguments) {
   Processor *const processor = call->processor;
+  Cursor pattern = cursor_of(&processor->store, call->pattern);
   uint32_t count = 0;
-  while (pattern.remaining) {
+  while (cursor_has_more(&pattern)) {
     const Token wanted = cursor_take(&processor->store, &pattern);
     if (wanted == MATCH_TOKEN)
       arguments[count++] = is_at_delimiter(processor, &pattern) ? read_delimited(call, &pattern)
@@ -108,17 +115,16 @@ static uint32_t read_arguments(const Call *call, Cursor pattern, Argument *argum
   return count;
 }
 
-void call_macro(Processor *processor, Token name, uint32_t index) {
+void call_with_arguments(Processor *processor, uint32_t index) {
   // Nothing is defined while arguments are read, so the macro stays where it is.
-  Macro *const macro = &processor->macros.items[index];
-  processor->last_called = name;
+  const Call call = {processor, &processor->macros.items[index].pattern, processor->last_called,
+                     processor->line};
   Argument arguments[MOST_PARAMETERS];
-  const uint32_t count = read_arguments(&(Call){processor, name, processor->line},
-                                        cursor_of(&macro->pattern), arguments);
-  macro->references++;
-  pop_ended_lists(processor);
-  Level *const level = push_level(processor, LEVEL_MACRO, cursor_of(&macro->body));
-  level->macro = index;
-  level->arguments = processor->arguments_end;
+  const uint32_t count = read_arguments(&call, arguments);
+  enter_body(processor, index);
   for (uint32_t taken = 0; taken < count; taken++) *processor->arguments_end++ = arguments[taken];
+}
+
+void call_macro(Processor *processor, Token name, uint32_t index) {
+  call_macro_inline(processor, name, index);
 }

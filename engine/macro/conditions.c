@@ -14,7 +14,8 @@ static bool compare_numbers(Processor *processor) {
 static bool lists_equal(Processor *processor, const TokenList *one, const TokenList *other) {
   if (one->count != other->count) return false;
   charge_work(processor, one->count);
-  for (Cursor left = cursor_of(one), right = cursor_of(other); left.remaining;)
+  for (Cursor left = cursor_of(&processor->store, one), right = cursor_of(&processor->store, other);
+       cursor_has_more(&left);)
     if (cursor_take(&processor->store, &left) != cursor_take(&processor->store, &right))
       return false;
   return true;
@@ -41,17 +42,18 @@ void fail_open_condition(Processor *processor) {
 
 // Returns the \else or \fi that ends the branch.
 static Command skip_branch(Processor *processor) {
+  Cursor input = processor->top->cursor;
   for (uint32_t depth = 0;;) {
-    const Token token = next_token(processor);
+    const Token token = next_token_from(processor, &input);
     if (UNLIKELY(token == END_OF_FILE_TOKEN)) fail_open_condition(processor);
     const Command command = command_of(processor, token);
     if (command < COMMAND_IFNUM || command > COMMAND_FI) continue;
-    if (command < COMMAND_ELSE)
-      depth++;
-    else if (!depth)
+    if (command >= COMMAND_ELSE && !depth) {
+      return_cursor(processor, &input);
       return command;
-    else
-      depth -= command == COMMAND_FI;
+    }
+    depth += command < COMMAND_ELSE;
+    depth -= command == COMMAND_FI;
   }
 }
 

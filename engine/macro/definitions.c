@@ -51,17 +51,24 @@ static Token read_parameter(Processor *processor, const Definition *definition, 
   return TOKEN(CATEGORY_ARGUMENT, token - '1');
 }
 
-static TokenList read_body(Processor *processor, const Definition *definition, bool expands) {
+ALWAYS_INLINE TokenList read_body(Processor *processor, const Definition *definition,
+                                  bool expands) {
   TokenList body = {0};
+  Cursor input = processor->top->cursor;
   for (uint32_t depth = 1;;) {
-    Token token = expands ? next_unexpandable(processor) : next_token(processor);
+    Token token =
+        expands ? next_unexpandable_from(processor, &input) : next_token_from(processor, &input);
     depth += token == BEGIN_GROUP_TOKEN;
     if (token == END_GROUP_TOKEN && --depth == 0) break;
     if (UNLIKELY(token == END_OF_FILE_TOKEN)) fail_unclosed(processor, definition);
-    if (command_of(processor, token) == CATEGORY_PARAMETER)
+    if (command_of(processor, token) == CATEGORY_PARAMETER) {
+      return_cursor(processor, &input);
       token = read_parameter(processor, definition, expands);
+      input = processor->top->cursor;
+    }
     append_token(processor, &body, token);
   }
+  return_cursor(processor, &input);
   if (definition->ends_with_brace) append_token(processor, &body, BEGIN_GROUP_TOKEN);
   return body;
 }
@@ -76,13 +83,23 @@ static uint32_t take_macro(Processor *processor) {
   return index;
 }
 
+void free_macro(Processor *processor, uint32_t index) {
+  Macro *const macro = &processor->macros.items[index];
+  token_list_free(&processor->store, &macro->pattern);
+  token_list_free(&processor->store, &macro->body);
+  macro->references = processor->unused_macro;
+  processor->unused_macro = index + 1;
+}
+
 void define_macro(Processor *processor, bool expands, bool global) {
   Definition definition = {.name = scan_name(processor)};
   definition.line = processor->line;
   const TokenList pattern = read_pattern(processor, &definition);
-  const TokenList body = read_body(processor, &definition, expands);
+  const TokenList body =
+      expands ? read_body(processor, &definition, true) : read_body(processor, &definition, false);
   const uint32_t index = take_macro(processor);
-  processor->macros.items[index] = (Macro){pattern, body, 1};
+  processor->macros.items[index] =
+      (Macro){pattern, body, 1, cursor_of(&processor->store, &body).end};
   set_meaning(processor, definition.name,
               (Meaning){.command = COMMAND_MACRO, .value = (int32_t)index}, global);
 }

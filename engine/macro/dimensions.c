@@ -1,5 +1,5 @@
 // Dimensions and glue, rounded as TeX rounds them.
-#include "engine/macro/input.h"
+#include "engine/macro/variables.h"
 
 enum { DECIDING_DIGITS = 17 }; // later ones cannot change the nearest scaled point
 

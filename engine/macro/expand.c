@@ -1,9 +1,9 @@
 // The expandable commands, but for macros and conditions.
-#include "engine/macro/input.h"
+#include "engine/macro/variables.h"
 
 enum { LUA_CALL_WORK = 400, MOST_DIGITS = 11 };
 
-static void expand_after(Processor *processor) {
+NEVER_INLINE void expand_after(Processor *processor) {
   const Token held = next_token(processor);
   const Token token = next_token(processor);
   const Meaning meaning = meaning_of(processor, token);
@@ -14,15 +14,17 @@ static void expand_after(Processor *processor) {
   push_back(processor, held);
 }
 
-static void make_name(Processor *processor) {
+NEVER_INLINE void make_name(Processor *processor) {
   Buffer *const spelling = &processor->spelling;
   const size_t start = spelling->length;
-  Token token = next_unexpandable(processor);
-  for (; token < END_OF_FILE_TOKEN; token = next_unexpandable(processor)) {
+  Cursor input = processor->top->cursor;
+  Token token = 0;
+  while ((token = next_unexpandable_from(processor, &input)) < END_OF_FILE_TOKEN) {
     put_character(spelling, token_character(token));
     if (UNLIKELY(spelling->length > NAMES_LIMIT_BYTES))
       fail_runaway(processor, NAMES_LIMIT_BYTES, "bytes of names");
   }
+  return_cursor(processor, &input);
   if (command_of(processor, token) != COMMAND_ENDCSNAME)
     macro_fail(processor, "\\csname needs its \\endcsname before %s", describe(processor, token));
   require_memory(processor, !spelling->failed);
@@ -34,7 +36,7 @@ static void make_name(Processor *processor) {
   push_back(processor, name);
 }
 
-static void insert_number(Processor *processor, int32_t number) {
+NEVER_INLINE void insert_number(Processor *processor, int32_t number) {
   uint8_t reversed[MOST_DIGITS];
   uint32_t count = 0;
   for (uint32_t rest = number < 0 ? -(uint32_t)number : (uint32_t)number; rest || !count;
@@ -47,7 +49,7 @@ static void insert_number(Processor *processor, int32_t number) {
   insert_list(processor, list);
 }
 
-static int32_t scan_value(Processor *processor) {
+NEVER_INLINE int32_t scan_value(Processor *processor) {
   const Token token = next_unexpandable(processor);
   if (!is_variable(command_of(processor, token)))
     macro_fail(processor, "\\the needs a register, not %s", describe(processor, token));
@@ -78,7 +80,7 @@ NEVER_INLINE void run_lua(Processor *processor, size_t code_start) {
   if (call.printed && call.length) open_printed(processor, call.printed, call.length);
 }
 
-static void direct_lua(Processor *processor) {
+NEVER_INLINE void direct_lua(Processor *processor) {
   if (!processor->engine->hooks.run_code)
     macro_fail(processor, "\\directlua needs Lua, which this configuration does not run");
   const size_t start = processor->spelling.length;
@@ -86,23 +88,18 @@ static void direct_lua(Processor *processor) {
   run_lua(processor, start);
 }
 
-void expand(Processor *processor, Token token, Meaning meaning) {
-  processor->engine->counters.expansions++;
-  if (meaning.command == COMMAND_MACRO) {
-    call_macro(processor, token, (uint32_t)meaning.value);
-    return;
-  }
+void expand_primitive(Processor *processor, Token token, Command command) {
   enter_expansion(processor);
-  switch (meaning.command) {
+  switch (command) {
   case COMMAND_EXPANDAFTER: expand_after(processor); break;
   case COMMAND_CSNAME: make_name(processor); break;
   case COMMAND_THE: insert_number(processor, scan_value(processor)); break;
   case COMMAND_NUMBER: insert_number(processor, scan_integer(processor)); break;
   case COMMAND_DIRECTLUA: direct_lua(processor); break;
   case COMMAND_IFNUM:
-  case COMMAND_IFX: begin_condition(processor, meaning.command); break;
+  case COMMAND_IFX: begin_condition(processor, command); break;
   case COMMAND_ELSE:
-  case COMMAND_FI: end_branch(processor, token, meaning.command); break;
+  case COMMAND_FI: end_branch(processor, token, command); break;
   default: macro_fail(processor, "undefined control sequence %s", describe(processor, token));
   }
   processor->expansion_depth--;

@@ -30,6 +30,11 @@ ALWAYS_INLINE bool execute(Processor *processor, Token token) {
     add_character(processor, (uint32_t)meaning.value);
     return true;
   }
+  if (meaning.command == COMMAND_MACRO) {
+    processor->engine->counters.expansions++;
+    call_macro_inline(processor, token, (uint32_t)meaning.value);
+    return true;
+  }
   switch (meaning.command) {
   case CATEGORY_SPACE:
     if (processor->list) add_character(processor, ' ');
@@ -66,7 +71,7 @@ ALWAYS_INLINE bool execute(Processor *processor, Token token) {
 static void run_document(Engine *engine, void *argument) {
   Processor *const processor = argument;
   Error error;
-  if (!token_store_open(&processor->store, &engine->options.tokens, &error))
+  if (!token_store_open(&processor->store, &engine->options.tokens, INPUT_LEVEL_LIMIT, &error))
     pool_fail(&engine->pool, "%s", error.message);
   processor->top = processor->levels = malloc(INPUT_LEVEL_LIMIT * sizeof(Level));
   processor->arguments_end = processor->arguments =
@@ -74,6 +79,7 @@ static void run_document(Engine *engine, void *argument) {
   processor->register_levels = calloc(LANGUAGE_REGISTER + 1, sizeof *processor->register_levels);
   require_memory(processor,
                  processor->levels && processor->arguments && processor->register_levels);
+  processor->last_level = processor->levels + INPUT_LEVEL_LIMIT - 1;
   *processor->top = (Level){.kind = LEVEL_TEXT};
   *processor->lexer = (Lexer){.at = processor->text->bytes, .ends_line = true};
   define_primitives(processor);

@@ -1,6 +1,6 @@
-// Integers, variables and keywords. As in TeX, a scanner reads one token too many and pushes it
+// Integers and keywords. As in TeX, a scanner reads one token too many and pushes it
 // back, which is what an optional keyword costs.
-#include "engine/macro/input.h"
+#include "engine/macro/variables.h"
 
 enum { OCTAL = 8, DECIMAL = 10, HEXADECIMAL = 16, NO_DIGIT = 99 };
 
@@ -26,11 +26,6 @@ bool scan_keyword(Processor *processor, const char *keyword) {
   return false;
 }
 
-void scan_optional_equals(Processor *processor) {
-  const Token token = next_after_spaces(processor);
-  if (token != '=') push_back(processor, token);
-}
-
 uint32_t scan_register_number(Processor *processor) {
   enter_expansion(processor);
   const int32_t index = scan_integer(processor);
@@ -39,23 +34,6 @@ uint32_t scan_register_number(Processor *processor) {
   if (index < 0 || index >= COUNT_REGISTERS)
     macro_fail(processor, "register %d is not between 0 and %d", index, COUNT_REGISTERS - 1);
   return (uint32_t)index;
-}
-
-Variable scan_variable(Processor *processor, Token token) {
-  const Meaning meaning = meaning_of(processor, token);
-  if (meaning.command == COMMAND_REGISTER)
-    return (Variable){COMMAND_REGISTER, (uint32_t)meaning.value};
-  if (meaning.command == COMMAND_INTEGER) return (Variable){COMMAND_INTEGER, token};
-  if (meaning.command == COMMAND_LANGUAGE) return (Variable){COMMAND_REGISTER, LANGUAGE_REGISTER};
-  return (Variable){meaning.command == COMMAND_COUNT ? COMMAND_REGISTER : COMMAND_ATTRIBUTE,
-                    scan_register_number(processor)};
-}
-
-int32_t variable_value(const Processor *processor, Variable variable) {
-  if (variable.kind == COMMAND_REGISTER) return *register_address(processor, variable.index);
-  return variable.kind == COMMAND_INTEGER
-             ? meaning_of(processor, variable.index).value
-             : attributes_register(&processor->engine->pool, variable.index);
 }
 
 ALWAYS_INLINE uint32_t digit_value(Token token, uint32_t radix) {
@@ -71,11 +49,13 @@ ALWAYS_INLINE int32_t read_digits(Processor *processor, Token *token, uint32_t r
   if (digit_value(*token, radix) >= radix)
     macro_fail(processor, "a number is missing before %s", describe(processor, *token));
   int64_t number = 0;
-  for (uint32_t digit = 0; (digit = digit_value(*token, radix)) < radix;
-       *token = next_unexpandable(processor)) {
+  Cursor input = processor->top->cursor;
+  for (uint32_t digit = 0; (digit = digit_value(*token, radix)) < radix;) {
     number = number * radix + digit;
     if (number > INT32_MAX) macro_fail(processor, "a number is larger than %d", INT32_MAX);
+    *token = next_unexpandable_from(processor, &input);
   }
+  return_cursor(processor, &input);
   return (int32_t)number;
 }
 

@@ -19,6 +19,7 @@ enum {
 typedef struct {
   TokenList pattern, body;
   uint32_t references; // or, while unused, the next unused macro
+  Place body_end;
 } Macro;
 
 typedef struct {
@@ -26,7 +27,12 @@ typedef struct {
   Cursor text; // the list without the braces around it
 } Argument;
 
-typedef enum { LEVEL_TEXT, LEVEL_ARGUMENT, LEVEL_INSERTED, LEVEL_MACRO } LevelKind;
+typedef enum {
+  LEVEL_TEXT,
+  LEVEL_BORROWED, // an argument, or a token that was pushed back
+  LEVEL_INSERTED,
+  LEVEL_MACRO
+} LevelKind;
 
 typedef struct {
   Cursor cursor; // empty for text
@@ -109,7 +115,8 @@ typedef struct {
   uint32_t expansion_depth;
   Token last_called; // for errors
 
-  Level *levels;                       // INPUT_LEVEL_LIMIT of them
+  Level *levels; // INPUT_LEVEL_LIMIT of them
+  Level *last_level;
   Argument *arguments, *arguments_end; // room for all the levels'
   Lexer lexers[PRINTED_LEVEL_LIMIT + 1];
   Lexer *lexer;
@@ -174,15 +181,17 @@ void set_register(Processor *processor, uint32_t index, int32_t value, bool glob
 void set_attribute(Processor *processor, uint32_t index, int32_t value, bool global);
 
 // definitions.c
+void free_macro(Processor *processor, uint32_t index);
 void define_macro(Processor *processor, bool expands, bool global);
 // Appends the expansion of a text in braces to the spelling, as \message shows it.
 void show_expanded_text(Processor *processor, const char *command, bool drops_par);
 
 // calls.c
-void call_macro(Processor *processor, Token name, uint32_t macro);
+void call_macro(Processor *processor, Token name, uint32_t index);
+void call_with_arguments(Processor *processor, uint32_t index);
 
 // expand.c
-void expand(Processor *processor, Token token, Meaning meaning);
+void expand_primitive(Processor *processor, Token token, Command command);
 
 // conditions.c
 void begin_condition(Processor *processor, Command command);
@@ -190,17 +199,10 @@ void end_branch(Processor *processor, Token token, Command command);
 noreturn void fail_open_condition(Processor *processor);
 
 // numbers.c
-typedef struct {
-  Command kind;   // COMMAND_REGISTER, COMMAND_ATTRIBUTE or COMMAND_INTEGER
-  uint32_t index; // of the register or attribute; an integer's token
-} Variable;
-// `token` is one for which is_variable holds; any register number is still to come.
-Variable scan_variable(Processor *processor, Token token);
-int32_t variable_value(const Processor *processor, Variable variable);
+
 int32_t scan_integer(Processor *processor);
 uint32_t scan_register_number(Processor *processor);
 bool scan_keyword(Processor *processor, const char *keyword);
-void scan_optional_equals(Processor *processor);
 // Starts at *token, and leaves the token after the digits there.
 int32_t scan_decimal_digits(Processor *processor, Token *token);
 int32_t scan_unsigned(Processor *processor, Token first);
@@ -258,12 +260,7 @@ ALWAYS_INLINE void append_token(Processor *processor, TokenList *list, Token tok
 }
 
 ALWAYS_INLINE void release_macro(Processor *processor, uint32_t index) {
-  Macro *const macro = &processor->macros.items[index];
-  if (LIKELY(--macro->references)) return;
-  token_list_free(&processor->store, &macro->pattern);
-  token_list_free(&processor->store, &macro->body);
-  macro->references = processor->unused_macro;
-  processor->unused_macro = index + 1;
+  if (UNLIKELY(--processor->macros.items[index].references == 0)) free_macro(processor, index);
 }
 
 // As buffer_append_character, but quick for ASCII, and it leaves no NUL at the end.

@@ -9,7 +9,7 @@ enum {
   LINKED_TOKEN_BYTES = sizeof(Token) + sizeof(Place),
   LARGEST_TOKEN_BYTES = 256,
   SMALLEST_REFILL = 1024,
-  SMALLEST_ARRAY = 4,
+
 };
 
 static uint32_t own_token_bytes(TokenStorage storage) {
@@ -24,7 +24,8 @@ bool token_options_check(const TokenOptions *options, Error *error) {
                    LARGEST_TOKEN_BYTES, options->storage == TOKENS_ARRAY ? "array" : "linked");
 }
 
-bool token_store_open(TokenStore *store, const TokenOptions *options, Error *error) {
+bool token_store_open(TokenStore *store, const TokenOptions *options, uint32_t loose_tokens,
+                      Error *error) {
   if (!token_options_check(options, error)) return false;
   const uint32_t own_bytes = own_token_bytes(options->storage);
   const uint32_t bytes = options->bytes ? options->bytes : own_bytes;
@@ -35,7 +36,7 @@ bool token_store_open(TokenStore *store, const TokenOptions *options, Error *err
                         .is_scattered = options->storage == TOKENS_SCATTERED,
                         .is_padded = bytes > own_bytes,
                         .token_bytes = bytes,
-                        .used_bytes = bytes,
+                        .used_bytes = (1 + loose_tokens) * bytes,
                         .limit_bytes = wanted < TOKEN_STORE_LIMIT_BYTES ? (uint32_t)wanted
                                                                         : TOKEN_STORE_LIMIT_BYTES};
   void *const block = mmap(NULL, store->limit_bytes, PROT_READ | PROT_WRITE,
@@ -75,9 +76,10 @@ static void link_at_random(TokenStore *store, Place first, uint32_t count) {
 bool token_store_refill(TokenStore *store) {
   const uint32_t bytes = store->token_bytes;
   // Doubling spreads a scattered list over about as much memory as is in use.
-  uint32_t count = SMALLEST_REFILL + (store->is_scattered ? store->used_bytes / bytes : 0);
+  uint32_t count = SMALLEST_REFILL + (store->is_scattered ? store->linked_count : 0);
   if (count > tokens_left(store)) count = tokens_left(store);
   if (!count) return false;
+  store->linked_count += count;
   const Place first = store->unused_tokens = carve(store, count);
   if (store->is_scattered)
     link_at_random(store, first, count);
@@ -87,19 +89,17 @@ bool token_store_refill(TokenStore *store) {
   return true;
 }
 
-bool token_array_grow(TokenStore *store, TokenList *list) {
-  const uint32_t capacity = list->capacity ? 2 * list->capacity : SMALLEST_ARRAY;
-  if (capacity > TOKEN_LIMIT) return false;
-  Place *const unused = &store->unused_arrays[__builtin_ctz(capacity)];
-  if (!*unused && capacity > tokens_left(store)) return false;
-  const Place first = *unused ? *unused : carve(store, capacity);
-  if (*unused) *unused = *token_link(store, first);
-  if (list->count) {
-    memcpy(token_at(store, first), token_at(store, list->first),
-           (size_t)list->count * store->token_bytes);
-    token_list_free(store, list);
+Place token_array_grow(TokenStore *store, Place first, uint32_t count) {
+  const uint32_t size_class = array_size_class(count + 1);
+  Place *const unused = &store->unused_arrays[size_class];
+  Place grown = *unused;
+  if (grown)
+    *unused = *token_link(store, grown);
+  else if (count < TOKEN_LIMIT && 1U << size_class <= tokens_left(store))
+    grown = carve(store, 1U << size_class);
+  if (grown && count) {
+    memcpy(token_at(store, grown), token_at(store, first), (size_t)count * store->token_bytes);
+    token_list_free(store, &(TokenList){.first = first, .count = count});
   }
-  list->first = first;
-  list->capacity = capacity;
-  return true;
+  return grown;
 }

@@ -164,7 +164,7 @@ void open_printed(Processor *processor, const char *printed, size_t length) {
   if (processor->lexer == processor->lexers + PRINTED_LEVEL_LIMIT)
     fail_runaway(processor, PRINTED_LEVEL_LIMIT, "levels of text printed by Lua");
   charge_work(processor, length);
-  push_level(processor, LEVEL_TEXT, (Cursor){0});
+  push_level(processor, LEVEL_TEXT, (Cursor){0}, 0);
   char *const copy = calloc(length + 2, 1);
   require_memory(processor, copy != NULL);
   *++processor->lexer = (Lexer){.at = "",

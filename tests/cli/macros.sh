@@ -1,0 +1,40 @@
+#!/bin/bash
+# The macro processor against plain LuaTeX: the messages and lines of each document in
+# tests/macros/documents.tex. LuaTeX reads them all in one run, each in a group.
+# shellcheck source=tests/harness.sh
+source tests/harness.sh
+command -v luatex >/dev/null || exit 77
+
+mkdir "$work/documents"
+awk -v folder="$work/documents" '
+  /^%% / { file = sprintf("%s/%02d-%s.tex", folder, ++count, $2)
+           print "\\def\\space{ }\\message{" $2 ":}%" >file; next }
+  { print >file }' tests/macros/documents.tex
+documents=("$work"/documents/*.tex)
+[ "${#documents[@]}" -ge 30 ] || fail "only ${#documents[@]} documents"
+for document in "${documents[@]}"; do printf '{%s\n\\par}\n' "$(cat "$document")"; done >"$work/all.tex"
+
+# The reference sets up the page and then runs this, which keeps its log as well.
+cat >"$work/input.lua" <<LUA
+texconfig.max_print_line = 100000
+tex.sprint([[\\tracinglostchars=0 \\input "$work/all.tex" \\message{END}]])
+luatexbase.add_to_callback("wrapup_run", function()
+  io.open("$work/log", "w"):write(io.open("job.log"):read("a")):close()
+end, "log")
+LUA
+
+for hsize in 400pt 120pt; do
+  max_print_line=100000 HSIZE=$hsize tests/reference/luatex-lines /dev/null "$work/input.lua" >"$work/expected"
+  sed -n 's/.*all\.tex \(.*\)) END.*/\1/p' "$work/log" | sed -E 's/ ([a-z-]+:)/\n\1/g' >"$work/expected-messages"
+  for knobs in "" "--tokens array --layout tex" "--tokens scattered --token-bytes 24 --layout luametatex"; do
+    : >"$work/lines"
+    for document in "${documents[@]}"; do
+      # shellcheck disable=SC2086
+      expect_status 0 "$TSBENCH" typeset $knobs --hsize $hsize --dump lines "$document"
+      cat "$work/out" >>"$work/lines"
+      paste -sd ' ' "$work/err"
+    done >"$work/messages"
+    expect_same "$work/expected-messages" "$work/messages"
+    expect_same "$work/expected" "$work/lines"
+  done
+done

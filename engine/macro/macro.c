@@ -84,8 +84,8 @@ static void run_document(Engine *engine, void *argument) {
   *processor->lexer = (Lexer){.at = processor->text->bytes, .ends_line = true};
   define_primitives(processor);
   if (!engine->counts[0]) engine->counts[0] = 1; // plain TeX's first page
-  while (execute(processor, next_token(processor))) {
-  }
+  do pop_ended_lists(processor);
+  while (execute(processor, next_token(processor)));
 }
 
 static void close_processor(Processor *processor) {

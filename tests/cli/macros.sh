@@ -10,6 +10,7 @@ awk -v folder="$work/documents" '
   /^%% / { file = sprintf("%s/%02d-%s.tex", folder, ++count, $2)
            print "\\def\\space{ }\\message{" $2 ":}%" >file; next }
   { print >file }' tests/macros/documents.tex
+{ printf '%s\n' '\message{bundled:}'; sed '/^\\bye/d; s/|1902//' corpora/macros.tex; } >"$work/documents/bundled.tex"
 documents=("$work"/documents/*.tex)
 [ "${#documents[@]}" -ge 30 ] || fail "only ${#documents[@]} documents"
 for document in "${documents[@]}"; do printf '{%s\n\\par}\n' "$(cat "$document")"; done >"$work/all.tex"

@@ -8,6 +8,12 @@
 
 enum { WORK_LIMIT = 1 << 19 };
 
+static FontSet *fonts; // libFuzzer has nowhere else to keep them
+
+static void close_fonts(void) {
+  font_set_free(fonts);
+}
+
 static const char *echo(void *context, const char *name, const char *code, size_t *length) {
   (void)name;
   Buffer *const printed = context;
@@ -26,9 +32,12 @@ static void run(Engine *engine, void *text) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static FontSet *fonts; // libFuzzer has nowhere else to keep them
+
   Error error;
-  if (!fonts) fonts = font_set_open(&(FontOptions){.size = DEFAULT_SIZE}, &error);
+  if (!fonts) {
+    fonts = font_set_open(&(FontOptions){.size = DEFAULT_SIZE}, &error);
+    (void)atexit(close_fonts);
+  }
   REQUIRE(fonts);
   Text text;
   if (text_from_bytes(&text, "fuzz.tex", (const char *)data, size, &(TextOptions){0}, &error)) {

@@ -112,6 +112,7 @@ void engine_free(Engine *engine) {
   workspace_free(engine->workspace);
   languages_free(engine->languages);
   free(engine->counts);
+  free(engine->held.items);
   free(engine);
 }
 

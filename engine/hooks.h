@@ -2,6 +2,10 @@
 //
 // A hook that fails does not return: it calls pool_fail. A list that it hands back, or leaves
 // behind, must be sound: live nodes, each linked once, nested at most MAX_NESTING deep.
+//
+// A plugin can reach any node, so across a hook the engine may trust only the top level of the lists
+// that hang from its heads (see Engine), and no pointer into them but the tails that it stores.
+// Any other list goes through `verify` before it is used again.
 #pragma once
 
 #include "nodes/types.h"
@@ -53,14 +57,17 @@ typedef struct {
   void (*pass)(void *context, Hook hook, Node head, Node tail);
   // pre_linebreak, post_linebreak, pre_output, hpack and vpack. Returns the list to go on with.
   Node (*filter)(void *context, Hook hook, Node list, const FilterArguments *arguments);
-  // Returns the lines as a vertical list, or none to have *list broken as usual.
-  Node (*linebreak)(void *context, Node *list);
+  // Returns the lines as a vertical list, or none to have `list` broken as usual.
+  Node (*linebreak)(void *context, Node list);
   // Returns a node to end the box with, or none.
   Node (*hpack_quality)(void *context, Node box, PackQuality quality);
   // Returns what to append in place of the box and its interline glue, and may set *prev_depth.
   Node (*append_to_vlist)(void *context, Node box, const char *location, scaled *prev_depth);
-  void (*buildpage)(void *context, const char *reason);
-  void (*stop_run)(void *context);
-  // \directlua. What the code prints for TeX to read is returned, valid until the next call.
+  // buildpage, with its reason, and stop_run, with none.
+  void (*notify)(void *context, Hook hook, const char *reason);
+  // Fails unless the engine's lists and `list` are sound. NULL until a plugin relinks or frees.
+  void (*verify)(void *context, Node list);
+  // \directlua. Returns what the code printed (see engine/macro/printed.h), valid until the next
+  // call. *length is that of the code, and then of the result.
   const char *(*run_code)(void *context, const char *name, const char *code, size_t *length);
 } Hooks;

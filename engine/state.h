@@ -23,7 +23,6 @@ typedef struct {
   scaled_sum total, shrink, stretch[ORDER_COUNT];
   Node before_best; // the node before the best break so far
   int32_t best_cost;
-  bool in_output;
   uint32_t pages_done;
 } PageBuilder;
 
@@ -41,6 +40,7 @@ struct Engine {
   PageBuilder page;
   // The temp node at the head of the paragraph or box being built or filtered; else none.
   Node horizontal;
+  ARRAY(Node) held; // the temp nodes at the heads of the lines that are being packed
   uint32_t paragraphs_done;
 
   Hooks hooks; // filled in between engine_new and engine_run
@@ -53,6 +53,27 @@ struct Engine {
 
 ALWAYS_INLINE bool engine_hooked(const Engine *engine, Hook hook) {
   return UNLIKELY(engine->hooks.active >> hook & 1);
+}
+
+ALWAYS_INLINE void engine_notify(const Engine *engine, Hook hook, const char *reason) {
+  if (engine_hooked(engine, hook)) engine->hooks.notify(engine->hooks.context, hook, reason);
+}
+
+// For a list, or none, that was held while a plugin ran.
+ALWAYS_INLINE void engine_verify(const Engine *engine, Node list) {
+  if (UNLIKELY(engine->hooks.verify)) engine->hooks.verify(engine->hooks.context, list);
+}
+
+// The glue that keeps baselines \baselineskip apart; none at the top of a list.
+ALWAYS_INLINE Node interline_glue(Pool *pool, Parameters *parameters, scaled prev_depth,
+                                  scaled height) {
+  if (prev_depth <= IGNORE_DEPTH) return NO_NODE;
+  GlueSpec skip = parameters->baselineskip.spec;
+  skip.width = scaled_clamp((scaled_sum)skip.width - prev_depth - height);
+  const Node attributes = attributes_current(pool);
+  return skip.width < parameters->lineskiplimit
+             ? glue_from(pool, GLUE_LINE_SKIP, &parameters->lineskip, attributes)
+             : glue_new(pool, GLUE_BASELINE_SKIP, skip, attributes);
 }
 
 // Returns the phase that it ends, so that nested work can go back to it.

@@ -16,6 +16,7 @@ typedef struct {
   const char *job_name;
   bool shell_escape;
   bool quiet; // drops what plugins print, for every round but one
+  const struct Watcher *watcher; // see lua/watcher.h; NULL for none
 } ScriptOptions;
 
 typedef struct Script Script;
@@ -25,6 +26,13 @@ typedef struct Script Script;
 Script *script_open(Engine *engine, const ScriptOptions *options, Error *error);
 // Before engine_free.
 void script_close(Script *script);
+
+// Runs one more plugin, given as text. `name` is a chunk name, such as "=spec". Not during a run.
+bool script_load_text(Script *script, const char *name, const char *text, size_t length,
+                      Error *error);
+
+// What Lua's heap holds now.
+size_t script_memory_bytes(const Script *script);
 
 // Calls `visit` for each API function that has been called, such as "node.direct.getnext".
 void script_each_call_count(const Script *script,

@@ -54,19 +54,19 @@ NEVER_INLINE void output_page(Engine *engine) {
   Node list = node_cut_after(pool, page->head);
   const FilterArguments arguments = {"output", page->goal, page->max_depth, PACK_EXACTLY, NO_NODE};
   *page = (PageBuilder){.head = page->head, .tail = page->head, .pages_done = page->pages_done};
-  if (engine_hooked(engine, HOOK_PRE_OUTPUT)) {
-    page->in_output = true;
+  if (engine_hooked(engine, HOOK_PRE_OUTPUT))
     list = engine->hooks.filter(engine->hooks.context, HOOK_PRE_OUTPUT, list, &arguments);
-    page->in_output = false;
-  }
   const Node box = vpack(engine, list, arguments.size, PACK_EXACTLY, arguments.max_depth, NULL);
   const uint32_t lines = engine->marks.page ? count_lines(pool, list) : 0;
-  if (engine->output.page) ship_page(engine, box);
+  if (engine->output.page) {
+    engine_verify(engine, box);
+    ship_page(engine, box);
+  }
   retire_page(engine, box);
+  engine_verify(engine, NO_NODE); // a plugin may have linked the freed page to what is left
   page->pages_done++;
   if (engine->marks.page) engine->marks.page(engine->marks.context, lines);
-  if (engine_hooked(engine, HOOK_BUILDPAGE))
-    engine->hooks.buildpage(engine->hooks.context, "after_output");
+  engine_notify(engine, HOOK_BUILDPAGE, "after_output");
   engine_phase(engine, PHASE_PAGE);
 }
 
@@ -145,7 +145,7 @@ NEVER_INLINE void build_page(Engine *engine, const char *reason) {
   Pool *const pool = &engine->pool;
   PageBuilder *const page = &engine->page;
   const Node head = engine->contributions.head;
-  if (engine_hooked(engine, HOOK_BUILDPAGE)) engine->hooks.buildpage(engine->hooks.context, reason);
+  engine_notify(engine, HOOK_BUILDPAGE, reason);
   engine_phase(engine, PHASE_PAGE);
   for (Node node = node_next(pool, head); node; node = node_next(pool, head)) {
     const NodeType type = node_type(pool, node);
@@ -179,7 +179,7 @@ static inline void finish_pages(Engine *engine) {
   Pool *const pool = &engine->pool;
   Workspace *const workspace = engine->workspace;
   eject_page(engine, SUPER_EJECT);
-  if (engine_hooked(engine, HOOK_STOP_RUN)) engine->hooks.stop_run(engine->hooks.context);
+  engine_notify(engine, HOOK_STOP_RUN, NULL);
   engine_phase(engine, PHASE_FREE);
   list_free(pool, node_cut_after(pool, engine->page.head)); // whatsits that no box followed
   engine->page.tail = engine->page.head;

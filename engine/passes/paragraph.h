@@ -5,27 +5,30 @@
 #include "engine/passes/pages.h"
 #include "engine/passes/spelling.h"
 
-// Appends a box after the glue that keeps baselines \baselineskip apart.
+// After a hook, which may have changed the list.
+ALWAYS_INLINE void find_tail(const Engine *engine, VerticalList *list) {
+  if (engine->hooks.verify) list->tail = node_tail(&engine->pool, list->head);
+}
+
+NEVER_INLINE void append_by_hook(Engine *engine, VerticalList *list, Node box,
+                                 const char *location) {
+  const Node material =
+      engine->hooks.append_to_vlist(engine->hooks.context, box, location, &list->prev_depth);
+  find_tail(engine, list);
+  node_couple(&engine->pool, list->tail, material);
+  list->tail = node_tail(&engine->pool, list->tail);
+}
+
+// Appends a box after its interline glue.
 ALWAYS_INLINE void append_box(Engine *engine, VerticalList *list, Node box, Parameters *parameters,
                               const char *location) {
   Pool *const pool = &engine->pool;
   if (engine_hooked(engine, HOOK_APPEND_TO_VLIST)) {
-    node_couple(
-        pool, list->tail,
-        engine->hooks.append_to_vlist(engine->hooks.context, box, location, &list->prev_depth));
-    list->tail = node_tail(pool, list->tail);
+    append_by_hook(engine, list, box, location);
     return;
   }
-  if (list->prev_depth > IGNORE_DEPTH) {
-    GlueSpec skip = parameters->baselineskip.spec;
-    skip.width =
-        scaled_clamp((scaled_sum)skip.width - list->prev_depth - box_of(pool, box)->height);
-    const Node attributes = attributes_current(pool);
-    vertical_append(pool, list,
-                    skip.width < parameters->lineskiplimit
-                        ? glue_from(pool, GLUE_LINE_SKIP, &parameters->lineskip, attributes)
-                        : glue_new(pool, GLUE_BASELINE_SKIP, skip, attributes));
-  }
+  const Node glue = interline_glue(pool, parameters, list->prev_depth, box_of(pool, box)->height);
+  if (glue) vertical_append(pool, list, glue);
   vertical_append(pool, list, box);
   list->prev_depth = box_of(pool, box)->depth;
 }
@@ -39,21 +42,26 @@ ALWAYS_INLINE int32_t interline_penalty(const Parameters *parameters, size_t lin
                       (hyphenated ? parameters->brokenpenalty : 0));
 }
 
-// Breaks the list after the temp node `head`, and appends its lines to `target`.
+// Breaks the list after the temp node `head`, which it frees, and appends the lines to `target`.
 static inline void append_lines(Engine *engine, Node head, Parameters *parameters,
                                 VerticalList *target, BrokenParagraph *result) {
   Pool *const pool = &engine->pool;
   Workspace *const workspace = engine->workspace;
   const size_t first = workspace->lines.count;
+  const bool hooked =
+      engine_hooked(engine, HOOK_HPACK_QUALITY) || engine_hooked(engine, HOOK_APPEND_TO_VLIST);
   cut_into_lines(engine, head, parameters);
+  node_free(pool, head);
   const size_t count = workspace->lines.count - first;
   result->line_count = (int32_t)count;
   result->looseness = workspace->search.looseness;
   result->demerits = workspace->search.demerits;
   for (size_t line = 1; line <= count; line++) {
     const CutLine cut = workspace->lines.items[first + line - 1];
+    if (UNLIKELY(hooked) && line > 1) engine_verify(engine, cut.list);
     const Node box =
         hpack(engine, cut.list, line_width(parameters, (int64_t)line), PACK_EXACTLY, NULL);
+    if (UNLIKELY(hooked)) find_tail(engine, target);
     node_set_subtype(pool, box, BOX_LINE);
     if (line_hangs(parameters, (int64_t)line) && parameters->hangindent > 0)
       box_of(pool, box)->shift = parameters->hangindent;
@@ -75,21 +83,51 @@ static inline void break_lines(Engine *engine, Node list, Parameters *parameters
                         .prev_depth = result->prev_depth};
   lines.tail = lines.head;
   node_couple(pool, head, list);
+  const size_t held = engine->held.count;
+  PUSH_OR_FAIL(engine, &engine->held, lines.head);
   append_lines(engine, head, parameters, &lines, result);
+  engine->held.count = held;
   result->lines = node_cut_after(pool, lines.head);
   result->prev_depth = lines.prev_depth;
-  node_free(pool, head);
   node_free(pool, lines.head);
   engine_phase(engine, resumed);
 }
 
-// Passes the list after `before` through a filter.
-static inline void filter_after(Engine *engine, Hook hook, Node before, FilterArguments arguments) {
+static inline Node filter_list(Engine *engine, Hook hook, Node list, FilterArguments arguments) {
+  if (!engine_hooked(engine, hook) || !list) return list;
+  return engine->hooks.filter(engine->hooks.context, hook, list, &arguments);
+}
+
+// Filters the horizontal list, and ends it. What the filter writes to that list comes last.
+static inline Node take_horizontal_list(Engine *engine, Hook hook, FilterArguments arguments) {
   Pool *const pool = &engine->pool;
-  if (engine_hooked(engine, hook) && node_next(pool, before))
-    node_couple(
-        pool, before,
-        engine->hooks.filter(engine->hooks.context, hook, node_next(pool, before), &arguments));
+  const Node head = engine->horizontal;
+  Node list = filter_list(engine, hook, node_cut_after(pool, head), arguments);
+  if (node_next(pool, head)) list = list_join(pool, list, node_cut_after(pool, head));
+  engine->horizontal = NO_NODE;
+  node_free(pool, head);
+  return list;
+}
+
+// The nodes of a source have waited while plugins ran. They are chained for the check, so that it
+// finds one that stands twice.
+NEVER_INLINE void verify_inlines(Engine *engine, const Source *source) {
+  Pool *const pool = &engine->pool;
+  Node chain = NO_NODE;
+  for (size_t index = 0; index < source->inline_count; index++) {
+    const Node node = source->inlines[index].node;
+    if (source->inlines[index].kind != INLINE_NODE) continue;
+    engine_verify(engine, node);
+    node_set_next(pool, node, chain);
+    chain = node;
+  }
+  engine_verify(engine, chain);
+  while (chain) chain = node_cut_after(pool, chain);
+}
+
+static inline Node add_source(Engine *engine, Node tail, const Source *source) {
+  if (UNLIKELY(engine->hooks.verify) && source->inline_count) verify_inlines(engine, source);
+  return make_horizontal_list(engine, engine->horizontal, tail, source);
 }
 
 // Returns the tail of a new list that holds what every paragraph starts with.
@@ -130,37 +168,47 @@ static inline void end_paragraph(Engine *engine, Node head, Node tail) {
               glue_from(pool, GLUE_PAR_FILL_SKIP, &engine->parameters.parfillskip, attributes));
 }
 
-// Appends the lines that linebreak_filter makes, if there is one and it makes any.
-static inline bool break_by_hook(Engine *engine, Node head) {
+// Line breaking between LuaTeX's three filters. Returns the node before the lines.
+NEVER_INLINE Node break_between_filters(Engine *engine) {
   Pool *const pool = &engine->pool;
-  if (!engine_hooked(engine, HOOK_LINEBREAK)) return false;
-  Node list = node_cut_after(pool, head);
-  const Node lines = engine->hooks.linebreak(engine->hooks.context, &list);
-  node_couple(pool, lines ? engine->contributions.tail : head, lines ? lines : list);
-  return lines != NO_NODE;
+  VerticalList *const main_list = &engine->contributions;
+  const FilterArguments in_main_list = {.group = ""};
+  const Node list = take_horizontal_list(engine, HOOK_PRE_LINEBREAK, in_main_list);
+  Node lines = NO_NODE;
+  if (engine_hooked(engine, HOOK_LINEBREAK))
+    lines = engine->hooks.linebreak(engine->hooks.context, list);
+  if (!lines) {
+    BrokenParagraph broken = {.prev_depth = main_list->prev_depth};
+    break_lines(engine, list, &engine->parameters, &broken);
+    lines = broken.lines;
+    main_list->prev_depth = broken.prev_depth;
+    main_list->prev_graf = broken.line_count;
+  }
+  lines = filter_list(engine, HOOK_POST_LINEBREAK, lines, in_main_list);
+  if (engine->output.line) engine_verify(engine, lines);
+  const Node before = main_list->tail;
+  node_couple(pool, before, lines);
+  main_list->tail = node_tail(pool, before);
+  return before;
+}
+
+// Breaks the horizontal list into lines on the main vertical list. Returns the node before them.
+static inline Node break_paragraph(Engine *engine) {
+  if (UNLIKELY(engine->hooks.active)) return break_between_filters(engine);
+  const Node before = engine->contributions.tail;
+  const Node head = engine->horizontal;
+  BrokenParagraph broken = {0};
+  engine->horizontal = NO_NODE;
+  append_lines(engine, head, &engine->parameters, &engine->contributions, &broken);
+  engine->contributions.prev_graf = broken.line_count;
+  return before;
 }
 
 static inline void paragraph(Engine *engine, const Source *source) {
   Pool *const pool = &engine->pool;
-  VerticalList *const main_list = &engine->contributions;
-  const FilterArguments in_main_list = {.group = ""};
-
-  const Node start = start_paragraph(engine, source);
-  const Node head = engine->horizontal;
-  end_paragraph(engine, head, make_horizontal_list(engine, head, start, source));
-  filter_after(engine, HOOK_PRE_LINEBREAK, head, in_main_list);
-
-  const Node before_lines = main_list->tail;
-  BrokenParagraph broken = {0};
-  engine->horizontal = NO_NODE;
-  if (!break_by_hook(engine, head))
-    append_lines(engine, head, &engine->parameters, main_list, &broken);
-  main_list->prev_graf = broken.line_count;
-  node_free(pool, head);
-  filter_after(engine, HOOK_POST_LINEBREAK, before_lines, in_main_list);
-  if (engine->hooks.active) main_list->tail = node_tail(pool, before_lines);
-
-  const Node lines = node_next(pool, before_lines);
+  const Node tail = add_source(engine, start_paragraph(engine, source), source);
+  end_paragraph(engine, engine->horizontal, tail);
+  const Node lines = node_next(pool, break_paragraph(engine));
   if (engine->output.line) report_lines(engine, lines);
   if (engine->marks.paragraph)
     engine->marks.paragraph(engine->marks.context, count_lines(pool, lines));
@@ -174,16 +222,13 @@ static inline void paragraph(Engine *engine, const Source *source) {
 static inline Node hbox(Engine *engine, const Source *source, scaled size, PackMode mode) {
   Pool *const pool = &engine->pool;
   const Phase resumed = engine->phase;
-  const Node outer = engine->horizontal;
-  const Node head = engine->horizontal = node_new(pool, NODE_TEMP, 0, NO_NODE);
-  if (source->text.length || source->inline_count) make_horizontal_list(engine, head, head, source);
-  filter_after(engine, HOOK_HPACK, head,
-               (FilterArguments){"hbox", size, 0, mode, attributes_current(pool)});
+  engine->horizontal = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  if (source->text.length || source->inline_count) add_source(engine, engine->horizontal, source);
+  const Node list = take_horizontal_list(
+      engine, HOOK_HPACK, (FilterArguments){"hbox", size, 0, mode, attributes_current(pool)});
   engine_phase(engine, PHASE_PACK);
-  const Node box = hpack(engine, node_cut_after(pool, head), size, mode, NULL);
+  const Node box = hpack(engine, list, size, mode, NULL);
   node_set_subtype(pool, box, BOX_EXPLICIT);
-  engine->horizontal = outer;
-  node_free(pool, head);
   engine_phase(engine, resumed);
   return box;
 }

@@ -1,0 +1,23 @@
+# tsbench_lua_api needs Lua's symbols but brings none, as a module takes them from its host.
+tsbench_library(tsbench_lua_api USES tsbench_engine EXCLUDE "/lua/module/")
+pkg_check_modules(lua REQUIRED lua5.4)
+pkg_check_modules(lua_libraries REQUIRED lua5.4-lpeg lua5.4-filesystem)
+target_include_directories(tsbench_lua_api SYSTEM PUBLIC ${lua_INCLUDE_DIRS})
+
+# Each API call makes several calls into Lua, which a static library spares the linkage table.
+add_library(tsbench_lua INTERFACE)
+target_link_libraries(tsbench_lua INTERFACE tsbench_lua_api)
+foreach(name lua5.4-lpeg lua5.4-filesystem lua5.4)
+  find_library(${name}_archive NAMES lib${name}.a ${name} REQUIRED)
+  target_link_libraries(tsbench_lua INTERFACE ${${name}_archive})
+endforeach()
+target_link_libraries(tsbench_lua INTERFACE m ${CMAKE_DL_LIBS})
+
+file(GLOB library CONFIGURE_DEPENDS library/*.lua)
+tsbench_data(library ${library})
+
+foreach(folder callbacks module)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,111 @@
+#include "lua/api/field_table.h"
+
+#include "nodes/disc.h"
+
+#include <lauxlib.h>
+
+#define FIELD(name, place, kind, offset, limit, alias)                                             \
+  { FIELD_##name, place, kind, (uint8_t)(offset), limit, alias }
+#define OWN(name) FIELD(name, BY_NAME, AS_OTHER, 0, 0, false)
+#define ABSENT(name) FIELD(name, BY_NAME, AS_ABSENT, 0, 0, false)
+#define AT(name, kind, type, member) FIELD(name, IN_NODE, kind, offsetof(type, member), 0, false)
+#define BYTE(name, type, member, limit)                                                            \
+  FIELD(name, IN_NODE, AS_BYTE, offsetof(type, member), limit, false)
+#define DIRECTION(type)                                                                            \
+  AT(dir, AS_DIRECTION, type, direction),                                                          \
+      FIELD(direction, IN_NODE, AS_BYTE, offsetof(type, direction), 4, true)
+#define SIZES(type)                                                                                \
+  AT(width, AS_DIMENSION, type, width), AT(depth, AS_DIMENSION, type, depth),                      \
+      AT(height, AS_DIMENSION, type, height)
+#define SPEC(name, kind, limit) FIELD(name, IN_SPEC, kind, offsetof(GlueSpec, name), limit, false)
+#define GLUE_SPEC                                                                                  \
+  SPEC(width, AS_DIMENSION, 0), SPEC(stretch, AS_DIMENSION, 0), SPEC(shrink, AS_DIMENSION, 0),     \
+      SPEC(stretch_order, AS_BYTE, ORDER_COUNT), SPEC(shrink_order, AS_BYTE, ORDER_COUNT)
+#define DETAIL(name, kind, member)                                                                 \
+  FIELD(name, IN_DETAIL, kind, offsetof(GlyphDetail, member), 0, false)
+#define PART(name, part) FIELD(name, IN_DISC, AS_LIST, part, 0, false)
+#define WHATSIT_NUMBER(name, index, alias)                                                         \
+  FIELD(name, IN_NODE, AS_NUMBER, offsetof(Whatsit, numbers[index]), 0, alias)
+#define HIDDEN(name) FIELD(name, BY_NAME, AS_OTHER, 0, 0, true)
+
+// In the order of node.fields.
+#define BARE(...) ((const Field[]){__VA_ARGS__, {FIELD_UNKNOWN, 0, 0, 0, 0, false}})
+#define LINKS OWN(prev), OWN(next), OWN(id), OWN(subtype)
+#define FIELDS(...) BARE(LINKS, OWN(attr), __VA_ARGS__)
+#define BOX_FIELDS                                                                                 \
+  FIELDS(SIZES(Box), DIRECTION(Box), AT(shift, AS_DIMENSION, Box, shift),                          \
+         BYTE(glue_order, Box, glue_order, ORDER_COUNT), BYTE(glue_sign, Box, glue_sign, 3),       \
+         AT(glue_set, AS_RATIO, Box, glue_set), AT(head, AS_LIST, Box, list),                      \
+         FIELD(list, IN_NODE, AS_LIST, offsetof(Box, list), 0, true))
+#define WHATSIT(subtype) [NODE_TYPE_COUNT + WHATSIT_##subtype]
+
+static const Field *const shapes[SHAPE_COUNT] = {
+    [NODE_HLIST] = BOX_FIELDS,
+    [NODE_VLIST] = BOX_FIELDS,
+    [NODE_RULE] = FIELDS(SIZES(Rule), DIRECTION(Rule), AT(index, AS_NUMBER, Rule, index),
+                         AT(left, AS_DIMENSION, Rule, left), AT(right, AS_DIMENSION, Rule, right)),
+    [NODE_MARK] = FIELDS(AT(class, AS_NUMBER, Numbers, value), ABSENT(mark)),
+    [NODE_BOUNDARY] = FIELDS(AT(value, AS_NUMBER, Numbers, value)),
+    [NODE_DISC] = FIELDS(PART(pre, DISC_PRE), PART(post, DISC_POST), PART(replace, DISC_REPLACE),
+                         OWN(penalty)),
+    [NODE_LOCAL_PAR] = FIELDS(AT(pen_inter, AS_NUMBER, LocalPar, interline_penalty),
+                              AT(pen_broken, AS_NUMBER, LocalPar, broken_penalty),
+                              DIRECTION(LocalPar), AT(box_left, AS_LIST, LocalPar, left_box),
+                              AT(box_left_width, AS_DIMENSION, LocalPar, left_box_width),
+                              AT(box_right, AS_LIST, LocalPar, right_box),
+                              AT(box_right_width, AS_DIMENSION, LocalPar, right_box_width)),
+    [NODE_DIR] = FIELDS(OWN(dir), HIDDEN(direction), AT(level, AS_NUMBER, Numbers, second)),
+    // Math has no leader, and keeps its surround there.
+    [NODE_MATH] = FIELDS(AT(surround, AS_DIMENSION, Glue, leader), GLUE_SPEC),
+    [NODE_GLUE] = FIELDS(AT(leader, AS_LIST, Glue, leader), GLUE_SPEC),
+    [NODE_KERN] = FIELDS(AT(kern, AS_DIMENSION, Kern, width),
+                         AT(expansion_factor, AS_NUMBER, Kern, expansion)),
+    [NODE_PENALTY] = FIELDS(AT(penalty, AS_NUMBER, Numbers, value)),
+    [NODE_GLYPH] =
+        FIELDS(OWN(char), OWN(font), OWN(lang), OWN(left), OWN(right), OWN(uchyph),
+               DETAIL(components, AS_LIST, components), DETAIL(xoffset, AS_DIMENSION, x_offset),
+               DETAIL(yoffset, AS_DIMENSION, y_offset), OWN(width), OWN(height), OWN(depth),
+               DETAIL(expansion_factor, AS_NUMBER, expansion), DETAIL(data, AS_NUMBER, data)),
+    [NODE_ATTRIBUTE] = BARE(OWN(next), OWN(id), HIDDEN(subtype),
+                            AT(number, AS_NUMBER, Attribute, index),
+                            AT(value, AS_NUMBER, Attribute, value)),
+    [NODE_GLUE_SPEC] = BARE(OWN(next), OWN(id), HIDDEN(subtype), GLUE_SPEC),
+    [NODE_ATTRIBUTE_LIST] = BARE(OWN(next), OWN(id), HIDDEN(subtype)),
+    [NODE_TEMP] = BARE(LINKS),
+    WHATSIT(SPECIAL) = FIELDS(OWN(data)),
+    WHATSIT(USER_DEFINED) = FIELDS(WHATSIT_NUMBER(user_id, WHATSIT_USER_ID, false),
+                                   WHATSIT_NUMBER(type, WHATSIT_USER_TYPE, false), OWN(value)),
+    WHATSIT(PDF_LITERAL) = FIELDS(WHATSIT_NUMBER(mode, WHATSIT_MODE, false), OWN(data)),
+    WHATSIT(PDF_COLOUR_STACK) = FIELDS(WHATSIT_NUMBER(stack, WHATSIT_STACK, false), ABSENT(cmd),
+                                       WHATSIT_NUMBER(command, WHATSIT_MODE, true), OWN(data)),
+    WHATSIT(PDF_SET_MATRIX) = FIELDS(OWN(data)),
+    WHATSIT(PDF_SAVE) = BARE(LINKS, OWN(attr)),
+    WHATSIT(PDF_RESTORE) = BARE(LINKS, OWN(attr)),
+};
+
+#define AS_TEXT(name) #name,
+static const char *const name_texts[FIELD_COUNT] = {"?", FIELD_NAMES(AS_TEXT)};
+
+const char *field_name_text(FieldName name) {
+  return name_texts[name];
+}
+
+const Field *shape_fields(uint32_t shape) {
+  return shape < SHAPE_COUNT ? shapes[shape] : NULL;
+}
+
+void field_index_open(lua_State *lua, FieldIndex *index) {
+  lua_createtable(lua, FIELD_COUNT, 0);
+  for (FieldName name = FIELD_UNKNOWN + 1; name < FIELD_COUNT; name++) {
+    const char *const address = lua_pushstring(lua, name_texts[name]);
+    lua_rawseti(lua, -2, name);
+    size_t slot = name_slot(address);
+    while (index->addresses[slot]) slot = (slot + 1) % NAME_SLOTS;
+    index->addresses[slot] = address;
+    index->names[slot] = (uint8_t)name;
+  }
+  luaL_ref(lua, LUA_REGISTRYINDEX); // keeps the strings where they are
+  for (uint32_t shape = 0; shape < SHAPE_COUNT; shape++)
+    for (const Field *field = shapes[shape]; field && field->name; field++)
+      index->fields[shape][field->name] = field;
+}

@@ -1,0 +1,167 @@
+// The engine's side of the `font` library. Most functions take a font's id first.
+#include "engine/fonts/definition.h"
+#include "lua/api/api.h"
+
+static FontSet *fonts_of(lua_State *lua) {
+  return script_of(lua)->engine->fonts;
+}
+
+static Font *font_argument(lua_State *lua) {
+  const uint32_t id = api_below(lua, 1, FONT_LIMIT, "a font's id");
+  if (fonts_of(lua)->fonts[id]->id != id) api_fail(lua, "there is no font with the id %u", id);
+  return fonts_of(lua)->fonts[id];
+}
+
+static Font *defined_font_argument(lua_State *lua) {
+  Font *const font = font_argument(lua);
+  if (!font_describe(font).is_defined) api_fail(lua, "font %u was not defined from Lua", font->id);
+  return font;
+}
+
+static uint32_t character_argument(lua_State *lua, int index) {
+  return api_below(lua, index, CHARACTER_LIMIT, "a character");
+}
+
+static int api_font_current(Api api) {
+  Engine *const engine = script_of(api.lua)->engine;
+  if (!api_integer(api.lua, 1)) return api_return_integer(api, engine->font);
+  engine->font = font_argument(api.lua)->id;
+  return 0;
+}
+
+static int api_font_nextid(Api api) {
+  const uint32_t id = font_set_next_id(fonts_of(api.lua), lua_toboolean(api.lua, 1));
+  if (!id) api_fail(api.lua, "there can be no more than %d fonts", FONT_LIMIT - 1);
+  return api_return_integer(api, id);
+}
+
+static int api_font_max(Api api) {
+  uint32_t id = FONT_LIMIT - 1;
+  while (fonts_of(api.lua)->fonts[id]->id != id) id--;
+  return api_return_integer(api, id);
+}
+
+// X(member of Font, its name among a font's parameters)
+#define FONT_PARAMETERS(X)                                                                         \
+  X(slant) X(space) X(space_stretch) X(space_shrink) X(x_height) X(quad) X(extra_space)
+
+// A table of all but its characters; nothing if there is no such font.
+static int api_internal_describe_font(Api api) {
+  lua_State *const lua = api.lua;
+  const uint32_t id = (uint32_t)api_integer(lua, 1);
+  if (id >= FONT_LIMIT || fonts_of(lua)->fonts[id]->id != id) return 0;
+  // The collector stands still, as a finaliser could replace the font.
+  const bool collects = lua_gc(lua, LUA_GCISRUNNING) == 1;
+  if (collects) lua_gc(lua, LUA_GCSTOP);
+  const Font *const font = fonts_of(lua)->fonts[id];
+  const FontDescription description = font_describe(font);
+  lua_newtable(lua);
+  set_text_field(lua, "name", description.name);
+  set_text_field(lua, "filename", description.path);
+  set_text_field(lua, "psname", description.postscript_name);
+  set_text_field(lua, "fullname", description.full_name);
+  set_text_field(lua, "format", description.has_cff_outlines ? "opentype" : "truetype");
+  set_integer_field(lua, "subfont", description.face_index + 1);
+  set_integer_field(lua, "units_per_em", description.units_per_em);
+  set_integer_field(lua, "size", font->size);
+  set_integer_field(lua, "hyphenchar", font->hyphen_character);
+  lua_newtable(lua);
+#define SET_PARAMETER(name) set_integer_field(lua, #name, font->name);
+  FONT_PARAMETERS(SET_PARAMETER)
+  lua_setfield(lua, -2, "parameters");
+  if (collects) lua_gc(lua, LUA_GCRESTART);
+  return 1;
+}
+
+// (font, character): its width, height, depth and glyph, or nothing.
+static int api_internal_describe_character(Api api) {
+  const Character *const found =
+      font_character(font_argument(api.lua), character_argument(api.lua, 2));
+  if (!(found->flags & CHARACTER_EXISTS)) return 0;
+  lua_pushinteger(api.lua, found->width);
+  lua_pushinteger(api.lua, found->height);
+  lua_pushinteger(api.lua, found->depth);
+  lua_pushinteger(api.lua, found->glyph);
+  return 4;
+}
+
+// (font, character or nil): the next character that the font has.
+static int api_internal_next_character(Api api) {
+  uint32_t character =
+      lua_isnoneornil(api.lua, 2) ? BEFORE_FIRST_CHARACTER : character_argument(api.lua, 2);
+  return font_next_character(font_argument(api.lua), &character)
+             ? api_return_integer(api, character)
+             : api_return_nil(api);
+}
+
+// (font, left, right): their kern, and their ligature if they have one.
+static int api_internal_describe_pair(Api api) {
+  Font *const font = font_argument(api.lua);
+  const uint32_t left = character_argument(api.lua, 2);
+  const uint32_t right = character_argument(api.lua, 3);
+  const Pair pair = font_pair(font, left, right);
+  lua_pushinteger(api.lua, pair_kern(pair));
+  return pair & PAIR_LIGATES ? 1 + api_return_integer(api, font_ligature(font, left, right)) : 1;
+}
+
+// (id or 0, name, file or nil, face, size, hyphen character, then the parameters): the id.
+static int api_internal_define_font(Api api) {
+  lua_State *const lua = api.lua;
+  const FontDefinition definition = {luaL_checkstring(lua, 2), luaL_optstring(lua, 3, NULL),
+                                     api_below(lua, 4, UINT16_MAX, "a subfont"),
+                                     scaled_clamp(api_dimension(lua, 5))};
+  Error error;
+  Font *const font = font_set_define(fonts_of(lua), api_below(lua, 1, FONT_LIMIT, "a font's id"),
+                                     &definition, &error);
+  if (!font) api_fail(lua, "font.define: %s", error.message);
+  int index = 6;
+  font->hyphen_character = api_integer(lua, index++);
+#define GET_PARAMETER(name) font->name = scaled_clamp(api_dimension(lua, index++));
+  FONT_PARAMETERS(GET_PARAMETER)
+  return api_return_integer(api, font->id);
+}
+
+// (font, character, width, height, depth, glyph or nil, the characters that it stands for...)
+static int api_internal_define_character(Api api) {
+  enum { FIRST_TEXT_INDEX = 7, LONGEST_TEXT = 32, UNICODE_LIMIT = 0x110000 };
+  lua_State *const lua = api.lua;
+  uint32_t text[LONGEST_TEXT];
+  uint32_t length = 0;
+  for (int index = FIRST_TEXT_INDEX; index <= lua_gettop(lua) && length < LONGEST_TEXT; index++)
+    text[length++] = api_below(lua, index, UNICODE_LIMIT, "tounicode");
+  const CharacterDefinition definition = {
+      scaled_clamp(api_dimension(lua, 3)),
+      scaled_clamp(api_dimension(lua, 4)),
+      scaled_clamp(api_dimension(lua, 5)),
+      lua_isnoneornil(lua, 6) ? -1 : (int32_t)api_below(lua, 6, UINT16_MAX + 1, "index"),
+      length ? text : NULL,
+      length};
+  font_define_character(defined_font_argument(lua), character_argument(lua, 2), &definition);
+  return 0;
+}
+
+static int api_internal_define_kern(Api api) {
+  lua_State *const lua = api.lua;
+  const scaled kern = api_dimension(lua, 4);
+  if (kern > INT32_MAX / PAIR_KERN_UNIT || kern < INT32_MIN / PAIR_KERN_UNIT)
+    api_fail(lua, "font.define: the kern %d is too large", kern);
+  font_define_kern(defined_font_argument(lua), character_argument(lua, 2),
+                   character_argument(lua, 3), kern);
+  return 0;
+}
+
+static int api_internal_define_ligature(Api api) {
+  lua_State *const lua = api.lua;
+  font_define_ligature(defined_font_argument(lua), character_argument(lua, 2),
+                       character_argument(lua, 3), character_argument(lua, 4));
+  return 0;
+}
+
+// clang-format off
+#define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
+  IN(font, current) IN(font, nextid) IN(font, max) IN(internal, describe_font)                     \
+  IN(internal, describe_character) IN(internal, next_character) IN(internal, describe_pair)        \
+  IN(internal, define_font) IN(internal, define_character) IN(internal, define_kern)               \
+  IN(internal, define_ligature)
+// clang-format on
+DEFINE_LIBRARY(font, FUNCTIONS)

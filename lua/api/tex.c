@@ -1,0 +1,186 @@
+// The engine's side of the `tex` library: parameters, counts, lists and line breaking.
+#include "lua/api/fields.h"
+#include "lua/runtime/soundness.h"
+
+typedef enum { KIND_INTEGER, KIND_DIMENSION, KIND_GLUE } ParameterKind;
+
+typedef struct {
+  const char *name;
+  ParameterKind kind;
+  size_t offset;
+} Parameter;
+
+#define INTEGER_ROW(name, ...) {#name, KIND_INTEGER, offsetof(Parameters, name)},
+#define DIMENSION_ROW(name, ...) {#name, KIND_DIMENSION, offsetof(Parameters, name)},
+#define GLUE_ROW(name, ...) {#name, KIND_GLUE, offsetof(Parameters, name)},
+static const Parameter parameter_table[] = {
+    INTEGER_PARAMETERS(INTEGER_ROW) DIMENSION_PARAMETERS(DIMENSION_ROW) GLUE_PARAMETERS(GLUE_ROW)};
+
+static void *address_of(Parameters *parameters, const Parameter *parameter) {
+  return (char *)parameters + parameter->offset;
+}
+
+static const Parameter *parameter_argument(lua_State *lua) {
+  return &parameter_table[api_below(lua, 1, COUNT_OF(parameter_table), "a parameter")];
+}
+
+// (number): its name and kind, or nothing after the last.
+static int api_internal_describe_parameter(Api api) {
+  static const char *const kinds[] = {"integer", "dimension", "glue"};
+  if (api_integer(api.lua, 1) == COUNT_OF(parameter_table)) return 0;
+  const Parameter *const parameter = parameter_argument(api.lua);
+  lua_pushstring(api.lua, parameter->name);
+  lua_pushstring(api.lua, kinds[parameter->kind]);
+  return 2;
+}
+
+// (number): its value; for glue, five.
+static int api_internal_get_parameter(Api api) {
+  const Parameter *const parameter = parameter_argument(api.lua);
+  const void *const value = address_of(&script_of(api.lua)->engine->parameters, parameter);
+  if (parameter->kind != KIND_GLUE) return api_return_integer(api, *(const int32_t *)value);
+  const GlueSpec *const spec = &((const GlueSource *)value)->spec;
+  const int32_t parts[] = {spec->width, spec->stretch, spec->shrink, spec->stretch_order,
+                           spec->shrink_order};
+  for (size_t index = 0; index < COUNT_OF(parts); index++) lua_pushinteger(api.lua, parts[index]);
+  return COUNT_OF(parts);
+}
+
+static GlueSpec spec_arguments(lua_State *lua, int first) {
+  return (GlueSpec){api_dimension(lua, first), api_dimension(lua, first + 1),
+                    api_dimension(lua, first + 2),
+                    (uint8_t)api_below(lua, first + 3, ORDER_COUNT, "stretch_order"),
+                    (uint8_t)api_below(lua, first + 4, ORDER_COUNT, "shrink_order")};
+}
+
+static int32_t number_argument(lua_State *lua, int index, const Parameter *parameter) {
+  const int32_t value = api_dimension(lua, index);
+  if (parameter->kind == KIND_DIMENSION && value != scaled_clamp(value))
+    api_fail(lua, "%s: dimension too large", parameter->name);
+  return value;
+}
+
+static int api_internal_set_parameter(Api api) {
+  Engine *const engine = script_of(api.lua)->engine;
+  const Parameter *const parameter = parameter_argument(api.lua);
+  void *const value = address_of(&engine->parameters, parameter);
+  if (parameter->kind == KIND_GLUE)
+    glue_source_set(&engine->pool, value, spec_arguments(api.lua, 2));
+  else
+    *(int32_t *)value = number_argument(api.lua, 2, parameter);
+  return 0;
+}
+
+// A parameter's value as a node. LuaTeX never frees these, so the watcher is not told of them.
+static int api_internal_new_glue_spec(Api api) {
+  Pool *const pool = pool_of(api.lua);
+  const GlueSpec spec = spec_arguments(api.lua, 1);
+  const Node node = node_make(pool, NODE_GLUE_SPEC, 0, NO_NODE);
+  *glue_writable_spec(pool, node) = spec;
+  return api_push_node(api, node);
+}
+
+static int32_t *count_register(lua_State *lua) {
+  return &script_of(lua)->engine->counts[api_below(lua, 1, COUNT_REGISTERS, "a count register")];
+}
+
+static int api_internal_get_count(Api api) {
+  return api_return_integer(api, *count_register(api.lua));
+}
+
+static int api_internal_set_count(Api api) {
+  *count_register(api.lua) = api_dimension(api.lua, 2);
+  return 0;
+}
+
+// The temp node before a list; none for "horizontal" outside a paragraph or box.
+static int api_internal_list_head(Api api) {
+  static const char *const names[] = {"contributions", "page", "horizontal", NULL};
+  const Engine *const engine = script_of(api.lua)->engine;
+  const Node heads[] = {engine->contributions.head, engine->page.head, engine->horizontal};
+  return api_push_node(api, heads[luaL_checkoption(api.lua, 1, NULL, names)]);
+}
+
+// (name, value to set or nothing): one of the numbers that the vertical list and the page keep.
+static int api_internal_list_number(Api api) {
+  static const char *const names[] = {
+      "prevdepth",  "prevgraf",    "pagegoal",       "pagedepth",       "pagetotal",
+      "pageshrink", "pagestretch", "pagefilstretch", "pagefillstretch", "pagefilllstretch",
+      "pages",      "pagestate",   NULL};
+  Engine *const engine = script_of(api.lua)->engine;
+  PageBuilder *const page = &engine->page;
+  const size_t which = (size_t)luaL_checkoption(api.lua, 1, NULL, names);
+  int32_t *const narrow[] = {&engine->contributions.prev_depth, &engine->contributions.prev_graf,
+                             &page->goal, &page->depth};
+  scaled_sum *const wide[] = {&page->total,
+                              &page->shrink,
+                              &page->stretch[ORDER_NORMAL],
+                              &page->stretch[ORDER_FIL],
+                              &page->stretch[ORDER_FILL],
+                              &page->stretch[ORDER_FILLL]};
+  const int64_t fixed[] = {page->pages_done, page->has_box};
+  const bool sets = !lua_isnoneornil(api.lua, 2);
+  if (which < COUNT_OF(narrow)) {
+    if (sets) *narrow[which] = scaled_clamp(api_dimension(api.lua, 2));
+    const bool is_open_goal = narrow[which] == &page->goal && !page->has_box;
+    return api_return_integer(api, is_open_goal ? MAX_DIMENSION : *narrow[which]);
+  }
+  const size_t later = which - COUNT_OF(narrow);
+  if (later >= COUNT_OF(wide)) return api_return_integer(api, fixed[later - COUNT_OF(wide)]);
+  if (sets) *wide[later] = api_dimension(api.lua, 2);
+  return api_return_integer(api, *wide[later]);
+}
+
+// Overrides parameters with the fields of the table at index 2. Glue is given as a node.
+static void read_overrides(Api api, Parameters *parameters) {
+  lua_State *const lua = api.lua;
+  for (const Parameter *row = parameter_table; row < parameter_table + COUNT_OF(parameter_table);
+       row++) {
+    void *const value = address_of(parameters, row);
+    const int type = lua_getfield(lua, 2, row->name);
+    if (row->kind == KIND_GLUE) {
+      GlueSource *const source = value;
+      const Node glue = type == LUA_TLIGHTUSERDATA ? api_node(api, -1) : NO_NODE;
+      source->shared = NO_NODE;
+      if (glue && api_field(lua, glue, FIELD_stretch)) source->spec = *glue_spec(pool_of(lua), glue);
+    } else if (type == LUA_TNUMBER) {
+      *(int32_t *)value = number_argument(lua, -1, row);
+    }
+    lua_pop(lua, 1);
+  }
+}
+
+static int api_internal_linebreak(Api api) {
+  lua_State *const lua = api.lua;
+  Script *const script = script_of(lua);
+  Engine *const engine = script->engine;
+  Parameters parameters = engine->parameters;
+  luaL_checktype(lua, 2, LUA_TTABLE);
+  read_overrides(api, &parameters);
+  const Node list = api_list_node(api, 1);
+  soundness_start(script);
+  soundness_check(script, list, NO_NODE, CHECK_AND_RELINK);
+  soundness_check_discs(script, list);
+  script->edits++;
+  BrokenParagraph broken = {.prev_depth = engine->contributions.prev_depth};
+  engine->passes->break_lines(engine, list, &parameters, &broken);
+  for (size_t index = 0; index < COUNT_OF(parameter_table); index++)
+    if (parameter_table[index].kind == KIND_GLUE)
+      glue_source_set(&engine->pool, address_of(&parameters, &parameter_table[index]),
+                      (GlueSpec){0});
+  api_push_node(api, broken.lines);
+  lua_createtable(lua, 0, 4);
+  set_integer_field(lua, "demerits", broken.demerits);
+  set_integer_field(lua, "looseness", broken.looseness);
+  set_integer_field(lua, "prevdepth", broken.prev_depth);
+  set_integer_field(lua, "prevgraf", broken.line_count);
+  return 2;
+}
+
+// clang-format off
+#define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
+  IN(internal, describe_parameter) IN(internal, get_parameter) IN(internal, set_parameter)         \
+  IN(internal, new_glue_spec) IN(internal, get_count) IN(internal, set_count)                      \
+  IN(internal, list_head) IN(internal, list_number) IN(internal, linebreak)
+// clang-format on
+DEFINE_LIBRARY(tex, FUNCTIONS)

@@ -142,12 +142,10 @@ end
 
 local function search(name, format)
   if name:find("^%.?%.?/") then return isfile(name) and name or nil end
-  for _, folder in ipairs(internal.plugin_folders) do
-    if isfile(folder .. "/" .. name) then return folder .. "/" .. name end
-  end
-  if isfile(name) then return "./" .. name end
+  local own = internal.find_beside(name)
+  if own then return own end
   for element in expand_braces("$" .. format[1]):gmatch("[^:]+") do
-    local found = search_element(element, name)
+    local found = element ~= "." and search_element(element, name)
     if found then return found end
   end
 end

@@ -2,15 +2,26 @@
 -- luacheck: globals package module
 local internal = ...
 
-local beside = {}
-internal.plugin_folders = beside
+local folders, plugins = {}, {}
+
+local function identity(path)
+  local file = lfs.attributes(path)
+  return file and file.mode == "file" and file.dev .. ":" .. file.ino
+end
 
 function internal.search_beside(plugin)
-  local folder = plugin:match("^(.*)/") or "."
-  for _, known in ipairs(beside) do
-    if known == folder then return end
+  table.insert(folders, 1, plugin:match("^(.*)/") or ".")
+  plugins[identity(plugin) or plugin] = true
+end
+
+-- A file beside a plugin or in the current folder. A plugin is never found itself, as a driver
+-- often bears the name of the file that it asks for.
+function internal.find_beside(name)
+  for index = 1, #folders + 1 do
+    local path = (folders[index] or ".") .. "/" .. name
+    local file = identity(path)
+    if file and not plugins[file] then return path end
   end
-  table.insert(beside, 1, folder)
 end
 
 local function searcher(find, where)
@@ -24,13 +35,9 @@ end
 local searchpath = package.searchpath
 
 local function find_own(name)
-  for _, folder in ipairs(beside) do
-    for _, file in ipairs({ name .. ".lua", name:gsub("%.", "/") .. ".lua", name .. "/init.lua" }) do
-      if lfs.isfile(folder .. "/" .. file) then return folder .. "/" .. file end
-    end
-    if name:find("%.lua$") and lfs.isfile(folder .. "/" .. name) then return folder .. "/" .. name end
-  end
-  return searchpath(name, package.path)
+  local find, nested = internal.find_beside, name:gsub("%.", "/")
+  return find(nested .. ".lua") or find(name .. ".lua") or find(nested .. "/init.lua")
+    or name:find("%.lua$") and find(name) or searchpath(name, package.path)
 end
 
 local function find_in_tex(name)
@@ -38,7 +45,7 @@ local function find_in_tex(name)
 end
 
 -- LuaTeX does not look in the system's Lua folders either.
-package.path = "./?.lua;./?/init.lua"
+package.path = ""
 package.searchers[2] = searcher(find_own, "beside the plugin or on package.path")
 package.searchers[3] = searcher(find_in_tex, "in the TeX installation")
 package.loaders = package.searchers

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
   OPTION_LIMIT = OWN_OPTION_LIMIT + KNOB_COUNT + SHARED_OPTION_COUNT,
@@ -178,6 +179,26 @@ void arguments_free(Arguments *arguments) {
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++) free(arguments->knob_lists[knob].items);
   free(arguments->plugins.items);
   free(arguments->operands.items);
+}
+
+static bool is_file(const char *path, const struct stat *file) {
+  struct stat status;
+  return path && stat(path, &status) == 0 && status.st_dev == file->st_dev &&
+         status.st_ino == file->st_ino;
+}
+
+bool arguments_check_output(const Arguments *arguments, const char *path, Error *error) {
+  struct stat file;
+  if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return true;
+  bool is_input = false;
+  for (size_t index = 0; index < arguments->operands.count; index++)
+    is_input |= is_file(arguments->operands.items[index], &file);
+  for (size_t index = 0; index < arguments->plugins.count; index++)
+    is_input |= is_file(arguments->plugins.items[index], &file);
+  for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++)
+    if (shared_options[shared].group == TAKES_TEXT && shared_options[shared].kind == VALUE_FILE)
+      is_input |= is_file(arguments->shared[shared].text, &file);
+  return !is_input || error_set(error, "will not write to %s, which is an input", path);
 }
 
 void arguments_add_words(const Arguments *arguments, unsigned groups, WordList *words) {

@@ -53,6 +53,8 @@ void command_print_help(const Command *command, bool lists_commands, FILE *strea
 // The caller ends the arguments with arguments_free, also after a failure.
 bool arguments_parse(Arguments *arguments, const char *const *words, Error *error);
 void arguments_free(Arguments *arguments);
+// Refuses an output that would replace one of the inputs. `path` may be NULL.
+bool arguments_check_output(const Arguments *arguments, const char *path, Error *error);
 // Adds the given options of some groups, so as to pass them on to another tsbench.
 void arguments_add_words(const Arguments *arguments, unsigned groups, WordList *words);
 

@@ -1,5 +1,7 @@
 #include "bench/cli/knobs.h"
 
+#include <string.h>
+
 #define AS_LAYOUT_NAME(name) #name,
 
 // The choices of a knob stand in the order of its enum.
@@ -66,6 +68,11 @@ Config config_default(void) {
   return config;
 }
 
+bool config_equal(const Config *left, const Config *right) {
+  return left->plugins == right->plugins &&
+         memcmp(left->values, right->values, sizeof left->values) == 0;
+}
+
 bool config_has_lua(const Config *config) {
   return config->plugins || config->values[KNOB_CALLBACKS] != CALLBACKS_NONE;
 }
@@ -106,7 +113,7 @@ bool config_check(const Config *config, Error *error) {
 }
 
 bool config_must_agree(const Config *left, const Config *right) {
-  return left->plugins == right->plugins && left->values[KNOB_SHAPER] == right->values[KNOB_SHAPER];
+  return !left->plugins && !right->plugins && left->values[KNOB_SHAPER] == right->values[KNOB_SHAPER];
 }
 
 static uint32_t effective_value(const Config *config, KnobId knob) {
@@ -137,7 +144,7 @@ static void append_value(const Config *config, KnobId knob, Buffer *text) {
     buffer_format(text, "%u", config->values[knob]);
 }
 
-static bool varies(const ConfigList *configs, KnobId knob) {
+bool configs_vary(const ConfigList *configs, KnobId knob) {
   for (size_t index = 1; index < configs->count; index++)
     if (configs->items[index].values[knob] != configs->items[0].values[knob]) return true;
   return false;
@@ -145,7 +152,7 @@ static bool varies(const ConfigList *configs, KnobId knob) {
 
 void config_label(const Config *config, const ConfigList *among, Buffer *label) {
   size_t varying = 0;
-  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) varying += varies(among, knob);
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) varying += configs_vary(among, knob);
   bool plugins_vary = false;
   for (size_t index = 0; index < among->count; index++)
     plugins_vary |= among->items[index].plugins != config->plugins;
@@ -155,7 +162,7 @@ void config_label(const Config *config, const ConfigList *among, Buffer *label) 
     const Knob *const knob = &knobs[id];
     const bool is_default = config->values[id] == knob->option.preset;
     // A default goes without saying once something else names the configuration.
-    const bool is_shown = varying ? varies(among, id) && (knob->is_named_by_value || !is_default ||
+    const bool is_shown = varying ? configs_vary(among, id) && (knob->is_named_by_value || !is_default ||
                                                           label->length == start)
                                   : knob->is_named_by_value;
     if (!is_shown) continue;

@@ -47,6 +47,8 @@ typedef struct {
 typedef ARRAY(Config) ConfigList;
 
 Config config_default(void);
+bool config_equal(const Config *left, const Config *right);
+bool configs_vary(const ConfigList *configs, KnobId knob);
 bool config_has_lua(const Config *config);
 EngineOptions config_engine_options(const Config *config, scaled hsize);
 // False, with the reason, for an impossible combination.

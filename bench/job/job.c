@@ -90,7 +90,24 @@ void job_close(Job *job) {
   *job = (Job){0};
 }
 
+bool job_text_exists(const char *text_name, Error *error) {
+  Job job = {0};
+  const bool exists = find_text(&job, text_name, error) &&
+                      (strcmp(text_name, "-") == 0 || access(buffer_text(&job.path), R_OK) == 0 ||
+                       error_set(error, "cannot read %s: %s", text_name, strerror(errno)));
+  job_close(&job);
+  return exists;
+}
+
+const char *job_text_name(const Job *job) {
+  return job->is_bundled ? basename(job->path.bytes) : job->text.name;
+}
+
 void job_warn(const Job *job) {
+  Buffer missing = {0};
+  if (font_set_describe_missing(job->fonts, &missing))
+    fprintf(stderr, "tsbench: warning: %s\n", buffer_text(&missing));
+  buffer_free(&missing);
   Error warning;
   if (!patterns_cover_text(job->patterns, &job->text, &warning))
     fprintf(stderr, "tsbench: warning: %s\n", warning.message);
@@ -101,6 +118,20 @@ void job_warn(const Job *job) {
 
 EngineOptions job_engine_options(const Job *job, const Config *config) {
   return config_engine_options(config, (scaled)job->arguments->shared[OPTION_HSIZE].number);
+}
+
+bool job_check_config(const Job *job, const Config *config, Error *error) {
+  const EngineOptions options = job_engine_options(job, config);
+  return config_check(config, error) && storage_check(&options.storage, error);
+}
+
+Config job_quickest_config(const Job *job, const Config *like) {
+  Config config = config_default();
+  config.values[KNOB_LAYOUT] = LAYOUT_ID_runs;
+  config.values[KNOB_PASSES] = PASSES_FUSED;
+  config.values[KNOB_SHAPER] = like->values[KNOB_SHAPER];
+  // TeX input may lean on Lua, and on a plugin.
+  return job->text.format == FORMAT_TEX ? *like : config;
 }
 
 ScriptOptions job_script_options(const Job *job, const Config *config) {
@@ -117,7 +148,7 @@ ScriptOptions job_script_options(const Job *job, const Config *config) {
 bool typesetter_open(Typesetter *typesetter, const Job *job, const Config *config, bool quiet,
                      Error *error) {
   *typesetter = (Typesetter){0};
-  if (!config_check(config, error)) return false;
+  if (!job_check_config(job, config, error)) return false;
   const EngineOptions options = job_engine_options(job, config);
   typesetter->engine = engine_new(&options, job->fonts, job->patterns, error);
   if (!typesetter->engine) return false;

@@ -19,9 +19,17 @@ typedef struct {
 // also after a failure.
 bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error);
 void job_close(Job *job);
+// Whether job_open would find the text.
+bool job_text_exists(const char *text_name, Error *error);
+// For a report: a bundled text's is its bare name.
+const char *job_text_name(const Job *job);
 // Prints what the user should know about the text and its fonts. Call it once, after a run.
 void job_warn(const Job *job);
 
+// False, with the reason, for a configuration that is impossible, or is so for this text.
+bool job_check_config(const Job *job, const Config *config, Error *error);
+// The cheapest configuration that reads the same font tables as `like`.
+Config job_quickest_config(const Job *job, const Config *like);
 EngineOptions job_engine_options(const Job *job, const Config *config);
 ScriptOptions job_script_options(const Job *job, const Config *config);
 

@@ -136,3 +136,10 @@ Figure format_duration(double ns) {
 Figure format_bytes(double bytes) {
   return format_with_unit(bytes, (const char *const[]){"B", "kB", "MB", "GB"});
 }
+
+Figure format_plural(double count, const char *noun) {
+  Figure figure;
+  snprintf(figure.text, sizeof figure.text, "%.26s %.19s%s", format_count(count, 0).text, noun,
+           count == 1 ? "" : "s");
+  return figure;
+}

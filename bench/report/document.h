@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
   ARRAY(Block) blocks;
+  bool omits_csv; // no CSV is wanted, so a large table for it alone can be left out
   bool failed;
 } Document;
 
@@ -68,3 +69,4 @@ typedef struct {
 Figure format_count(double value, int decimals);
 Figure format_duration(double ns); // three digits and a unit
 Figure format_bytes(double bytes);
+Figure format_plural(double count, const char *noun); // "1 page", "1,200 pages"

@@ -45,6 +45,11 @@ const char *json_text_at(const json_t *object, const char *key) {
   return text ? text : "";
 }
 
+bool json_append_at(json_t *object, const char *key, json_t *value) {
+  if (!json_object_get(object, key)) json_object_set_new(object, key, json_array());
+  return json_array_append_new(json_object_get(object, key), value) == 0;
+}
+
 static json_t *processor_name(void) {
   FILE *const stream = fopen("/proc/cpuinfo", "re");
   char line[256], name[256];
@@ -99,13 +104,17 @@ json_t *result_describe_text(const Job *job) {
     bytes += text->paragraphs[index].length;
   json_t *const object =
       json_pack("{so sb ss sI so so sI sI}", "name",
-                json_text(job->is_bundled ? basename(job->path.bytes) : text->name), "bundled",
+                json_text(job_text_name(job)), "bundled",
                 job->is_bundled, "format", shared_options[OPTION_FORMAT].choices[text->format],
                 "bytes", (json_int_t)bytes, "paragraphs",
                 json_figure(text->format == FORMAT_TEX ? NAN : (double)text->paragraph_count),
                 "hash", json_sprintf("%016" PRIx64, text_hash(text)), "hsize_sp",
                 (json_int_t)arguments->shared[OPTION_HSIZE].number, "size_sp",
                 (json_int_t)arguments->shared[OPTION_SIZE].number);
+  json_object_set_new(object, "paragraph_rule",
+                      text->format == FORMAT_TEX
+                          ? json_null()
+                          : json_string(shared_options[OPTION_PARAGRAPHS].choices[text->rule]));
   static const struct {
     const char *key;
     SharedOption option;

@@ -25,3 +25,5 @@ json_t *json_figure(double value);
 // These read a member whatever the file holds: NAN or "" if it is missing or of another type.
 double json_figure_at(const json_t *object, const char *key);
 const char *json_text_at(const json_t *object, const char *key);
+// Appends `value`, which it takes over, to the array at `key`, making that if need be.
+bool json_append_at(json_t *object, const char *key, json_t *value);

@@ -1,0 +1,109 @@
+#include "bench/measure/measure.h"
+#include "bench/job/comparison.h"
+#include "bench/measure/cache.h"
+#include "bench/report/progress.h"
+
+#include <stdlib.h>
+
+enum { OWN_PAGES, OWN_SIMULATE };
+
+// The standard comparison is a first look at large differences; knobs ask a finer question.
+#define STANDARD_BUDGET_SECONDS 1.2
+#define BUDGET_SECONDS 8.0
+
+static void note_varied_knobs(const ConfigList *configs, json_t *result) {
+  json_t *const keys = json_array();
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
+    if (configs_vary(configs, knob)) json_array_append_new(keys, json_string(knobs[knob].key));
+  json_object_set_new(result, "varied", keys);
+}
+
+// Keeps the possible configurations, and lists the others in the result.
+static bool sift(const Job *job, const ConfigList *all, ConfigList *kept, json_t *result,
+                 Error *error) {
+  const size_t text = json_array_size(json_object_get(result, "texts"));
+  for (const Config *config = all->items; config < all->items + all->count; config++) {
+    if (job_check_config(job, config, error)) {
+      if (!ARRAY_PUSH(kept, *config)) return error_out_of_memory(error);
+      continue;
+    }
+    Buffer label = {0};
+    config_label(config, all, &label);
+    json_append_at(result, "skipped",
+                   json_pack("{ss sI so}", "label", buffer_text(&label), "text", (json_int_t)text,
+                             "reason", json_text(error->message)));
+    buffer_free(&label);
+  }
+  return kept->count > 0;
+}
+
+static bool wants_pages(const Arguments *arguments) {
+  const OptionValue *const shared = arguments->shared;
+  return arguments->own[OWN_PAGES].given || shared[OPTION_JSON].given ||
+         shared[OPTION_CHART].given || shared[OPTION_HTML].given;
+}
+
+static bool measure_text(const Job *job, json_t *result, Error *error) {
+  const Arguments *const arguments = job->arguments;
+  const bool is_standard = !arguments_have_knobs(arguments) && !arguments->config.plugins;
+  const MeasureOptions options = {
+      .plan =
+          round_plan(arguments, "Timing", is_standard ? STANDARD_BUDGET_SECONDS : BUDGET_SECONDS),
+      .cache = arguments->shared[OPTION_CACHE].number,
+      .keeps_pages = wants_pages(arguments)};
+  ConfigList all = {0}, kept = {0};
+  const bool done = comparison_list(job, &all, error) && sift(job, &all, &kept, result, error) &&
+                    measure_configs(job, &kept, &options, result, error);
+  note_varied_knobs(&kept, result);
+  free(all.items);
+  free(kept.items);
+  return done;
+}
+
+static bool measure_texts(const Arguments *arguments, json_t *result, Error *error) {
+  const OptionValue *const simulate = &arguments->own[OWN_SIMULATE];
+  bool done = true;
+  // A misspelt last text should not cost the measurement of the others.
+  for (size_t index = 1; index < arguments->operands.count && done; index++)
+    done = job_text_exists(arguments->operands.items[index], error);
+  for (size_t index = 0; index < arguments->operands.count && done && !interrupt_is_pending();
+       index++) {
+    Job job;
+    done = job_open(&job, arguments, arguments->operands.items[index], error) &&
+           (simulate->given ? cache_run_child(&job, simulate->number, error)
+                            : measure_text(&job, result, error));
+    job_close(&job);
+  }
+  return done;
+}
+
+static Status run(const Arguments *arguments, Error *error) {
+  json_t *const result = result_new(arguments);
+  json_object_set_new(result, "page_rows", json_boolean(arguments->own[OWN_PAGES].given));
+  json_object_set_new(result, "skipped", json_array());
+  const bool done = result_check_outputs(arguments, error) &&
+                    measure_texts(arguments, result, error) &&
+                    (arguments->own[OWN_SIMULATE].given || result_publish(arguments, result, error));
+  json_decref(result);
+  return status_of(done);
+}
+
+const Command command_measure = {
+    .name = "measure",
+    .summary = "compare configurations: pages/s, time by phase, cache misses",
+    .usage = "[--pages] [KNOBS] TEXT...",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .takes = TAKES_KNOB_LISTS | TAKES_TEXT | TAKES_PLUGINS | TAKES_ROUNDS | TAKES_CACHE |
+             TAKES_JSON | TAKES_EXPORTS,
+    .options = {[OWN_PAGES] = {"pages", VALUE_NONE, NULL, "add a row for each page"},
+                [OWN_SIMULATE] = {SIMULATE_OPTION, VALUE_COUNT, "PARAGRAPHS",
+                                  .maximum = UINT32_MAX}},
+    .examples = {{"--pages japanese.txt", "TeX's way, LuaTeX's, and LuaTeX's with Lua, by page"},
+                 {"--layout all --passes all --cache off english.txt", "eight configurations"},
+                 {"--glyph-bytes 56,128,256,512 --chart size.svg book.txt",
+                  "time and misses against the size of a node"},
+                 {"--plugin my.lua --json new.json book.txt", "what a plugin costs"}},
+    .run = run,
+    .present = present_measurement,
+};

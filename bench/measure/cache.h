@@ -1,0 +1,18 @@
+// Instructions and cache misses for each page, from runs of their own.
+#pragma once
+
+#include "bench/measure/pmu.h"
+#include "bench/measure/subject.h"
+
+// The hidden option of `measure` that makes it Callgrind's child.
+#define SIMULATE_OPTION "simulate"
+
+// Settles `auto`. `note` says why there is no better source; a source that was asked for by name
+// and cannot be had is an error, with the message in `note`.
+bool cache_choose(CacheChoice *choice, Error *note);
+
+bool cache_count(Subject *subject, const PmuEvent events[EVENT_COUNT], Error *error);
+// The subjects have had their census and their runs with marks.
+bool cache_simulate(Subject *subjects, size_t count, Error *error);
+// The child's side: the first `paragraphs` of the job's text, in the command line's configuration.
+bool cache_run_child(const Job *job, size_t paragraphs, Error *error);

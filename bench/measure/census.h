@@ -1,0 +1,30 @@
+// What is exact about a run: its digest, its pages' contents, its counters and its memory. All of
+// it comes from one untimed run.
+#pragma once
+
+#include "bench/job/trial.h"
+#include "bench/measure/ledger.h"
+
+#define AS_COUNTER_ID(member) COUNTER_##member,
+typedef enum { COUNTERS(AS_COUNTER_ID) COUNTER_COUNT } CounterId;
+extern const char *const counter_names[COUNTER_COUNT];
+
+typedef struct {
+  uint64_t lines, glyphs, nodes, node_bytes;
+  size_t paragraphs_done; // when the page was
+} PageCensus;
+
+typedef struct {
+  uint64_t digest;
+  ARRAY(PageCensus) pages;
+  Ledger counters; // by CounterId
+  uint64_t totals[COUNTER_COUNT];
+  json_t *lua_calls; // by name; NULL without Lua
+  size_t peak_bytes;
+  size_t phase_bytes[PHASE_COUNT]; // by how much each phase raised the peak
+} Census;
+
+// `trial` names the job, the configuration and the text. The caller ends the census with
+// census_free, also after a failure.
+bool census_take(Census *census, Trial trial, Error *error);
+void census_free(Census *census);

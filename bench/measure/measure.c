@@ -1,0 +1,211 @@
+#include "bench/measure/measure.h"
+
+#include "bench/measure/cache.h"
+#include "bench/report/progress.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Runs with marks give shares, which settle sooner than ratios do.
+enum { MARKED_PERIOD = 3 };
+
+typedef struct {
+  const Job *job;
+  const ConfigList *configs;
+  const MeasureOptions *options;
+  Subject *subjects;
+  Rounds rounds; // each subject without marks, then each with them
+  double first_use_ns;
+  CacheChoice cache;
+  Error cache_note;
+} Measurement;
+
+static void name_subject(Measurement *measurement, size_t index) {
+  const ConfigList *const configs = measurement->configs;
+  const Config *const config = &configs->items[index];
+  Buffer *const label = &measurement->subjects[index].label;
+  if (measurement->options->labels) {
+    buffer_append_text(label, measurement->options->labels[index]);
+    return;
+  }
+  config_label(config, configs, label);
+  size_t copy = 1;
+  for (size_t earlier = 0; earlier < index; earlier++)
+    copy += config_equal(config, &configs->items[earlier]);
+  if (copy > 1) buffer_format(label, " (%zu)", copy);
+}
+
+// Fonts read their tables as characters first call for them. That is start-up too, and is what a
+// first run takes more than a second.
+static bool warm_fonts(Measurement *measurement, Error *error) {
+  const Config quickest = job_quickest_config(measurement->job, &measurement->configs->items[0]);
+  Trial first = {.job = measurement->job, .config = &quickest}, second = first;
+  if (!trial_run(&first, error) || !trial_run(&second, error)) return false;
+  measurement->first_use_ns = fmax((double)first.ns - (double)second.ns, 0);
+  return true;
+}
+
+static bool check_digest(const Subject *subjects, size_t index, Error *error) {
+  const Subject *const subject = &subjects[index];
+  for (const Subject *earlier = subjects; earlier < subject; earlier++)
+    if (config_must_agree(earlier->trial.config, subject->trial.config) &&
+        earlier->census.digest != subject->census.digest)
+      return error_set(error,
+                       "'%s' and '%s' must typeset the same pages, but their digests are %016" PRIx64
+                       " and %016" PRIx64,
+                       buffer_text(&earlier->label), buffer_text(&subject->label),
+                       earlier->census.digest, subject->census.digest);
+  return true;
+}
+
+static bool take_censuses(Measurement *measurement, Error *error) {
+  const ConfigList *const configs = measurement->configs;
+  size_t speaker = 0; // plugins print once, in the first run that loads them
+  while (speaker + 1 < configs->count && !configs->items[speaker].plugins) speaker++;
+  Progress progress;
+  progress_start(&progress, "Warming up");
+  bool done = true;
+  for (size_t index = 0; index < configs->count && done; index++) {
+    Subject *const subject = &measurement->subjects[index];
+    subject->trial = (Trial){.job = measurement->job, .config = &configs->items[index]};
+    subject->timer.trial = subject->trial;
+    name_subject(measurement, index);
+    Trial trial = subject->trial;
+    trial.speaks = index == speaker;
+    if (trial.speaks) progress_end(&progress);
+    done = census_take(&subject->census, trial, error) &&
+           check_digest(measurement->subjects, index, error);
+    progress_update(&progress, (double)(index + 1) / (double)configs->count);
+  }
+  progress_end(&progress);
+  return done;
+}
+
+static bool run_without_marks(void *context, double *ns, Error *error) {
+  Subject *const subject = context;
+  Trial trial = subject->trial;
+  if (!trial_run(&trial, error)) return false;
+  *ns = (double)trial.ns;
+  return (ARRAY_PUSH(&subject->setup_ns, (double)trial.setup_ns) &&
+          (!trial.pdf_bytes || ARRAY_PUSH(&subject->finish_ns, (double)trial.finish_ns))) ||
+         error_out_of_memory(error);
+}
+
+static bool time_subjects(Measurement *measurement, Error *error) {
+  const size_t count = measurement->configs->count;
+  const size_t *const baselines = measurement->options->baselines;
+  Variant *const variants = measurement->rounds.variants;
+  for (size_t index = 0; index < count; index++) {
+    Subject *const subject = &measurement->subjects[index];
+    variants[index] =
+        (Variant){subject, run_without_marks, .baseline = baselines ? baselines[index] : 0};
+    variants[count + index] = (Variant){&subject->timer, phase_timer_run, .period = MARKED_PERIOD};
+  }
+  measurement->rounds.variant_count = 2 * count;
+  RoundPlan plan = measurement->options->plan;
+  plan.is_warm = true;
+  const bool done = rounds_run(&measurement->rounds, &plan, error);
+  for (size_t index = 0; index < count; index++) variants[index].baseline = 0;
+  return done;
+}
+
+// The times stand even if this fails, so a failure becomes the note on the missing columns.
+static void count_misses(Measurement *measurement) {
+  const size_t count = measurement->configs->count;
+  Subject *const subjects = measurement->subjects;
+  Error *const note = &measurement->cache_note;
+  if (measurement->cache == CACHE_OFF) return;
+  if (measurement->rounds.interrupted) {
+    error_set(note, "interrupted");
+  } else if (measurement->cache == CACHE_PMU) {
+    for (size_t index = 0; index < count; index++)
+      if (!cache_count(&subjects[index], hardware_events, note))
+        ledger_free(&subjects[index].cache.pages);
+  } else {
+    cache_simulate(subjects, count, note);
+  }
+}
+
+static json_t *describe_text(const Measurement *measurement) {
+  const Job *const job = measurement->job;
+  json_t *const text = result_describe_text(job);
+  json_object_set_new(text, "startup",
+                      json_pack("{sI sI sI}", "text_ns", (json_int_t)job->text_ns, "fonts_ns",
+                                (json_int_t)job->fonts_ns + (json_int_t)measurement->first_use_ns,
+                                "patterns_ns", (json_int_t)job->patterns_ns));
+  rounds_describe(&measurement->rounds, text);
+  const char *const note = measurement->cache_note.message;
+  json_object_set_new(text, "cache_note", *note ? json_text(note) : json_null());
+  return text;
+}
+
+static json_t *describe_run(const Measurement *measurement, size_t index, size_t text,
+                            double mark_ns) {
+  const Job *const job = measurement->job;
+  const Rounds *const rounds = &measurement->rounds;
+  const Subject *const subject = &measurement->subjects[index];
+  json_t *const run = json_pack("{ss sI so}", "label", buffer_text(&subject->label), "text",
+                                (json_int_t)text, "config", config_json(subject->trial.config));
+  const double ns = rounds_time(rounds, index).value;
+  rounds_describe_variant(rounds, index, run);
+  json_object_set_new(
+      run, "marks",
+      json_pack("{sI sf so}", "count", (json_int_t)subject->timer.clock_reads, "overhead",
+                mark_ns * (double)subject->timer.clock_reads / fmax(ns, 1), "measured",
+                ratio_json(rounds_ratio(rounds, measurement->configs->count + index, index))));
+  const double shared_ns =
+      (double)(job->text_ns + job->fonts_ns + job->patterns_ns) + measurement->first_use_ns;
+  const double setup_ns = median_of(subject->setup_ns.items, subject->setup_ns.count).value;
+  json_object_set_new(run, "startup_ns", json_figure(round(shared_ns + setup_ns)));
+  subject_describe(subject, ns, measurement->options->keeps_pages, run);
+  return run;
+}
+
+static bool describe(const Measurement *measurement, json_t *result, Error *error) {
+  const size_t text = json_array_size(json_object_get(result, "texts"));
+  const double mark_ns = phase_mark_ns();
+  bool done = json_append_at(result, "texts", describe_text(measurement));
+  for (size_t index = 0; index < measurement->configs->count && done; index++)
+    done = json_append_at(result, "runs", describe_run(measurement, index, text, mark_ns));
+  return done || error_out_of_memory(error);
+}
+
+static void subject_free(Subject *subject) {
+  buffer_free(&subject->label);
+  census_free(&subject->census);
+  phase_timer_free(&subject->timer);
+  free(subject->setup_ns.items);
+  free(subject->finish_ns.items);
+  ledger_free(&subject->cache.pages);
+}
+
+static bool measure(Measurement *measurement, json_t *result, Error *error) {
+  if (!cache_choose(&measurement->cache, &measurement->cache_note))
+    return error_set(error, "%s", measurement->cache_note.message);
+  if (!warm_fonts(measurement, error) || !take_censuses(measurement, error)) return false;
+  job_warn(measurement->job);
+  if (!time_subjects(measurement, error)) return false;
+  count_misses(measurement);
+  return describe(measurement, result, error);
+}
+
+bool measure_configs(const Job *job, const ConfigList *configs, const MeasureOptions *options,
+                     json_t *result, Error *error) {
+  Measurement measurement = {.job = job,
+                             .configs = configs,
+                             .options = options,
+                             .subjects = calloc(configs->count, sizeof(Subject)),
+                             .rounds.variants = calloc(2 * configs->count, sizeof(Variant)),
+                             .cache = options->cache};
+  const bool done = measurement.subjects && measurement.rounds.variants
+                        ? measure(&measurement, result, error)
+                        : error_out_of_memory(error);
+  for (size_t index = 0; measurement.subjects && index < configs->count; index++)
+    subject_free(&measurement.subjects[index]);
+  rounds_free(&measurement.rounds);
+  free(measurement.rounds.variants);
+  free(measurement.subjects);
+  return done;
+}

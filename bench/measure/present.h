@@ -1,0 +1,24 @@
+// Shared by the files that turn a measurement's JSON into tables.
+#pragma once
+
+#include "bench/measure/measure.h"
+
+// The runs of one text, which stand together in "runs".
+typedef struct {
+  const json_t *text, *all;
+  size_t first, count;
+} RunGroup;
+
+static inline const json_t *run_at(const RunGroup *group, size_t index) {
+  return json_array_get(group->all, group->first + index);
+}
+
+// A short name for a run within its group: A to Z, then AA.
+Figure run_letter(size_t index);
+// Whether any run has a figure above 0 at `key` of its member `within`.
+bool any_run_has(const RunGroup *group, const char *within, const char *key);
+// What the title of a table with cache misses must add.
+const char *cache_caveat(const RunGroup *group);
+
+void present_pages(const RunGroup *group, Document *document);
+void present_csv(const RunGroup *group, bool by_page, Document *document);

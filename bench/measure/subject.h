@@ -1,0 +1,24 @@
+// One configuration under measurement, and all that is learnt about it.
+#pragma once
+
+#include "bench/measure/census.h"
+#include "bench/measure/phase_timer.h"
+#include "bench/measure/simulation.h"
+
+typedef struct {
+  CacheChoice source; // CACHE_PMU, CACHE_SIMULATED or CACHE_OFF
+  bool counts[EVENT_COUNT];
+  Ledger pages; // by Event; a simulation may cover only the first pages
+} CacheFigures;
+
+typedef struct {
+  Trial trial; // names the job and the configuration
+  Buffer label;
+  Census census;
+  PhaseTimer timer;
+  Samples setup_ns, finish_ns;
+  CacheFigures cache;
+} Subject;
+
+// Sets what a member of "runs" says of a subject that took `ns` in all.
+void subject_describe(const Subject *subject, double ns, bool with_pages, json_t *run);

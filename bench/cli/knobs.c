@@ -54,7 +54,7 @@ const Knob knobs[KNOB_COUNT] = {
                       CHOICES("linked", "scattered", "array")},
                      "tokens"},
     [KNOB_TOKEN_BYTES] = {{"token-bytes", VALUE_COUNT, "N", "size of a token (the storage's)",
-                           .minimum = 1, .maximum = 1024},
+                           .minimum = 1, .maximum = 256},
                           "token_bytes",
                           .zero_is_inherited = true},
     [KNOB_BACKEND] = {{"backend", VALUE_CHOICE, NULL, "discard pages, or write them as PDF",
@@ -104,16 +104,9 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
   };
 }
 
-bool config_check(const Config *config, Error *error) {
-  const Storage storage = config_storage(config);
-  if (config->values[KNOB_CALLBACKS] == CALLBACKS_ALL &&
-      config->values[KNOB_PASSES] == PASSES_FUSED)
-    return error_set(error, "fused passes cannot be replaced by callbacks");
-  return storage_check(&storage, error);
-}
-
 bool config_must_agree(const Config *left, const Config *right) {
-  return !left->plugins && !right->plugins && left->values[KNOB_SHAPER] == right->values[KNOB_SHAPER];
+  return !left->plugins && !right->plugins &&
+         left->values[KNOB_SHAPER] == right->values[KNOB_SHAPER];
 }
 
 static uint32_t effective_value(const Config *config, KnobId knob) {
@@ -150,27 +143,24 @@ bool configs_vary(const ConfigList *configs, KnobId knob) {
   return false;
 }
 
+// A label always has the layout and the passes, and any other knob that is off its default. A
+// default is spelt out only in a sweep of that one knob.
 void config_label(const Config *config, const ConfigList *among, Buffer *label) {
   size_t varying = 0;
-  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) varying += configs_vary(among, knob);
-  bool plugins_vary = false;
-  for (size_t index = 0; index < among->count; index++)
-    plugins_vary |= among->items[index].plugins != config->plugins;
-
+  for (KnobId knob = 0; among && knob < KNOB_COUNT; knob++) varying += configs_vary(among, knob);
   const size_t start = label->length;
-  for (KnobId id = 0; id < KNOB_COUNT; id++) {
-    const Knob *const knob = &knobs[id];
-    const bool is_default = config->values[id] == knob->option.preset;
-    // A default goes without saying once something else names the configuration.
-    const bool is_shown = varying ? configs_vary(among, id) && (knob->is_named_by_value || !is_default ||
-                                                          label->length == start)
-                                  : knob->is_named_by_value;
-    if (!is_shown) continue;
-    if (label->length > start) buffer_append_text(label, " ");
-    if (!knob->is_named_by_value) buffer_format(label, "%s=", knob->option.name);
-    append_value(config, id, label);
-  }
-  if (plugins_vary && config->plugins) buffer_append_text(label, " +plugin");
+  for (int by_value = 1; by_value >= 0; by_value--)
+    for (KnobId id = 0; id < KNOB_COUNT; id++) {
+      const Knob *const knob = &knobs[id];
+      const bool is_swept = varying == 1 && configs_vary(among, id);
+      if (knob->is_named_by_value != by_value ||
+          !(by_value || is_swept || config->values[id] != knob->option.preset))
+        continue;
+      if (label->length > start) buffer_append_text(label, " ");
+      if (!by_value) buffer_format(label, "%s=", knob->option.name);
+      append_value(config, id, label);
+    }
+  if (config->plugins) buffer_append_text(label, " +plugin");
 }
 
 void config_add_words(const Config *config, WordList *words) {

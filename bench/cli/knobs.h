@@ -51,14 +51,12 @@ bool config_equal(const Config *left, const Config *right);
 bool configs_vary(const ConfigList *configs, KnobId knob);
 bool config_has_lua(const Config *config);
 EngineOptions config_engine_options(const Config *config, scaled hsize);
-// False, with the reason, for an impossible combination.
-bool config_check(const Config *config, Error *error);
 // Whether the two must typeset the same pages.
 bool config_must_agree(const Config *left, const Config *right);
 
 // Every knob by its key, with the layout's own links and size filled in.
 json_t *config_json(const Config *config);
-// Appends a short name that tells `config` from the others in `among`.
+// Appends a short name that tells `config` from the others in `among`, which may be NULL.
 void config_label(const Config *config, const ConfigList *among, Buffer *label);
 // Adds the options that select the configuration's knobs.
 void config_add_words(const Config *config, WordList *words);

@@ -81,9 +81,9 @@ static Status run(const Arguments *arguments, Error *error) {
   json_t *const result = result_new(arguments);
   json_object_set_new(result, "page_rows", json_boolean(arguments->own[OWN_PAGES].given));
   json_object_set_new(result, "skipped", json_array());
-  const bool done = result_check_outputs(arguments, error) &&
-                    measure_texts(arguments, result, error) &&
-                    (arguments->own[OWN_SIMULATE].given || result_publish(arguments, result, error));
+  const bool done =
+      result_check_outputs(arguments, error) && measure_texts(arguments, result, error) &&
+      (arguments->own[OWN_SIMULATE].given || result_publish(arguments, result, error));
   json_decref(result);
   return status_of(done);
 }

@@ -36,7 +36,8 @@ static void print_summary(const Trial *trial, uint64_t pages, const char *pdf_pa
   if (job->text.format != FORMAT_TEX)
     printf("%s, ", format_plural((double)job->text.paragraph_count, "paragraph").text);
   fputs(format_plural((double)pages, "page").text, stdout);
-  if (pdf_path) printf(", written to %s (%s)", pdf_path, format_bytes((double)trial->pdf_bytes).text);
+  if (pdf_path)
+    printf(", written to %s (%s)", pdf_path, format_bytes((double)trial->pdf_bytes).text);
   putchar('\n');
 }
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "engine/language/coverage.h"
+#include "engine/macro/macro.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -66,6 +67,8 @@ bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error
   const OptionValue *const shared = arguments->shared;
   const uint64_t start_ns = clock_ns();
   if (!find_text(job, text_name, error) || !read_text(job, error)) return false;
+  job->needs_lua = macro_needs_lua(&job->text);
+  job->uses_attributes = macro_uses_attributes(&job->text);
   job->text_ns = clock_ns() - start_ns;
 
   const FontOptions fonts = {.font = shared[OPTION_FONT].text,
@@ -117,12 +120,18 @@ void job_warn(const Job *job) {
 }
 
 EngineOptions job_engine_options(const Job *job, const Config *config) {
-  return config_engine_options(config, (scaled)job->arguments->shared[OPTION_HSIZE].number);
+  EngineOptions options =
+      config_engine_options(config, (scaled)job->arguments->shared[OPTION_HSIZE].number);
+  options.storage.guarded |= job->needs_lua;
+  options.storage.attributes |= job->needs_lua || job->uses_attributes;
+  return options;
 }
 
 bool job_check_config(const Job *job, const Config *config, Error *error) {
   const EngineOptions options = job_engine_options(job, config);
-  return config_check(config, error) && storage_check(&options.storage, error);
+  if (options.passes == PASSES_FUSED && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
+    return error_set(error, "fused passes cannot be replaced by callbacks");
+  return storage_check(&options.storage, error) && token_options_check(&options.tokens, error);
 }
 
 Config job_quickest_config(const Job *job, const Config *like) {

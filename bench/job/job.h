@@ -8,8 +8,9 @@ typedef struct {
   Text text;
   Buffer path; // the file that was read
   bool is_bundled;
-  Buffer piped; // the bytes of a text that cannot be read twice
-  Buffer name;  // TeX's job name
+  Buffer piped;                    // the bytes of a text that cannot be read twice
+  Buffer name;                     // TeX's job name
+  bool needs_lua, uses_attributes; // as TeX input may
   FontSet *fonts;
   Patterns *patterns;
   uint64_t text_ns, fonts_ns, patterns_ns;

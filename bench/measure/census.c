@@ -23,8 +23,11 @@ static const uint64_t *read_counters(const Taker *taker) {
 }
 
 static size_t memory_bytes(const Typesetter *typesetter) {
-  return engine_peak_bytes(typesetter->engine) +
-         (typesetter->script ? script_memory_bytes(typesetter->script) : 0);
+  size_t bytes = engine_peak_bytes(typesetter->engine);
+#ifdef TSBENCH_HAS_LUA_MEMORY
+  if (typesetter->script) bytes += script_memory_bytes(typesetter->script);
+#endif
+  return bytes;
 }
 
 static void begin(void *context, const Typesetter *typesetter) {
@@ -78,8 +81,11 @@ static void end(void *context, const Typesetter *typesetter) {
   mark_phase(taker, taker->phase);
   ledger_close(&census->counters, read_counters(taker));
   if (!typesetter->script) return;
+  (void)note_calls;
+#ifdef TSBENCH_HAS_LUA
   census->lua_calls = json_object();
   script_each_call_count(typesetter->script, note_calls, census->lua_calls);
+#endif
 }
 
 bool census_take(Census *census, Trial trial, Error *error) {
@@ -90,9 +96,11 @@ bool census_take(Census *census, Trial trial, Error *error) {
   trial.begin = begin;
   trial.end = end;
   if (!trial_run(&trial, error)) return false;
+  census->ns = trial.ns;
   if (census->counters.failed) return error_out_of_memory(error);
-  return census->pages.count || error_set(error, "%s makes no pages, so there is nothing to measure",
-                                          job_text_name(trial.job));
+  return census->pages.count ||
+         error_set(error, "%s makes no pages, so there is nothing to measure",
+                   job_text_name(trial.job));
 }
 
 void census_free(Census *census) {

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
   uint64_t digest;
+  uint64_t ns; // the census's own work included
   ARRAY(PageCensus) pages;
   Ledger counters; // by CounterId
   uint64_t totals[COUNTER_COUNT];

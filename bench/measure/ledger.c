@@ -31,7 +31,8 @@ static void take_lines(Ledger *ledger, uint64_t lines, uint64_t *page) {
     const uint64_t held = entry[0], taken = lines < held ? lines : held;
     for (size_t meter = 0; meter < ledger->width; meter++) {
       const uint64_t cost = entry[1 + meter];
-      const uint64_t share = taken == held ? cost : cost / held * taken + cost % held * taken / held;
+      const uint64_t share =
+          taken == held ? cost : cost / held * taken + cost % held * taken / held;
       page[meter] += share;
       entry[1 + meter] -= share;
     }

@@ -13,7 +13,7 @@ typedef struct {
   size_t width;                        // the number of meters
   uint64_t booked[LEDGER_METER_LIMIT]; // their readings at the last mark
   ARRAY(uint64_t) waiting;             // for each paragraph: lines on no page yet, and their costs
-  ARRAY(uint64_t) pages; // a row of costs for each
+  ARRAY(uint64_t) pages;               // a row of costs for each
   bool failed;
 } Ledger;
 

@@ -52,11 +52,12 @@ static bool check_digest(const Subject *subjects, size_t index, Error *error) {
   for (const Subject *earlier = subjects; earlier < subject; earlier++)
     if (config_must_agree(earlier->trial.config, subject->trial.config) &&
         earlier->census.digest != subject->census.digest)
-      return error_set(error,
-                       "'%s' and '%s' must typeset the same pages, but their digests are %016" PRIx64
-                       " and %016" PRIx64,
-                       buffer_text(&earlier->label), buffer_text(&subject->label),
-                       earlier->census.digest, subject->census.digest);
+      return error_set(
+          error,
+          "'%s' and '%s' must typeset the same pages, but their digests are %016" PRIx64
+          " and %016" PRIx64,
+          buffer_text(&earlier->label), buffer_text(&subject->label), earlier->census.digest,
+          subject->census.digest);
   return true;
 }
 

@@ -51,13 +51,13 @@ static void pin_if_hybrid(Pmu *pmu) {
 }
 
 static int open_event(PmuEvent event) {
-  struct perf_event_attr attributes = {
-      .size = sizeof attributes,
-      .type = event.type,
-      .config = event.config,
-      .exclude_kernel = 1,
-      .exclude_hv = 1,
-      .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING};
+  struct perf_event_attr attributes = {.size = sizeof attributes,
+                                       .type = event.type,
+                                       .config = event.config,
+                                       .exclude_kernel = 1,
+                                       .exclude_hv = 1,
+                                       .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+                                                      PERF_FORMAT_TOTAL_TIME_RUNNING};
   const int file = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
   if (file < 0) return -1;
   // Some machines open an event and never run it. One that shares a counter waits for its turn.
@@ -81,10 +81,12 @@ bool pmu_open(Pmu *pmu, const PmuEvent events[EVENT_COUNT], Error *reason) {
     if (event == EVENT_L1D_MISSES && pmu->files[event] < 0) failure = errno;
   }
   if (failure == EACCES || failure == EPERM)
-    return error_set(reason, "hardware counters are not permitted (see kernel.perf_event_paranoid)");
+    return error_set(reason,
+                     "hardware counters are not permitted (see kernel.perf_event_paranoid)");
   if (failure == ENOENT || failure == ENODEV || failure == EOPNOTSUPP || failure == EINVAL)
     return error_set(reason, "this machine has no hardware counter for cache misses");
-  return !failure || error_set(reason, "hardware counters cannot be opened (%s)", strerror(failure));
+  return !failure ||
+         error_set(reason, "hardware counters cannot be opened (%s)", strerror(failure));
 }
 
 uint64_t pmu_scale(uint64_t count, uint64_t enabled_ns, uint64_t running_ns) {

@@ -192,8 +192,8 @@ static void present_digests(const RunGroup *group, Document *document) {
     document_note(document, "The plugin or the shaper makes the pages of %s differ from A's.",
                   buffer_text(&others));
   else
-    document_note(document, "%s %s.", group->count > 1 ? "All set the same pages: digest" : "Digest",
-                  first);
+    document_note(document, "%s %s.",
+                  group->count > 1 ? "All set the same pages: digest" : "Digest", first);
   document->failed |= others.failed;
   buffer_free(&others);
 }

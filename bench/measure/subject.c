@@ -24,8 +24,8 @@ static json_t *page_json(const Subject *subject, size_t page, const double phase
   set_contents(object, subject->census.pages.items[page]);
   const bool has_macros = subject->trial.job->text.format == FORMAT_TEX;
   const uint64_t *const counters = ledger_row(&subject->census.counters, page);
-  for (CounterId id = COUNTER_lua_callbacks; id <= (has_macros ? COUNTER_restores : COUNTER_lua_calls);
-       id++)
+  for (CounterId id = COUNTER_lua_callbacks;
+       id <= (has_macros ? COUNTER_restores : COUNTER_lua_calls); id++)
     set_figure(object, counter_names[id], (double)counters[id]);
   const CacheFigures *const cache = &subject->cache;
   for (Event event = 0; event < EVENT_COUNT; event++)

@@ -89,6 +89,21 @@ json_t *result_new(const Arguments *arguments) {
                    __VERSION__, "harfbuzz", hb_version_string());
 }
 
+Status result_of_job(const Arguments *arguments,
+                     bool (*measure)(const Job *job, json_t *result, Error *error),
+                     bool (*has_finding)(const json_t *result), Error *error) {
+  Job job = {0};
+  json_t *const result = result_new(arguments);
+  const bool done = result_check_outputs(arguments, error) &&
+                    job_open(&job, arguments, arguments->operands.items[0], error) &&
+                    measure(&job, result, error) && result_publish(arguments, result, error);
+  const Status status =
+      done && has_finding && has_finding(result) ? STATUS_FINDING : status_of(done);
+  job_close(&job);
+  json_decref(result);
+  return status;
+}
+
 static uint64_t text_hash(const Text *text) {
   uint64_t hash = text->format == FORMAT_TEX ? hash_bytes(0, text->bytes, text->length) : 0;
   for (size_t index = 0; index < text->paragraph_count; index++)
@@ -103,8 +118,7 @@ json_t *result_describe_text(const Job *job) {
   for (size_t index = 0; index < text->paragraph_count; index++)
     bytes += text->paragraphs[index].length;
   json_t *const object =
-      json_pack("{so sb ss sI so so sI sI}", "name",
-                json_text(job_text_name(job)), "bundled",
+      json_pack("{so sb ss sI so so sI sI}", "name", json_text(job_text_name(job)), "bundled",
                 job->is_bundled, "format", shared_options[OPTION_FORMAT].choices[text->format],
                 "bytes", (json_int_t)bytes, "paragraphs",
                 json_figure(text->format == FORMAT_TEX ? NAN : (double)text->paragraph_count),

@@ -12,6 +12,11 @@ json_t *result_new(const Arguments *arguments);
 // Prints the result through its command's `present`, unless an export takes standard output, and
 // writes the exports that were asked for.
 bool result_publish(const Arguments *arguments, const json_t *result, Error *error);
+// The whole of a command with one text: `measure` fills a new result, which is then published.
+// `has_finding` may be NULL.
+Status result_of_job(const Arguments *arguments,
+                     bool (*measure)(const Job *job, json_t *result, Error *error),
+                     bool (*has_finding)(const json_t *result), Error *error);
 // Reads a saved result, refusing a damaged or newer one. NULL after an error.
 json_t *result_load(const char *path, Error *error);
 

@@ -14,9 +14,12 @@ enum {
   NARROWEST_BAR = 8,
   NARROWEST_TEXT = 16,
   COLUMN_LIMIT = 64,
+  NAMING_COLUMNS = 2, // repeated when a table goes on below
+  ROWS_UNDER_TITLES = 60,
 };
 
 #define BOLD "\033[1m"
+#define DIM "\033[2m"
 #define YELLOW "\033[33m"
 #define PLAIN "\033[0m"
 
@@ -120,35 +123,55 @@ static size_t larger(size_t left, size_t right) {
   return left > right ? left : right;
 }
 
-// Titles fold first when a table is too wide; then bars shrink, and last the texts fold.
-static void fit_columns(const Block *table, size_t count, size_t *widths) {
-  size_t least[COLUMN_LIMIT], total = 0;
-  for (size_t column = 0; column < count; column++) {
-    const Column *const head = &table->columns.items[column];
-    least[column] = head->kind == COLUMN_BAR ? WIDEST_BAR : longest_word(head->title);
-    for (size_t at = column; at < table->cells.count; at += table->columns.count)
-      least[column] = larger(least[column], width_of(table->cells.items[at].text));
-    widths[column] = larger(least[column], width_of(head->title));
-    total += widths[column] + (column ? GAP_COLUMNS : 0);
-  }
-  for (size_t column = count; column-- > 0 && total > PAGE_COLUMNS;) {
-    total -= widths[column] - least[column];
-    widths[column] = least[column];
-  }
-  for (; total > PAGE_COLUMNS; total--) {
+// Which of a table's columns are printed together, and how wide.
+typedef struct {
+  size_t columns[COLUMN_LIMIT], widths[COLUMN_LIMIT], count, gap;
+} Fit;
+
+static size_t total_width(const Fit *fit) {
+  size_t total = 0;
+  for (size_t at = 0; at < fit->count; at++) total += fit->widths[at] + (at ? fit->gap : 0);
+  return total;
+}
+
+// The least that holds the cells unfolded, under a folded title.
+static size_t cells_width(const Block *table, size_t column) {
+  const Column *const head = &table->columns.items[column];
+  size_t width = head->kind == COLUMN_BAR ? WIDEST_BAR : longest_word(head->title);
+  for (size_t at = column; at < table->cells.count; at += table->columns.count)
+    width = larger(width, width_of(table->cells.items[at].text));
+  return width;
+}
+
+static void shrink_columns(const Block *table, Fit *fit, ColumnKind kind, size_t narrowest) {
+  while (total_width(fit) > PAGE_COLUMNS) {
     size_t *widest = NULL;
-    for (size_t column = 0; column < count; column++) {
-      const ColumnKind kind = table->columns.items[column].kind;
-      if (kind == COLUMN_BAR && widths[column] > NARROWEST_BAR) {
-        widest = &widths[column];
-        break;
-      }
-      if (kind == COLUMN_TEXT && widths[column] > (widest ? *widest : NARROWEST_TEXT))
-        widest = &widths[column];
-    }
-    if (!widest) break;
+    for (size_t at = 0; at < fit->count; at++)
+      if (table->columns.items[fit->columns[at]].kind == kind &&
+          fit->widths[at] > (widest ? *widest : narrowest))
+        widest = &fit->widths[at];
+    if (!widest) return;
     --*widest;
   }
+}
+
+// Takes the naming columns and as many from `first` on as fit. When a table is too wide its titles
+// fold, then its bars shrink, its texts fold, and its gaps close.
+static Fit fit_columns(const Block *table, size_t first) {
+  Fit fit = {.gap = GAP_COLUMNS};
+  size_t least[COLUMN_LIMIT];
+  for (size_t column = 0; column < table->columns.count && fit.count < COLUMN_LIMIT; column++) {
+    if (column >= NAMING_COLUMNS && column < first) continue;
+    least[fit.count] = cells_width(table, column);
+    fit.widths[fit.count] = larger(least[fit.count], width_of(table->columns.items[column].title));
+    fit.columns[fit.count++] = column;
+  }
+  if (total_width(&fit) > PAGE_COLUMNS) memcpy(fit.widths, least, fit.count * sizeof *least);
+  shrink_columns(table, &fit, COLUMN_BAR, NARROWEST_BAR);
+  shrink_columns(table, &fit, COLUMN_TEXT, NARROWEST_TEXT);
+  if (total_width(&fit) > PAGE_COLUMNS) fit.gap = 1;
+  while (total_width(&fit) > PAGE_COLUMNS && fit.count > NAMING_COLUMNS + 1) fit.count--;
+  return fit;
 }
 
 static size_t part_width(const char *text, size_t room) {
@@ -160,42 +183,48 @@ static size_t part_width(const char *text, size_t room) {
 }
 
 // `cells` is NULL for the titles. A text that is too wide goes on in the lines below.
-static void print_row(Terminal *terminal, const Block *table, const Cell *cells, size_t count,
-                      const size_t *widths) {
+static void print_row(Terminal *terminal, const Block *table, const Cell *cells, const Fit *fit) {
   const char *rests[COLUMN_LIMIT];
-  for (size_t column = 0; column < count; column++)
-    rests[column] = cells ? cells[column].text : table->columns.items[column].title;
+  for (size_t at = 0; at < fit->count; at++)
+    rests[at] = cells ? cells[fit->columns[at]].text : table->columns.items[fit->columns[at]].title;
   for (bool is_first = true, has_more = true; has_more; is_first = false) {
     has_more = false;
-    for (size_t column = 0; column < count; column++) {
+    for (size_t at = 0; at < fit->count; at++) {
+      const size_t column = fit->columns[at];
       const ColumnKind kind = table->columns.items[column].kind;
-      size_t room = widths[column];
+      size_t room = fit->widths[at];
       if (kind == COLUMN_BAR && cells && is_first && !isnan(cells[column].value)) {
         print_bar(terminal, &cells[column], room);
       } else {
-        const size_t padding = kind == COLUMN_NUMBER ? room - part_width(rests[column], room) : 0;
+        const size_t padding = kind == COLUMN_NUMBER ? room - part_width(rests[at], room) : 0;
         terminal->blanks += padding;
         room -= padding;
-        const size_t used = print_part(terminal, &rests[column], room);
+        const size_t used = print_part(terminal, &rests[at], room);
         terminal->blanks += used < room ? room - used : 0;
       }
-      terminal->blanks += GAP_COLUMNS;
-      has_more |= *rests[column] != '\0';
+      terminal->blanks += fit->gap;
+      has_more |= *rests[at] != '\0';
     }
     end_line(terminal);
   }
 }
 
 static void print_table(Terminal *terminal, const Block *table) {
-  const size_t count = table->columns.count < COLUMN_LIMIT ? table->columns.count : COLUMN_LIMIT;
-  size_t widths[COLUMN_LIMIT];
-  fit_columns(table, count, widths);
   if (*table->text) print_paragraph(terminal, BOLD, "", table->text);
-  set_style(terminal, BOLD);
-  print_row(terminal, table, NULL, count, widths);
-  set_style(terminal, PLAIN);
-  for (size_t row = 0; row < table_row_count(table); row++)
-    print_row(terminal, table, &table->cells.items[row * table->columns.count], count, widths);
+  const size_t rows = table_row_count(table);
+  for (size_t first = 0; first < table->columns.count;) {
+    const Fit fit = fit_columns(table, first);
+    for (size_t row = 0; row < rows; row++) {
+      if (row % ROWS_UNDER_TITLES == 0) {
+        if (row || first) end_line(terminal);
+        set_style(terminal, DIM);
+        print_row(terminal, table, NULL, &fit);
+        set_style(terminal, PLAIN);
+      }
+      print_row(terminal, table, &table->cells.items[row * table->columns.count], &fit);
+    }
+    first = fit.columns[fit.count - 1] + 1;
+  }
 }
 
 void document_print(const Document *document, FILE *stream) {

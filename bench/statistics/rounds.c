@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ADAPTIVE_ROUNDS = 1000 };
+enum { MOST_ADAPTIVE_ROUNDS = 1000, FEWEST_FOR_MEDIAN = 3 };
 
 // Rounds go on for this share of the budget even if the intervals are tight from the start.
 #define LEAST_BUDGET_SHARE 0.1
@@ -46,11 +46,15 @@ static double elapsed_ns(const Runner *runner) {
   return (double)(runner->clock() - runner->start_ns);
 }
 
+static size_t fewest_rounds(const RoundPlan *plan) {
+  return plan->needs_no_interval ? FEWEST_FOR_MEDIAN : FEWEST_FOR_INTERVAL;
+}
+
 // An upper bound on the time left, as tight intervals may end the rounds sooner.
 static double share_done(const Runner *runner, double rounds_done) {
   const RoundPlan *const plan = runner->plan;
   if (plan->fixed_rounds) return rounds_done / plan->fixed_rounds;
-  return fmin(rounds_done / FEWEST_FOR_INTERVAL, elapsed_ns(runner) / plan->budget_ns);
+  return fmin(rounds_done / (double)fewest_rounds(plan), elapsed_ns(runner) / plan->budget_ns);
 }
 
 static bool run_round(Runner *runner, Error *error) {
@@ -88,7 +92,7 @@ static bool wants_another(const Runner *runner) {
   const RoundPlan *const plan = runner->plan;
   const size_t finished = runner->rounds->finished;
   if (plan->fixed_rounds) return finished < plan->fixed_rounds;
-  if (finished < FEWEST_FOR_INTERVAL) return true;
+  if (finished < fewest_rounds(plan)) return true;
   const double spent_ns = elapsed_ns(runner);
   if (finished >= MOST_ADAPTIVE_ROUNDS || spent_ns + spent_ns / (double)finished > plan->budget_ns)
     return false;
@@ -169,6 +173,17 @@ Estimate ratio_from_json(const json_t *object) {
                     json_figure_at(object, "high")};
 }
 
+Samples samples_from_json(const json_t *run) {
+  const json_t *const array = json_object_get(run, "rounds_ns");
+  Samples samples = {0};
+  if (!ARRAY_RESERVE(&samples, json_array_size(array))) return samples;
+  for (size_t index = 0; index < json_array_size(array); index++) {
+    const double ns = json_number_value(json_array_get(array, index));
+    if (ns > 0) samples.items[samples.count++] = ns;
+  }
+  return samples;
+}
+
 void rounds_describe(const Rounds *rounds, json_t *object) {
   json_object_set_new(object, "rounds", json_integer((json_int_t)rounds->finished));
   json_object_set_new(object, "interrupted", json_boolean(rounds->interrupted));
@@ -189,12 +204,16 @@ void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *objec
                       ratio_json(rounds_ratio(rounds, variant, timed->baseline)));
 }
 
+void present_interruption(const json_t *object, Document *document) {
+  if (json_is_true(json_object_get(object, "interrupted")))
+    document_warning(document, "interrupted; the figures are from the rounds that had finished.");
+}
+
 void present_rounds(const json_t *object, Document *document) {
   const double rounds = json_figure_at(object, "rounds");
   const Estimate noise = ratio_from_json(json_object_get(object, "noise_floor"));
   const double noise_floor = fmax(noise.high - 1, 1 - noise.low);
-  if (json_is_true(json_object_get(object, "interrupted")))
-    document_warning(document, "interrupted; the figures are from the rounds that had finished.");
+  present_interruption(object, document);
   if (isnan(noise_floor)) {
     document_warning(document, "an interval or a verdict needs %d rounds, and there %s %s.",
                      FEWEST_FOR_INTERVAL, rounds == 1 ? "was" : "were",

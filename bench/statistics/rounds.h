@@ -21,6 +21,7 @@ typedef struct {
   uint32_t fixed_rounds;   // 0: until the intervals are tight or the budget is spent
   double budget_ns;        // gives way to the fewest rounds that have an interval
   bool is_warm;            // the caller has run each variant once
+  bool needs_no_interval;  // so fewer rounds will do when the budget is spent
   uint64_t (*clock)(void); // NULL for the real one
 } RoundPlan;
 
@@ -47,11 +48,14 @@ Estimate rounds_ratio(const Rounds *rounds, size_t variant, size_t baseline);
 // {"ratio", "low", "high", "verdict"}
 json_t *ratio_json(Estimate ratio);
 Estimate ratio_from_json(const json_t *object);
+// A run's "rounds_ns"; the caller frees the items.
+Samples samples_from_json(const json_t *run);
 // Sets "rounds", "interrupted" and "noise_floor".
 void rounds_describe(const Rounds *rounds, json_t *object);
 // Sets "ns", "ns_low", "ns_high", "rounds_ns" and "versus_baseline".
 void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *object);
 
+void present_interruption(const json_t *object, Document *document);
 // The note on rounds and noise, with its warnings, from what rounds_describe set.
 void present_rounds(const json_t *object, Document *document);
 // Three columns and their cells, from a ratio_json: the ratio, its interval and the verdict.

@@ -1,0 +1,169 @@
+// Finds the runs that answer to each other in two results, and what makes them hard to compare.
+#include "bench/changes/changes.h"
+#include "bench/statistics/rounds.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// One run, with the result that holds it.
+typedef struct {
+  const json_t *result, *run;
+} Side;
+
+typedef enum { MATCH_WITH_TEXT, MATCH_CONFIG, MATCH_POSITION, MATCH_COUNT } Match;
+
+static const json_t *runs_of(const json_t *result) {
+  return json_object_get(result, "runs");
+}
+
+static Side side_at(const json_t *result, size_t index) {
+  return (Side){result, json_array_get(runs_of(result), index)};
+}
+
+static const json_t *text_of(Side side) {
+  return json_array_get(json_object_get(side.result, "texts"),
+                        (size_t)json_integer_value(json_object_get(side.run, "text")));
+}
+
+// A profile is of the run with the plugin, which is the last.
+static const json_t *profile_of(Side side) {
+  const bool is_last =
+      side.run == side_at(side.result, json_array_size(runs_of(side.result)) - 1).run;
+  return is_last ? json_object_get(side.result, "profile") : NULL;
+}
+
+static bool same_at(const json_t *left, const json_t *right, const char *key) {
+  const json_t *const first = json_object_get(left, key), *const second =
+                                                              json_object_get(right, key);
+  return first == second || json_equal(first, second);
+}
+
+static bool matches(Side before, Side after, Match match) {
+  const bool has_config = json_object_get(after.run, "config");
+  return same_at(before.run, after.run, has_config ? "config" : "label") &&
+         (match != MATCH_WITH_TEXT || same_at(text_of(before), text_of(after), "name"));
+}
+
+bool changes_share_simulation(const json_t *old_run, const json_t *new_run) {
+  return strcmp(json_text_at(old_run, "cache_source"), "simulated") == 0 &&
+         same_at(old_run, new_run, "cache_source") &&
+         same_at(json_object_get(old_run, "cache"), json_object_get(new_run, "cache"), "pages");
+}
+
+static void warn(json_t *result, json_t *warning) {
+  const json_t *const warnings = json_object_get(result, "warnings");
+  for (size_t index = 0; index < json_array_size(warnings); index++)
+    if (json_equal(json_array_get(warnings, index), warning)) {
+      json_decref(warning);
+      return;
+    }
+  json_append_at(result, "warnings", warning);
+}
+
+static void warn_of_differences(Side before, Side after, json_t *result) {
+  static const char *const settings[] = {"hsize_sp", "size_sp", "font",
+                                         "cjk_font", "lang",    "patterns"};
+  const json_t *const old_text = text_of(before), *const new_text = text_of(after);
+  const char *const label = json_text_at(after.run, "label");
+  if (!same_at(old_text, new_text, "hash"))
+    warn(result, json_sprintf("the texts differ: %s, then %s", json_text_at(old_text, "name"),
+                              json_text_at(new_text, "name")));
+  for (size_t index = 0; index < COUNT_OF(settings); index++)
+    if (!same_at(old_text, new_text, settings[index]))
+      warn(result, json_sprintf("the page settings differ in %s", settings[index]));
+  if (!same_at(before.run, after.run, "config"))
+    warn(result, json_sprintf("the configurations differ: %s, then %s",
+                              json_text_at(before.run, "label"), label));
+  if (!same_at(before.run, after.run, "digest"))
+    warn(result, json_sprintf("the digests of %s differ, so the pages are not the same", label));
+}
+
+static json_t *member_or_null(const json_t *object, const char *key) {
+  json_t *const member = json_object_get(object, key);
+  return member ? member : json_null();
+}
+
+static double instructions_of(const json_t *run) {
+  return json_figure_at(json_object_get(run, "cache"), "instructions");
+}
+
+static json_t *pair_json(Side before, Side after) {
+  const Samples old_ns = samples_from_json(before.run), new_ns = samples_from_json(after.run);
+  const Estimate change = unpaired_ratio(new_ns.items, new_ns.count, old_ns.items, old_ns.count);
+  free(old_ns.items);
+  free(new_ns.items);
+  const bool has_many_texts = json_array_size(json_object_get(after.result, "texts")) > 1;
+  const bool counts_are_equal = json_object_get(after.run, "counters") &&
+                                same_at(before.run, after.run, "counters") &&
+                                same_at(before.run, after.run, "lua_calls_by_name");
+  return json_pack(
+      "{so sO sO so so sb sO sO so}", "label",
+      json_sprintf("%s%s%s", json_text_at(after.run, "label"), has_many_texts ? " on " : "",
+                   has_many_texts ? json_text_at(text_of(after), "name") : ""),
+      "old_ns", member_or_null(before.run, "ns"), "new_ns", member_or_null(after.run, "ns"),
+      "change", ratio_json(change), "instructions_ratio",
+      json_figure(changes_share_simulation(before.run, after.run)
+                      ? instructions_of(after.run) / instructions_of(before.run)
+                      : NAN),
+      "counts_are_equal", counts_are_equal, "old_phases", member_or_null(before.run, "phases"),
+      "new_phases", member_or_null(after.run, "phases"), "ranking",
+      changes_rank(before.run, after.run, profile_of(before), profile_of(after)));
+}
+
+// Sets partners[new] to old + 1. Runs are matched by position only if nothing else matches.
+static void find_partners(const json_t *older, const json_t *newer, size_t *partners, bool *taken) {
+  const size_t old_count = json_array_size(runs_of(older)), count = json_array_size(runs_of(newer));
+  size_t found = 0;
+  for (Match match = 0; match < MATCH_COUNT; match++) {
+    if (match == MATCH_POSITION && (found || old_count != count)) return;
+    for (size_t index = 0; index < count; index++)
+      for (size_t old = 0; old < old_count && !partners[index]; old++) {
+        if (taken[old] || !(match == MATCH_POSITION ||
+                            matches(side_at(older, old), side_at(newer, index), match)))
+          continue;
+        taken[old] = true;
+        partners[index] = old + 1;
+        found++;
+      }
+  }
+}
+
+static void warn_of_machines(const json_t *older, const json_t *newer, json_t *result) {
+  static const char *const keys[] = {"cpu", "architecture", "cores", "l2_bytes", "l3_bytes"};
+  const json_t *const before = json_object_get(older, "machine");
+  const json_t *const after = json_object_get(newer, "machine");
+  for (size_t index = 0; index < COUNT_OF(keys); index++) {
+    if (same_at(before, after, keys[index])) continue;
+    warn(result,
+         json_sprintf("the machines differ in %s (%s, then %s), so their times do not compare",
+                      keys[index], json_text_at(before, "cpu"), json_text_at(after, "cpu")));
+    return;
+  }
+  if (!same_at(before, after, "system")) warn(result, json_string("the machines' kernels differ"));
+}
+
+void changes_describe(const json_t *older, const json_t *newer, json_t *result) {
+  const size_t old_count = json_array_size(runs_of(older)), count = json_array_size(runs_of(newer));
+  size_t *const partners = calloc(count + 1, sizeof *partners);
+  bool *const taken = calloc(old_count + 1, sizeof *taken);
+  json_object_set_new(result, "warnings", json_array());
+  warn_of_machines(older, newer, result);
+  if (partners && taken) find_partners(older, newer, partners, taken);
+  for (size_t index = 0; partners && index < count; index++) {
+    const Side after = side_at(newer, index);
+    if (!partners[index]) {
+      warn(result, json_sprintf("only the new result has %s", json_text_at(after.run, "label")));
+      continue;
+    }
+    const Side before = side_at(older, partners[index] - 1);
+    warn_of_differences(before, after, result);
+    json_append_at(result, "pairs", pair_json(before, after));
+  }
+  for (size_t old = 0; taken && old < old_count; old++)
+    if (!taken[old])
+      warn(result, json_sprintf("only the old result has %s",
+                                json_text_at(side_at(older, old).run, "label")));
+  free(partners);
+  free(taken);
+}

@@ -27,7 +27,7 @@ static Block *open_table(Document *document) {
   return document->failed ? NULL : &document->blocks.items[document->blocks.count - 1];
 }
 
-static void add_cell(Document *document, Cell cell) {
+static void add_cell(Document *document, TableCell cell) {
   Block *const table = open_table(document);
   if (!table || !cell.text || !ARRAY_PUSH(&table->cells, cell)) lose(document, cell.text);
 }
@@ -61,16 +61,16 @@ void table_column(Document *document, ColumnKind kind, const char *format, ...) 
 
 void table_text(Document *document, const char *format, ...) {
   FORMAT_ARGUMENTS(text, format);
-  add_cell(document, (Cell){.text = text, .value = NAN});
+  add_cell(document, (TableCell){.text = text, .value = NAN});
 }
 
 void table_figure(Document *document, double value, const char *format, ...) {
   if (!isfinite(value)) {
-    add_cell(document, (Cell){.text = strdup(ABSENT), .value = NAN});
+    add_cell(document, (TableCell){.text = strdup(ABSENT), .value = NAN});
     return;
   }
   FORMAT_ARGUMENTS(text, format);
-  add_cell(document, (Cell){.text = text, .value = value});
+  add_cell(document, (TableCell){.text = text, .value = value});
 }
 
 void table_number(Document *document, double value, int decimals) {
@@ -84,7 +84,7 @@ static double within_scale(double position) {
 void table_bar(Document *document, double start, double end) {
   start = within_scale(start);
   end = within_scale(end);
-  add_cell(document, (Cell){strdup(""), fmax(start, end), fmin(start, end)});
+  add_cell(document, (TableCell){strdup(""), fmax(start, end), fmin(start, end)});
 }
 
 void document_free(Document *document) {

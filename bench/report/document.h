@@ -23,14 +23,14 @@ typedef struct {
   char *text;   // as a reader sees it; empty for a bar
   double value; // unrounded; NAN for text and for a figure that was not measured
   double start; // a bar runs from `start` to `value`, on a scale of 0 to 1
-} Cell;
+} TableCell;
 
 typedef struct {
   BlockKind kind;
   char *text; // of a table, its title, which may be empty
   TableUse use;
   ARRAY(Column) columns;
-  ARRAY(Cell) cells; // row after row
+  ARRAY(TableCell) cells; // row after row
 } Block;
 
 typedef struct {

@@ -93,7 +93,7 @@ static void print_paragraph(Terminal *terminal, const char *style, const char *l
   end_line(terminal);
 }
 
-static void print_bar(Terminal *terminal, const Cell *cell, size_t width) {
+static void print_bar(Terminal *terminal, const TableCell *cell, size_t width) {
   static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
   const size_t start = (size_t)fmin(round(cell->start * (double)width), (double)width - 1);
   size_t length = (size_t)lround((cell->value - cell->start) * (double)width * 8);
@@ -183,7 +183,8 @@ static size_t part_width(const char *text, size_t room) {
 }
 
 // `cells` is NULL for the titles. A text that is too wide goes on in the lines below.
-static void print_row(Terminal *terminal, const Block *table, const Cell *cells, const Fit *fit) {
+static void print_row(Terminal *terminal, const Block *table, const TableCell *cells,
+                      const Fit *fit) {
   const char *rests[COLUMN_LIMIT];
   for (size_t at = 0; at < fit->count; at++)
     rests[at] = cells ? cells[fit->columns[at]].text : table->columns.items[fit->columns[at]].title;

@@ -2,6 +2,7 @@
 #include "bench/report/result.h"
 
 #include "base/files.h"
+#include "bench/export/export.h"
 
 #include <string.h>
 
@@ -17,6 +18,8 @@ static size_t count_standard_outputs(const Arguments *arguments) {
 bool result_check_outputs(const Arguments *arguments, Error *error) {
   if (count_standard_outputs(arguments) > 1)
     return error_set(error, "only one result can go to standard output");
+  const char *const chart_path = arguments->shared[OPTION_CHART].text;
+  if (chart_path && !export_chart_check(chart_path, error)) return false;
   for (SharedOption option = OPTION_JSON; option <= OPTION_HTML; option++) {
     if (!arguments->shared[option].given) continue;
     OutputFile file;
@@ -26,16 +29,28 @@ bool result_check_outputs(const Arguments *arguments, Error *error) {
   return true;
 }
 
-static bool write_json(const json_t *result, const char *path, Error *error) {
+static bool write_json(const json_t *result, FILE *stream, Error *error) {
+  const size_t flags = JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS);
+  if (json_dumpf(result, stream, flags) != 0 && !ferror(stream)) return error_out_of_memory(error);
+  fputc('\n', stream);
+  return true;
+}
+
+static bool write_export(SharedOption option, const char *path, const json_t *result,
+                         const Document *document, Error *error) {
   OutputFile file;
   if (!output_open(&file, path, error)) return false;
-  const size_t flags = JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS);
-  if (json_dumpf(result, file.stream, flags) == 0 || ferror(file.stream)) {
-    fputc('\n', file.stream);
-    return output_commit(&file, error);
+  bool done = true;
+  switch (option) {
+  case OPTION_CSV: export_csv(document, file.stream); break;
+  case OPTION_MARKDOWN: export_markdown(document, file.stream); break;
+  case OPTION_CHART: done = export_chart(result, path, file.stream, error); break;
+  case OPTION_HTML: done = export_html(result, document, file.stream, error); break;
+  default: done = write_json(result, file.stream, error);
   }
+  done = done && output_commit(&file, error);
   output_discard(&file);
-  return error_out_of_memory(error);
+  return done;
 }
 
 bool result_publish(const Arguments *arguments, const json_t *result, Error *error) {
@@ -43,10 +58,14 @@ bool result_publish(const Arguments *arguments, const json_t *result, Error *err
   if (!command) return error_out_of_memory(error);
   Document document = {0};
   if (command->present) command->present(result, &document);
+  if (!document.failed && !count_standard_outputs(arguments)) document_print(&document, stdout);
+  export_describe_origin(result, &document);
+  // One export's failure does not cost the others.
   bool done = !document.failed || error_out_of_memory(error);
-  if (done && !count_standard_outputs(arguments)) document_print(&document, stdout);
-  const char *const json_path = arguments->shared[OPTION_JSON].text;
-  done = done && (!json_path || write_json(result, json_path, error));
+  for (SharedOption option = OPTION_JSON; option <= OPTION_HTML && !document.failed; option++) {
+    const char *const path = arguments->shared[option].text;
+    if (path && !write_export(option, path, result, &document, error)) done = false;
+  }
   document_free(&document);
   return done;
 }

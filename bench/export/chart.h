@@ -1,0 +1,55 @@
+// Charts as data, apart from how they are drawn. A zeroed Charts is empty. Running out of memory
+// sets `failed`, which stays set. Strings are plain UTF-8, and a NAN is left out of the picture.
+#pragma once
+
+#include "base/process.h"
+#include "bench/statistics/statistics.h"
+
+typedef enum { PANEL_BARS, PANEL_LINES } PanelKind;
+
+typedef struct {
+  const char *title; // borrowed; with its unit, unless it is a time
+  const char *object; // borrowed too: a word that ends the title, or NULL
+  bool is_time;      // the values are nanoseconds, shown in a unit that fits them
+  bool is_logarithmic;
+} Axis;
+
+// A point of a line, or a stretch of the bar in row `position`, from `start` to the value.
+typedef struct {
+  size_t series;
+  double position, start;
+  Estimate estimate;
+} Mark;
+
+typedef struct {
+  PanelKind kind;
+  char *title;
+  Axis positions, values;
+  WordList series;        // the names in the key; one empty name needs no key
+  WordList labels, notes; // before and after each row of bars
+  ARRAY(Mark) marks;
+} Panel;
+
+// One picture: panels one above the other.
+typedef ARRAY(Panel) Chart;
+
+typedef struct {
+  ARRAY(Chart) list;
+  bool failed;
+} Charts;
+
+// Each of these adds to what was begun last. A chart or panel that gets no mark is dropped.
+void chart_begin(Charts *charts);
+void chart_bars(Charts *charts, Axis values, const char *format, ...) PRINTF_LIKE(3);
+void chart_row(Charts *charts, const char *label, const char *format, ...) PRINTF_LIKE(3);
+void chart_bar(Charts *charts, const char *series, double start, Estimate end);
+void chart_lines(Charts *charts, Axis positions, Axis values, const char *format, ...)
+    PRINTF_LIKE(4);
+void chart_point(Charts *charts, const char *series, double position, Estimate value);
+// Ends the list. False if memory ran out.
+bool charts_finish(Charts *charts, Error *error);
+void charts_free(Charts *charts);
+
+// An estimate with no interval.
+Estimate exactly(double value);
+Estimate estimate_times(Estimate estimate, double factor);

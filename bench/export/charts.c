@@ -1,0 +1,194 @@
+#include "bench/export/charts.h"
+
+#include "bench/report/result.h"
+#include "bench/statistics/rounds.h"
+
+#include <math.h>
+#include <string.h>
+
+static const Axis time_axis = {"time", .is_time = true};
+
+Estimate time_from_json(const json_t *object) {
+  return (Estimate){json_figure_at(object, "ns"), json_figure_at(object, "ns_low"),
+                    json_figure_at(object, "ns_high")};
+}
+
+void chart_phases(Charts *charts, const json_t *phases, double scale) {
+  double start = 0;
+  const char *name = NULL;
+  const json_t *ns = NULL;
+  json_object_foreach((json_t *)phases, name, ns) {
+    const double end = start + scale * json_number_value(ns);
+    if (end > start) chart_bar(charts, name, start, exactly(end));
+    start = end;
+  }
+}
+
+static const char *text_name(const json_t *result) {
+  return json_text_at(json_array_get(json_object_get(result, "texts"), 0), "name");
+}
+
+static void chart_total(Charts *charts, const char *label, double ns) {
+  chart_row(charts, label, "%s", format_duration(ns).text);
+  chart_bar(charts, "total", 0, exactly(ns));
+}
+
+static void charts_of_explanation(const json_t *result, Charts *charts) {
+  const json_t *const steps = json_object_get(result, "steps"), *step = NULL;
+  size_t index = 0;
+  double reached = json_figure_at(result, "start_ns");
+  chart_begin(charts);
+  chart_bars(charts, time_axis, "From TeX's way to LuaTeX's, with 95%% intervals: %s",
+             text_name(result));
+  chart_total(charts, "TeX's way", reached);
+  json_array_foreach(steps, index, step) {
+    const Estimate added = time_from_json(step);
+    chart_row(charts, json_text_at(step, "factor"), "%s%s", added.value < 0 ? "−" : "+",
+              format_duration(fabs(added.value)).text);
+    chart_bar(charts, added.value < 0 ? "saved" : "added", reached,
+              (Estimate){reached + added.value, reached + added.low, reached + added.high});
+    reached += added.value;
+  }
+  chart_total(charts, "LuaTeX's way", json_figure_at(result, "end_ns"));
+
+  chart_begin(charts);
+  chart_bars(charts, (Axis){"time saved", .is_time = true},
+             "Each factor taken alone out of LuaTeX's way");
+  json_array_foreach(steps, index, step) {
+    const double saved = json_figure_at(step, "removed_ns");
+    chart_row(charts, json_text_at(step, "factor"), "%s", format_duration(saved).text);
+    chart_bar(charts, "", 0, exactly(saved));
+  }
+}
+
+static void add_growth(const json_t *series, Charts *charts) {
+  Buffer name = {0};
+  size_t index = 0, place = 0;
+  const json_t *fit = NULL, *point = NULL;
+  json_array_foreach(json_object_get(series, "fits"), index, fit) {
+    const char *const phase = json_text_at(fit, "phase");
+    const double exponent = json_figure_at(fit, "time_exponent");
+    buffer_clear(&name);
+    buffer_append_text(&name, phase);
+    if (!isnan(exponent)) buffer_format(&name, " (exponent %.2f)", exponent);
+    json_array_foreach(json_object_get(series, "points"), place, point) {
+      chart_point(charts, buffer_text(&name), json_figure_at(point, "characters"),
+                  index ? exactly(json_figure_at(json_object_get(point, "phases"), phase))
+                        : time_from_json(point));
+    }
+  }
+  charts->failed |= name.failed;
+  buffer_free(&name);
+}
+
+static void charts_of_scaling(const json_t *result, Charts *charts) {
+  const json_t *const all = json_object_get(result, "series"), *series = NULL, *point = NULL;
+  const Axis size = {"characters", .is_logarithmic = true};
+  size_t index = 0, place = 0;
+  chart_begin(charts);
+  json_array_foreach(all, index, series) {
+    chart_lines(charts, size, (Axis){"time", .is_time = true, .is_logarithmic = true},
+                "Time as the %s grows: %s", json_text_at(series, "name"), text_name(result));
+    add_growth(series, charts);
+  }
+  chart_begin(charts);
+  chart_lines(charts, size, (Axis){"peak memory (kB)", .is_logarithmic = true},
+              "Memory, by what grows");
+  json_array_foreach(all, index, series) {
+    json_array_foreach(json_object_get(series, "points"), place, point) {
+      chart_point(charts, json_text_at(series, "name"), json_figure_at(point, "characters"),
+                  exactly(json_figure_at(point, "peak_bytes") / 1000));
+    }
+  }
+}
+
+static void charts_of_comparison(const json_t *result, Charts *charts) {
+  size_t index = 0;
+  const json_t *pair = NULL;
+  chart_begin(charts);
+  chart_bars(charts, time_axis, "Time by phase, old and new, with the new time's 95%% interval");
+  json_array_foreach(json_object_get(result, "pairs"), index, pair) {
+    const Estimate change = ratio_from_json(json_object_get(pair, "change"));
+    const double old_ns = json_figure_at(pair, "old_ns"), new_ns = json_figure_at(pair, "new_ns");
+    Buffer label = {0};
+    buffer_format(&label, "%s, old", json_text_at(pair, "label"));
+    chart_row(charts, buffer_text(&label), "%s", format_duration(old_ns).text);
+    chart_phases(charts, json_object_get(pair, "old_phases"), 1);
+    chart_row(charts, "new", "%s (%+.1f%%)", format_duration(new_ns).text,
+              100 * (change.value - 1));
+    chart_phases(charts, json_object_get(pair, "new_phases"), 1);
+    chart_bar(charts, "", new_ns, (Estimate){new_ns, old_ns * change.low, old_ns * change.high});
+    charts->failed |= label.failed;
+    buffer_free(&label);
+  }
+}
+
+static const char *engine_kind(const json_t *engine) {
+  return strcmp(json_text_at(engine, "name"), "tsbench") == 0 ? "tsbench" : "peers";
+}
+
+static void charts_of_peers(const json_t *result, Charts *charts) {
+  const json_t *const engines = json_object_get(result, "engines"), *engine = NULL;
+  size_t index = 0;
+  chart_begin(charts);
+  chart_bars(charts, (Axis){.title = "pages per second, without start-up"}, "%s, %s: %s",
+             json_is_true(json_object_get(result, "pdf")) ? "Speed with PDF" : "Speed",
+             "with 95% intervals", text_name(result));
+  json_array_foreach(engines, index, engine) {
+    const Estimate time = time_from_json(json_object_get(engine, "typesetting"));
+    const double work = json_figure_at(engine, "pages") * 1e9;
+    chart_row(charts, json_text_at(engine, "label"), "%s", format_count(work / time.value, 0).text);
+    chart_bar(charts, engine_kind(engine), 0,
+              time.low > 0 ? (Estimate){work / time.value, work / time.high, work / time.low}
+                           : exactly(work / time.value));
+  }
+  chart_bars(charts, time_axis, "Start-up: a whole process that sets one paragraph");
+  json_array_foreach(engines, index, engine) {
+    const Estimate time = time_from_json(json_object_get(engine, "startup"));
+    chart_row(charts, json_text_at(engine, "label"), "%s", format_duration(time.value).text);
+    chart_bar(charts, engine_kind(engine), 0, time);
+  }
+}
+
+static void charts_of_experiments(const json_t *result, Charts *charts) {
+  size_t index = 0, place = 0;
+  const json_t *experiment = NULL, *variant = NULL;
+  chart_begin(charts);
+  json_array_foreach(json_object_get(result, "experiments"), index, experiment) {
+    const json_t *const swept = json_object_get(experiment, "swept");
+    const char *const title = json_text_at(experiment, "title");
+    const Axis positions = {json_text_at(swept, "name"),
+                            .is_logarithmic = json_is_true(json_object_get(swept, "logarithmic"))};
+    const Axis values = {"time per", json_text_at(experiment, "item"), .is_time = true};
+    if (json_is_object(swept))
+      chart_lines(charts, positions, values, "%s", title);
+    else
+      chart_bars(charts, values, "%s", title);
+    json_array_foreach(json_object_get(experiment, "variants"), place, variant) {
+      const char *const label = json_text_at(variant, "label");
+      const Estimate time = time_from_json(variant);
+      if (json_is_object(swept)) {
+        chart_point(charts, label, json_figure_at(variant, "at"), time);
+      } else {
+        chart_row(charts, label, "%s", format_duration(time.value).text);
+        chart_bar(charts, "", 0, time);
+      }
+    }
+  }
+}
+
+static const struct {
+  const char *command;
+  void (*add)(const json_t *result, Charts *charts);
+} chart_makers[] = {
+    {"measure", charts_of_measurement}, {"explain", charts_of_explanation},
+    {"scale", charts_of_scaling},       {"compare", charts_of_comparison},
+    {"peers", charts_of_peers},         {"micro", charts_of_experiments},
+};
+
+bool charts_of_result(const json_t *result, Charts *charts, Error *error) {
+  for (size_t index = 0; index < COUNT_OF(chart_makers); index++)
+    if (strcmp(chart_makers[index].command, json_text_at(result, "command")) == 0)
+      chart_makers[index].add(result, charts);
+  return charts_finish(charts, error);
+}

@@ -1,0 +1,2 @@
+file(GLOB jobs CONFIGURE_DEPENDS jobs/*)
+tsbench_data(peers ${jobs})

@@ -30,6 +30,12 @@ static bool is_variation_selector(uint32_t character) {
          (character >= 0xE0100 && character <= 0xE01EF);
 }
 
+bool character_is_of_complex_script(uint32_t character) {
+  for (size_t index = 0; index < COUNT_OF(complex_blocks); index++)
+    if (character <= complex_blocks[index].last) return character >= complex_blocks[index].first;
+  return false;
+}
+
 uint8_t character_kind(uint32_t character) {
   if (character < 0x7F) return character > ' ' && character != '-' ? CHARACTER_PLAIN : 0;
   if (character >= UNICODE_LIMIT) return CHARACTER_PLAIN;
@@ -50,10 +56,7 @@ uint8_t character_kind(uint32_t character) {
     break;
   default: break;
   }
-  for (size_t index = 0; index < COUNT_OF(complex_blocks); index++)
-    if (character >= complex_blocks[index].first && character <= complex_blocks[index].last)
-      return CHARACTER_COMPLEX;
-  return CHARACTER_PLAIN;
+  return character_is_of_complex_script(character) ? CHARACTER_COMPLEX : CHARACTER_PLAIN;
 }
 
 bool character_is_right_to_left(uint32_t character) {
@@ -134,9 +137,9 @@ static void load_japanese(Font *font, uint32_t character, Character *record) {
       character >= 0x302A && character <= 0x309A && character_kind(character) & CHARACTER_MARK;
   record->flags |=
       CHARACTER_EXISTS | (is_mark ? CHARACTER_COMPLEX | CHARACTER_MARK : CHARACTER_PLAIN);
-  if (is_mark)
-    record->width = font_scale(font, hb_font_get_glyph_h_advance(face->font, record->glyph));
-  const int32_t offset = rule ? ink_offset(face, record->glyph, rule) : 0;
+  if (is_mark) record->width = 0;
+  int32_t offset = rule ? ink_offset(face, record->glyph, rule) : 0;
+  if (is_mark) offset = -hb_font_get_glyph_h_advance(face->font, record->glyph);
   CharacterExtras *const extras = offset ? font_extras(font, character) : NULL;
   if (!extras) return;
   extras->x_offset = font_scale(font, offset);

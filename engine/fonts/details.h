@@ -60,6 +60,7 @@ uint8_t font_take_slot(Font *font);
 
 // The flags that a character has in any font that holds it.
 uint8_t character_kind(uint32_t character);
+bool character_is_of_complex_script(uint32_t character);
 bool character_is_right_to_left(uint32_t character);
 
 // A glyph with its text and place, as shaping gives it.

@@ -4,6 +4,7 @@
 #include "engine/japanese/rules.h"
 
 #include <fontconfig/fontconfig.h>
+#include <hb.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -138,14 +139,44 @@ static const FcFontSet *ranked_fonts(Finder *finder, Ranking ranking) {
   return finder->rankings[ranking];
 }
 
-bool finder_fallback(Finder *finder, uint32_t character, FontLocation *location) {
-  const FcFontSet *const fonts =
-      ranked_fonts(finder, japanese_is_cjk(character) ? RANKING_CJK : RANKING_WESTERN);
+static bool is_korean(uint32_t character) {
+  return hb_unicode_script(hb_unicode_funcs_get_default(), character) == HB_SCRIPT_HANGUL;
+}
+
+// Letters join, and take their marks, only within one font. So for a complex script the best font
+// is the one that has most of the character's block.
+static uint32_t block_coverage(const FcCharSet *characters, uint32_t character) {
+  enum { BLOCK = 128, ARABIC = 0x600, ARABIC_END = 0x700 };
+  const bool is_arabic = character >= ARABIC && character < ARABIC_END;
+  const uint32_t first = is_arabic ? ARABIC : character / BLOCK * BLOCK;
+  uint32_t count = 0;
+  for (uint32_t other = first; other < (is_arabic ? ARABIC_END : first + BLOCK); other++)
+    count += (uint32_t)FcCharSetHasChar(characters, other);
+  return count;
+}
+
+// The ranking knows few fonts of other scripts by name, so it does not tell their styles apart.
+static bool suits_books(const FcPattern *font) {
+  const char *const family = text_of(font, FC_FAMILY, 0);
+  return family && (strstr(family, "Serif") || strstr(family, "Naskh"));
+}
+
+bool finder_fallback(Finder *finder, uint32_t character, bool is_complex, FontLocation *location) {
+  const bool is_cjk = japanese_is_cjk(character) || is_korean(character);
+  const FcFontSet *const fonts = ranked_fonts(finder, is_cjk ? RANKING_CJK : RANKING_WESTERN);
+  const FcPattern *best = NULL;
+  uint32_t best_merit = 0;
   for (int index = 0; fonts && index < fonts->nfont; index++) {
+    const FcPattern *const font = fonts->fonts[index];
     FcCharSet *characters = NULL;
-    if (FcPatternGetCharSet(fonts->fonts[index], FC_CHARSET, 0, &characters) == FcResultMatch &&
-        FcCharSetHasChar(characters, character) && is_usable(fonts->fonts[index]))
-      return locate(fonts->fonts[index], location);
+    if (FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) != FcResultMatch ||
+        !FcCharSetHasChar(characters, character) || !is_usable(font))
+      continue;
+    if (!is_complex || is_cjk) return locate(font, location);
+    const uint32_t merit = 2 * block_coverage(characters, character) + suits_books(font);
+    if (merit <= best_merit) continue;
+    best = font;
+    best_merit = merit;
   }
-  return false;
+  return best && locate(best, location);
 }

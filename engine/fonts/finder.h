@@ -19,4 +19,4 @@ void finder_free(Finder *finder);
 bool finder_locate(Finder *finder, const char *name, FontLocation *location, Error *error);
 
 // The best installed font that has `character`, whatever was asked before. False when none has.
-bool finder_fallback(Finder *finder, uint32_t character, FontLocation *location);
+bool finder_fallback(Finder *finder, uint32_t character, bool is_complex, FontLocation *location);

@@ -4,15 +4,21 @@
 #include "engine/japanese/rules.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { NO_FALLBACK = FONT_LIMIT, MISSING_NAMED = 8 };
 
 typedef struct {
   const char *name, *package;
+  const char *usual_path; // tried first: fontconfig takes longer to start than all the rest
 } DefaultFont;
 
-static const DefaultFont default_font = {"LMRoman10-Regular", "fonts-lmodern"};
-static const DefaultFont default_cjk_font = {"IPAexMincho", "fonts-ipaexfont-mincho"};
+static const DefaultFont default_font = {
+    "LMRoman10-Regular", "fonts-lmodern",
+    "/usr/share/texmf/fonts/opentype/public/lm/lmroman10-regular.otf"};
+static const DefaultFont default_cjk_font = {
+    "IPAexMincho", "fonts-ipaexfont-mincho",
+    "/usr/share/fonts/opentype/ipaexfont-mincho/ipaexm.ttf"};
 
 void font_set_fail(FontSet *set, const Error *error) {
   if (!set->details->failed) set->details->error = *error;
@@ -63,6 +69,7 @@ static Font *open_named(FontSet *set, const char *name, const DefaultFont *other
                         Error *error) {
   FontLocation location = {0};
   Face *face = NULL;
+  if (!name && access(otherwise->usual_path, R_OK) == 0) name = otherwise->usual_path;
   if (finder_locate(set->details->finder, name ? name : otherwise->name, &location, error))
     face = font_set_face(set, location.path.bytes, location.index, error);
   else if (!name)
@@ -138,7 +145,8 @@ static uint16_t find_fallback(FontSet *set, uint32_t character) {
   FontLocation location = {0};
   Error error;
   // A damaged font that the user did not ask for is no reason to stop.
-  Face *const face = finder_fallback(set->details->finder, character, &location)
+  Face *const face = finder_fallback(set->details->finder, character,
+                                     character_is_of_complex_script(character), &location)
                          ? font_set_face(set, location.path.bytes, location.index, &error)
                          : NULL;
   buffer_free(&location.path);

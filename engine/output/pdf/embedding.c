@@ -47,8 +47,15 @@ static hb_subset_plan_t *plan_subset(const Subset *subset) {
   for (size_t index = 0; index < COUNT_OF(unused_tables); index++)
     hb_set_add(hb_subset_input_set(input, HB_SUBSET_SETS_DROP_TABLE_TAG),
                hb_tag_from_string(unused_tables[index], -1));
-  hb_subset_input_set_flags(input, subset->face->has_cff_outlines ? HB_SUBSET_FLAGS_DESUBROUTINIZE
-                                                                  : HB_SUBSET_FLAGS_NO_HINTING);
+  // Glyphs keep their numbers, so that pages can know their CIDs. A CFF font as large as this is
+  // CID-keyed and keeps its CIDs anyway, and listing its unused glyphs would be costly.
+  enum { LARGE_FONT = 8000 };
+  const Face *const face = subset->face;
+  unsigned flags =
+      face->has_cff_outlines ? HB_SUBSET_FLAGS_DESUBROUTINIZE : HB_SUBSET_FLAGS_NO_HINTING;
+  if (!face->has_cff_outlines || face->glyph_count < LARGE_FONT)
+    flags |= HB_SUBSET_FLAGS_RETAIN_GIDS;
+  hb_subset_input_set_flags(input, flags);
   hb_subset_plan_t *const plan = hb_subset_plan_create_or_fail(subset->face->tables, input);
   hb_subset_input_destroy(input);
   return plan;
@@ -114,11 +121,10 @@ static ObjectNumber write_descriptor(const Embedding *embedding) {
 static ObjectNumber write_descendant(const Embedding *embedding) {
   enum { DEFAULT_WIDTH = 1000 };
   const Face *const face = embedding->subset->face;
-  const hb_map_t *const old_glyphs = hb_subset_plan_new_to_old_glyph_mapping(embedding->plan);
+  const hb_map_t *const kept = hb_subset_plan_old_to_new_glyph_mapping(embedding->plan);
   Buffer widths = {0};
-  for (uint32_t index = 0; hb_map_has(old_glyphs, index); index++) {
-    const uint32_t glyph = hb_map_get(old_glyphs, index);
-    if (subset_width(face, glyph) != DEFAULT_WIDTH)
+  for (uint32_t glyph = 0; glyph < face->glyph_count; glyph++) {
+    if (hb_map_has(kept, glyph) && subset_width(face, glyph) != DEFAULT_WIDTH)
       buffer_format(&widths, "%u[%d]", cid_of(embedding, glyph), subset_width(face, glyph));
   }
   embedding->file->out_of_memory |= widths.failed;

@@ -5,8 +5,11 @@
 
 #include <stdlib.h>
 
-// The most that one glyph writes: a font, a move, a word spacing, an adjustment and the brackets.
-enum { GLYPH_BYTES = 6 * LONGEST_NUMBER + 64, GLYPHS_PER_BATCH = 256 };
+// The most that one glyph writes: a font, a move, two word spacings, an adjustment and brackets.
+enum { GLYPH_BYTES = 7 * LONGEST_NUMBER + 64, GLYPHS_PER_BATCH = 256 };
+
+// Poppler takes CID 32 for a space when it extracts text, so that glyph gets no word spacing.
+enum { MISTAKEN_GLYPH = 32 };
 
 typedef struct {
   const Subset *subset; // NULL until it is first drawn
@@ -189,6 +192,8 @@ static bool draw_glyph(TextPen *pen, const Page *page, const PlacedGlyph *placed
     *pen->at++ = SPACE_CODE;
     pen->x += pen->space_advance;
   }
+  if (placed->glyph == MISTAKEN_GLYPH && pen->word_spacing)
+    set_space_advance(pen, font->space_advance);
   set_in_string(pen, true);
   pen->at = put_glyph(pen->at, font, glyph, x, &pen->x);
   pen->end = placed->x + glyph->width;
@@ -207,7 +212,7 @@ static const PlacedGlyph *continue_string(TextPen *pen, const PlacedGlyph *place
       font->least_space < font->font->size ? font->least_space - 1 : font->font->size;
   char *at = pen->at;
   scaled_sum x = pen->x, last_end = pen->end;
-  for (; placed < end && placed->font == id; placed++) {
+  for (; placed < end && placed->font == id && placed->glyph != MISTAKEN_GLYPH; placed++) {
     const EncodedGlyph *const glyph = known_glyph(font, placed);
     if (UNLIKELY(!glyph || glyph->subset != subset || (scaled_sum)placed->y - glyph->y_offset != y))
       break;

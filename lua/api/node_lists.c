@@ -21,8 +21,7 @@ static int api_setboth(Api api) {
   return 0;
 }
 
-// Joins its arguments. The first and the last count as single nodes and the others as whole lists;
-// nil ends the list there until a node follows.
+// Links each argument to the next. A nil ends the list there, unless a node follows.
 static int api_setlink(Api api) {
   lua_State *const lua = api.lua;
   const int count = lua_gettop(lua);
@@ -37,7 +36,7 @@ static int api_setlink(Api api) {
         api_couple(lua, tail, node);
       else if (index > 1)
         api_set_prev(lua, node, NO_NODE);
-      tail = head && index < count ? api_find_tail(lua, node) : node;
+      tail = node;
       if (!head) head = node;
     }
   }

@@ -17,7 +17,7 @@ static void write_text(const char *text, FILE *stream) {
 }
 
 // With no cells, the row of titles.
-static void write_row(const Block *table, const Cell *cells, FILE *stream) {
+static void write_row(const Block *table, const TableCell *cells, FILE *stream) {
   const char *separator = "";
   for (size_t index = 0; index < table->columns.count; index++) {
     const Column *const column = &table->columns.items[index];

@@ -96,7 +96,7 @@ static Estimate extent(const Panel *panel, double row) {
 static double set_axis(Buffer *script, char name, Axis axis, double greatest) {
   static const char *const time_units[] = {"ns", "µs", "ms", "s"};
   size_t unit = 0;
-  while (axis.is_time && unit + 1 < COUNT_OF(time_units) && greatest >= 2 * pow(1000, unit + 1.0))
+  while (axis.is_time && unit + 1 < COUNT_OF(time_units) && greatest >= 2 * pow(1000, (double)unit + 1))
     unit++;
   buffer_format(script, "set %clabel ", name);
   quote(script, axis.title, TITLE_COLUMNS);
@@ -133,7 +133,7 @@ static SeriesCounts count_series(const Panel *panel, size_t series) {
   for (size_t index = 0; index < panel->marks.count; index++) {
     if (panel->marks.items[index].series != series) continue;
     counts.marks++;
-    counts.intervals += !isnan(panel->marks.items[index].estimate.low);
+    if (!isnan(panel->marks.items[index].estimate.low)) counts.intervals++;
   }
   return counts;
 }

@@ -44,7 +44,7 @@ static void write_element(const char *name, const char *attributes, const char *
   fprintf(stream, "</%s>", name);
 }
 
-static void write_bar(const Cell *cell, FILE *stream) {
+static void write_bar(const TableCell *cell, FILE *stream) {
   const double width = fabs(cell->value - cell->start);
   fputs("<td class=\"bar\">", stream);
   if (isfinite(width))
@@ -54,7 +54,7 @@ static void write_bar(const Cell *cell, FILE *stream) {
 }
 
 // With no cells, the row of titles.
-static void write_row(const Block *table, const Cell *cells, FILE *stream) {
+static void write_row(const Block *table, const TableCell *cells, FILE *stream) {
   fputs("<tr>", stream);
   for (size_t index = 0; index < table->columns.count; index++) {
     const Column *const column = &table->columns.items[index];

@@ -23,7 +23,7 @@ static void write_paragraph(const char *opening, const char *text, FILE *stream)
 }
 
 // With no cells, the row of titles.
-static void write_row(const Block *table, const Cell *cells, FILE *stream) {
+static void write_row(const Block *table, const TableCell *cells, FILE *stream) {
   for (size_t index = 0; index < table->columns.count; index++) {
     if (table->columns.items[index].kind == COLUMN_BAR) continue;
     fputs("| ", stream);

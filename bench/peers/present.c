@@ -25,7 +25,7 @@ static void present_engines(const json_t *engines, Document *document) {
     table_number(document, time_figure(engine, "startup", "ns") / 1e6, 1);
     table_number(document, time_figure(engine, "whole", "pages_per_second"), 0);
     table_number(document, time_figure(engine, "typesetting", "pages_per_second"), 0);
-    too_short += isnan(time_figure(engine, "typesetting", "ns"));
+    if (isnan(time_figure(engine, "typesetting", "ns"))) too_short++;
   }
   document_note(document, "Start-up is a whole process that sets one short paragraph.%s",
                 too_short ? " Where there is a dash, the text is too short to tell the rest from it."

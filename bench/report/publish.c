@@ -22,8 +22,10 @@ bool result_check_outputs(const Arguments *arguments, Error *error) {
   if (chart_path && !export_chart_check(chart_path, error)) return false;
   for (SharedOption option = OPTION_JSON; option <= OPTION_HTML; option++) {
     if (!arguments->shared[option].given) continue;
+    const char *const path = arguments->shared[option].text;
     OutputFile file;
-    if (!output_open(&file, arguments->shared[option].text, error)) return false;
+    if (!arguments_check_output(arguments, path, error) || !output_open(&file, path, error))
+      return false;
     output_discard(&file);
   }
   return true;
@@ -56,7 +58,7 @@ static bool write_export(SharedOption option, const char *path, const json_t *re
 bool result_publish(const Arguments *arguments, const json_t *result, Error *error) {
   const Command *const command = command_find(json_text_at(result, "command"));
   if (!command) return error_out_of_memory(error);
-  Document document = {0};
+  Document document = {.omits_csv = !arguments->shared[OPTION_CSV].given};
   if (command->present) command->present(result, &document);
   if (!document.failed && !count_standard_outputs(arguments)) document_print(&document, stdout);
   export_describe_origin(result, &document);

@@ -8,10 +8,17 @@
 // HarfBuzz shapes characters, so each glyph goes in as a private-use character.
 enum { FIRST_GLYPH_CHARACTER = 0xF0000 };
 
+// Kept, since finding a plan costs half as much as shaping a pair.
+typedef struct {
+  hb_script_t script;
+  hb_shape_plan_t *plan;
+} Plan;
+
 struct PairSource {
   hb_font_t *font;
   hb_buffer_t *buffer;
   hb_set_t *ligating;
+  Plan kern_plan, ligature_plan;
 };
 
 #define FEATURE_OFF(a, b, c, d)                                                                    \
@@ -35,6 +42,13 @@ static hb_bool_t glyph_of(hb_font_t *font, void *data, hb_codepoint_t character,
   return character >= FIRST_GLYPH_CHARACTER;
 }
 
+// With no advances, what is left after shaping is the kern.
+static hb_position_t no_advance(hb_font_t *font, void *data, hb_codepoint_t glyph,
+                                void *user_data) {
+  (void)font, (void)data, (void)glyph, (void)user_data;
+  return 0;
+}
+
 static void collect_ligating(hb_face_t *tables, hb_set_t *glyphs) {
   static const hb_tag_t features[] = {HB_TAG('l', 'i', 'g', 'a'), HB_TAG_NONE};
   hb_set_t *const lookups = hb_set_create();
@@ -48,9 +62,11 @@ PairSource *face_pair_source(Face *face) {
   if (face->pair_source) return face->pair_source;
   PairSource *const source = malloc(sizeof *source);
   if (!source) return NULL;
-  *source = (PairSource){hb_font_create_sub_font(face->font), hb_buffer_create(), hb_set_create()};
+  *source = (PairSource){
+      hb_font_create_sub_font(face->font), hb_buffer_create(), hb_set_create(), {0}, {0}};
   hb_font_funcs_t *const functions = hb_font_funcs_create();
   hb_font_funcs_set_nominal_glyph_func(functions, glyph_of, NULL, NULL);
+  hb_font_funcs_set_glyph_h_advance_func(functions, no_advance, NULL, NULL);
   hb_font_set_funcs(source->font, functions, NULL, NULL);
   hb_font_funcs_destroy(functions);
   collect_ligating(face->tables, source->ligating);
@@ -62,34 +78,42 @@ void pair_source_free(PairSource *source) {
   hb_font_destroy(source->font);
   hb_buffer_destroy(source->buffer);
   hb_set_destroy(source->ligating);
+  hb_shape_plan_destroy(source->kern_plan.plan);
+  hb_shape_plan_destroy(source->ligature_plan.plan);
   free(source);
 }
 
 static void shape(PairSource *source, hb_script_t script, const uint32_t *glyphs, uint32_t count,
-                  const hb_feature_t *features) {
+                  const hb_feature_t *features, Plan *plan) {
+  const unsigned feature_count = COUNT_OF(features_off) - 1;
   hb_buffer_clear_contents(source->buffer);
   for (uint32_t index = 0; index < count; index++)
     hb_buffer_add(source->buffer, FIRST_GLYPH_CHARACTER + glyphs[index], index);
   hb_buffer_set_content_type(source->buffer, HB_BUFFER_CONTENT_TYPE_UNICODE);
-  hb_buffer_set_direction(source->buffer, HB_DIRECTION_LTR);
-  hb_buffer_set_script(source->buffer, script);
-  hb_shape(source->font, source->buffer, features, COUNT_OF(features_off) - 1);
+  const hb_segment_properties_t properties = {.direction = HB_DIRECTION_LTR, .script = script};
+  hb_buffer_set_segment_properties(source->buffer, &properties);
+  if (plan->script != script) {
+    hb_shape_plan_destroy(plan->plan);
+    *plan = (Plan){script, hb_shape_plan_create_cached(hb_font_get_face(source->font), &properties,
+                                                       features, feature_count, NULL)};
+  }
+  hb_shape_plan_execute(plan->plan, source->font, source->buffer, features, feature_count);
 }
 
 uint32_t pair_source_ligature(PairSource *source, hb_script_t script, const uint32_t *glyphs,
                               uint32_t count) {
-  shape(source, script, glyphs, count, features_off);
+  shape(source, script, glyphs, count, features_off, &source->ligature_plan);
   unsigned length = 0;
   const hb_glyph_info_t *const shaped = hb_buffer_get_glyph_infos(source->buffer, &length);
   return length == 1 ? shaped->codepoint : 0;
 }
 
 int32_t pair_source_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right) {
-  shape(source, script, (const uint32_t[]){left, right}, 2, features_off + 1);
+  shape(source, script, (const uint32_t[]){left, right}, 2, features_off + 1, &source->kern_plan);
   unsigned length = 0;
   const hb_glyph_position_t *const shaped = hb_buffer_get_glyph_positions(source->buffer, &length);
   if (length != 2) return 0;
-  return shaped[0].x_advance + shaped[1].x_offset - hb_font_get_glyph_h_advance(source->font, left);
+  return shaped[0].x_advance + shaped[1].x_offset;
 }
 
 bool pair_source_may_ligate(const PairSource *source, uint32_t glyph) {

@@ -121,35 +121,56 @@ void font_set_free(FontSet *set) {
   free(details);
 }
 
-Font *font_set_japanese(FontSet *set) {
+static Font *open_japanese(FontSet *set, Error *error) {
+  enum { IDEOGRAPH_ONE = 0x4E00 };
   struct FontSetDetails *const details = set->details;
-  if (LIKELY(details->japanese)) return details->japanese;
+  if (details->japanese) return details->japanese;
   const Font *const main_font = set->fonts[MAIN_FONT];
   // A main font with ideographs of its own was chosen for them.
-  enum { IDEOGRAPH_ONE = 0x4E00 };
+  return details->japanese =
+             face_glyph(main_font->details->face, IDEOGRAPH_ONE)
+                 ? font_of_face(set, main_font->details->face, main_font->size, true, error)
+                 : open_named(set, NULL, &default_cjk_font, main_font->size, error);
+}
+
+Font *font_set_japanese(FontSet *set) {
+  if (LIKELY(set->details->japanese)) return set->details->japanese;
   Error error;
-  details->japanese =
-      face_glyph(main_font->details->face, IDEOGRAPH_ONE)
-          ? font_of_face(set, main_font->details->face, main_font->size, true, &error)
-          : open_named(set, NULL, &default_cjk_font, main_font->size, &error);
-  if (details->japanese) return details->japanese;
+  if (open_japanese(set, &error)) return set->details->japanese;
   font_set_fail(set, &error);
-  return details->japanese = set->fonts[NULL_FONT];
+  return set->details->japanese = set->fonts[NULL_FONT];
 }
 
 static bool has(Font *font, uint32_t character) {
   return font_character(font, character)->flags & CHARACTER_EXISTS;
 }
 
-static uint16_t find_fallback(FontSet *set, uint32_t character) {
-  FontLocation location = {0};
+// Doubled marks, circled numbers, rules and shapes: East Asian texts use them, so they should
+// match.
+static bool is_east_asian_symbol(uint32_t character) {
+  return character == 0x203B || character == 0x203C ||
+         (character >= 0x2047 && character <= 0x2049) ||
+         (character >= 0x2460 && character <= 0x2606);
+}
+
+// A font that is damaged or absent, and that the user did not ask for, is no reason to stop.
+static Face *fallback_face(FontSet *set, uint32_t character) {
   Error error;
-  // A damaged font that the user did not ask for is no reason to stop.
-  Face *const face = finder_fallback(set->details->finder, character,
-                                     character_is_of_complex_script(character), &location)
+  const Font *const japanese = is_east_asian_symbol(character) ? open_japanese(set, &error) : NULL;
+  if (japanese && japanese->id && face_glyph(japanese->details->face, character))
+    return japanese->details->face;
+  FontLocation location = {0};
+  const bool is_complex = character_is_of_complex_script(character);
+  Face *const face = finder_fallback(set->details->finder, character, is_complex, &location)
                          ? font_set_face(set, location.path.bytes, location.index, &error)
                          : NULL;
   buffer_free(&location.path);
+  return face;
+}
+
+static uint16_t find_fallback(FontSet *set, uint32_t character) {
+  Error error;
+  Face *const face = fallback_face(set, character);
   if (!face) return NO_FALLBACK;
   Font *const font =
       font_of_face(set, face, set->fonts[MAIN_FONT]->size, japanese_is_cjk(character), &error);

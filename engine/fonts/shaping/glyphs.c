@@ -46,7 +46,7 @@ static uint32_t find_segment(TextSpan span, Segment *segment) {
 static bool shape_segment(hb_buffer_t *buffer, const Face *face, TextSpan span, Segment segment) {
   const bool reversed = segment.flow == FLOW_RIGHT_TO_LEFT;
   hb_buffer_clear_contents(buffer);
-  hb_buffer_set_cluster_level(buffer, HB_BUFFER_CLUSTER_LEVEL_MONOTONE_CHARACTERS);
+
   hb_buffer_set_flags(buffer, span.first ? HB_BUFFER_FLAG_DEFAULT : HB_BUFFER_FLAG_BOT);
   hb_buffer_add_codepoints(buffer, span.text, (int)span.length, span.first,
                            (int)(span.end - span.first));

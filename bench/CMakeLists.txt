@@ -1,9 +1,4 @@
-set(below tsbench_engine)
-if(TARGET tsbench_lua)
-  set(below tsbench_lua)
-  add_compile_definitions(TSBENCH_HAS_LUA)
-endif()
-tsbench_library(tsbench_bench USES ${below} PACKAGES jansson EXCLUDE "/bench/main\\.c$")
+tsbench_library(tsbench_bench USES tsbench_lua PACKAGES jansson EXCLUDE "/bench/main\\.c$")
 
 # The list of commands is the list of files in commands/.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.c)

@@ -4,6 +4,7 @@
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/report/result.h"
+#include "bench/statistics/rounds.h"
 
 #include <math.h>
 

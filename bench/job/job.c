@@ -1,7 +1,7 @@
 #include "bench/job/job.h"
 
-#include "base/clock.h"
 #include "base/files.h"
+#include "bench/job/work_clock.h"
 #include "engine/language/coverage.h"
 #include "engine/macro/macro.h"
 
@@ -65,21 +65,23 @@ static bool read_text(Job *job, Error *error) {
 bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error) {
   *job = (Job){.arguments = arguments};
   const OptionValue *const shared = arguments->shared;
-  const uint64_t start_ns = clock_ns();
+  WorkClock start = work_clock_start();
   if (!find_text(job, text_name, error) || !read_text(job, error)) return false;
   job->needs_lua = macro_needs_lua(&job->text);
   job->uses_attributes = macro_uses_attributes(&job->text);
-  job->text_ns = clock_ns() - start_ns;
+  job->text_ns = work_clock_ns(&start);
 
+  start = work_clock_start();
   const FontOptions fonts = {.font = shared[OPTION_FONT].text,
                              .cjk_font = shared[OPTION_CJK_FONT].text,
                              .size = (scaled)shared[OPTION_SIZE].number};
   job->fonts = font_set_open(&fonts, error);
   if (!job->fonts) return false;
-  job->fonts_ns = clock_ns() - start_ns - job->text_ns;
+  job->fonts_ns = work_clock_ns(&start);
 
+  start = work_clock_start();
   job->patterns = patterns_open(shared[OPTION_LANG].text, shared[OPTION_PATTERNS].text, error);
-  job->patterns_ns = clock_ns() - start_ns - job->text_ns - job->fonts_ns;
+  job->patterns_ns = work_clock_ns(&start);
   return job->patterns != NULL;
 }
 
@@ -164,18 +166,12 @@ bool typesetter_open(Typesetter *typesetter, const Job *job, const Config *confi
   if (!options.storage.guarded) return true;
   ScriptOptions script = job_script_options(job, config);
   script.quiet = quiet;
-#ifdef TSBENCH_HAS_LUA
   typesetter->script = script_open(typesetter->engine, &script, error);
   return typesetter->script != NULL;
-#else
-  return error_set(error, "cannot run %s: this build has no Lua", script.job_name);
-#endif
 }
 
 void typesetter_close(Typesetter *typesetter) {
-#ifdef TSBENCH_HAS_LUA
   if (typesetter->script) script_close(typesetter->script);
-#endif
   engine_free(typesetter->engine);
   *typesetter = (Typesetter){0};
 }

@@ -1,6 +1,6 @@
 #include "bench/job/trial.h"
 
-#include "base/clock.h"
+#include "bench/job/work_clock.h"
 #include "engine/output/pdf/pdf.h"
 
 // Stands between the engine and the trial's own output, to feed the back end too.
@@ -30,21 +30,22 @@ static bool run_engine(Trial *trial, const Typesetter *typesetter, Pdf *pdf, Err
   output.message = trial->speaks ? print_message : NULL;
   const Text *const text = trial->text ? trial->text : &trial->job->text;
 
-  const uint64_t start_ns = clock_ns();
+  const WorkClock start = work_clock_start();
   if (trial->begin) trial->begin(trial->marks.context, typesetter);
   if (!engine_run(typesetter->engine, text, &trial->marks, &output, error)) return false;
   if (trial->end) trial->end(trial->marks.context, typesetter);
-  trial->ns = clock_ns() - start_ns;
+  trial->ns = work_clock_ns(&start);
 
   if (!pdf) return true;
+  const WorkClock last_page = work_clock_start();
   if (!pdf_finish(pdf, error)) return false;
-  trial->finish_ns = clock_ns() - start_ns - trial->ns;
+  trial->finish_ns = work_clock_ns(&last_page);
   trial->pdf_bytes = pdf_bytes(pdf);
   return true;
 }
 
 bool trial_run(Trial *trial, Error *error) {
-  const uint64_t start_ns = clock_ns();
+  const WorkClock start = work_clock_start();
   Typesetter typesetter;
   Pdf *pdf = NULL;
   bool done = typesetter_open(&typesetter, trial->job, trial->config, !trial->speaks, error);
@@ -52,7 +53,7 @@ bool trial_run(Trial *trial, Error *error) {
     pdf = pdf_new(trial->pdf_stream, error);
     done = pdf != NULL;
   }
-  trial->setup_ns = clock_ns() - start_ns;
+  trial->setup_ns = work_clock_ns(&start);
   done = done && run_engine(trial, &typesetter, pdf, error);
   if (pdf) pdf_free(pdf);
   typesetter_close(&typesetter);

@@ -23,11 +23,8 @@ static const uint64_t *read_counters(const Taker *taker) {
 }
 
 static size_t memory_bytes(const Typesetter *typesetter) {
-  size_t bytes = engine_peak_bytes(typesetter->engine);
-#ifdef TSBENCH_HAS_LUA_MEMORY
-  if (typesetter->script) bytes += script_memory_bytes(typesetter->script);
-#endif
-  return bytes;
+  return engine_peak_bytes(typesetter->engine) +
+         (typesetter->script ? script_memory_bytes(typesetter->script) : 0);
 }
 
 static void begin(void *context, const Typesetter *typesetter) {
@@ -81,11 +78,8 @@ static void end(void *context, const Typesetter *typesetter) {
   mark_phase(taker, taker->phase);
   ledger_close(&census->counters, read_counters(taker));
   if (!typesetter->script) return;
-  (void)note_calls;
-#ifdef TSBENCH_HAS_LUA
   census->lua_calls = json_object();
   script_each_call_count(typesetter->script, note_calls, census->lua_calls);
-#endif
 }
 
 bool census_take(Census *census, Trial trial, Error *error) {

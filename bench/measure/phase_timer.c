@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "bench/report/result.h"
+#include "bench/statistics/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define AS_PHASE_NAME(enumerator, name) name,
 const char *const phase_names[PHASE_COUNT] = {PHASES(AS_PHASE_NAME)};
@@ -66,11 +66,8 @@ bool phase_timer_run(void *context, double *ns, Error *error) {
   trial.marks = (Marks){&watch, mark_phase, mark_paragraph, mark_page};
   trial.begin = begin;
   trial.end = end;
-  bool has_memory = ARRAY_RESERVE(&watch.pages.pages, timer->pages.pages.count);
   const bool done = trial_run(&trial, error);
-  for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-    has_memory &= ARRAY_PUSH(&timer->phase_ns[phase], (double)watch.spent_ns[phase]);
-  has_memory &= !watch.pages.failed;
+  const bool has_memory = !watch.pages.failed;
   keep_least(&timer->pages, &watch.pages);
   ledger_free(&watch.pages);
   timer->clock_reads = watch.reads;
@@ -81,14 +78,13 @@ bool phase_timer_run(void *context, double *ns, Error *error) {
 void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns[PHASE_COUNT]) {
   double sum_ns = 0;
   for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-    phase_ns[phase] = median_of(timer->phase_ns[phase].items, timer->phase_ns[phase].count).value;
+    phase_ns[phase] = (double)ledger_total(&timer->pages, phase);
     sum_ns += phase_ns[phase];
   }
   for (Phase phase = 0; phase < PHASE_COUNT; phase++) phase_ns[phase] *= total_ns / sum_ns;
 }
 
 void phase_timer_free(PhaseTimer *timer) {
-  for (Phase phase = 0; phase < PHASE_COUNT; phase++) free(timer->phase_ns[phase].items);
   ledger_free(&timer->pages);
   *timer = (PhaseTimer){0};
 }

@@ -3,21 +3,19 @@
 
 #include "bench/job/trial.h"
 #include "bench/measure/ledger.h"
-#include "bench/statistics/rounds.h"
 
 extern const char *const phase_names[PHASE_COUNT];
 
 // Zeroed but for its trial, it is ready.
 typedef struct {
   Trial trial;                   // names the job, the configuration and the text
-  Samples phase_ns[PHASE_COUNT]; // one for each run
   Ledger pages;                  // the least that each page has spent in each phase
   uint64_t clock_reads;          // in one run
 } PhaseTimer;
 
 // A Variant's `run`.
 bool phase_timer_run(void *timer, double *ns, Error *error);
-// Shares `total_ns` among the phases as their medians do.
+// Shares `total_ns` among the phases as the pages do.
 void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns[PHASE_COUNT]);
 void phase_timer_free(PhaseTimer *timer);
 

@@ -4,6 +4,7 @@
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/measure/simulation.h"
+#include "bench/statistics/rounds.h"
 
 typedef struct {
   CacheChoice source; // CACHE_PMU, CACHE_SIMULATED or CACHE_OFF

@@ -1,6 +1,7 @@
 // Making, copying, freeing and naming nodes.
 #include "lua/api/fields.h"
 #include "lua/api/properties.h"
+#include "lua/runtime/doomed.h"
 #include "lua/runtime/soundness.h"
 
 static uint32_t subtype_argument(lua_State *lua, int32_t type) {
@@ -87,7 +88,6 @@ ALWAYS_INLINE Node node_to_free(Api api) {
   const uint64_t handle = api_handle(api, 1);
   if (UNLIKELY(!is_list_node(pool_of(api.lua), handle)) && lua_toboolean(api.lua, 1))
     api_refuse_handle(api, 1, handle, true);
-  script_of(api.lua)->edits++;
   return (Node)handle;
 }
 
@@ -95,7 +95,8 @@ ALWAYS_INLINE int api_free(Api api) {
   const Node node = node_to_free(api);
   if (!node) return api_return_nil(api);
   const Node next = node_next(pool_of(api.lua), node);
-  node_free(pool_of(api.lua), node);
+  node_set_next(pool_of(api.lua), node, NO_NODE);
+  doomed_add(api.lua, node);
   return api_push_node(api, next);
 }
 
@@ -105,7 +106,8 @@ ALWAYS_INLINE int api_flush_node(Api api) {
 }
 
 static int api_flush_list(Api api) {
-  list_free(pool_of(api.lua), node_to_free(api));
+  const Node list = node_to_free(api);
+  if (list) doomed_add(api.lua, list);
   return 0;
 }
 

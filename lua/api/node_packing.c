@@ -1,5 +1,6 @@
 // The engine's passes, called from Lua: packing, measuring, hyphenation, ligatures and kerns.
 #include "lua/api/fields.h"
+#include "lua/runtime/doomed.h"
 #include "lua/runtime/soundness.h"
 
 #include <math.h>
@@ -96,6 +97,7 @@ static int api_effective_glue(Api api) {
 static int run_pass(Api api, Phase phase, Node (*pass)(Engine *engine, Node before, Node last)) {
   lua_State *const lua = api.lua;
   Pool *const pool = pool_of(lua);
+  doomed_free_all(lua);
   const Node first = api_optional_list_node(api, 1);
   const Node last = api_optional_list_node(api, 2);
   if (!first) return api_return_nil(api) + api_return_boolean(api, false);

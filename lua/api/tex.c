@@ -1,5 +1,6 @@
 // The engine's side of the `tex` library: parameters, counts, lists and line breaking.
 #include "lua/api/fields.h"
+#include "lua/runtime/doomed.h"
 #include "lua/runtime/soundness.h"
 
 typedef enum { KIND_INTEGER, KIND_DIMENSION, KIND_GLUE } ParameterKind;
@@ -157,6 +158,8 @@ static int api_internal_linebreak(Api api) {
   Parameters parameters = engine->parameters;
   luaL_checktype(lua, 2, LUA_TTABLE);
   read_overrides(api, &parameters);
+  script->running = lua;
+  doomed_free_all(lua);
   const Node list = api_list_node(api, 1);
   soundness_start(script);
   soundness_check(script, list, NO_NODE, CHECK_AND_RELINK);

@@ -1,5 +1,6 @@
 // The engine's hooks, each of which calls one Lua function by LuaTeX's rules.
 #include "lua/api/api.h"
+#include "lua/runtime/doomed.h"
 #include "lua/runtime/soundness.h"
 
 #define AS_HOOK_NAME(enumerator, name) name,
@@ -23,6 +24,7 @@ static void verify(void *context, Node list) {
 void hooks_settle(lua_State *lua) {
   Script *const script = script_of(lua);
   script->running = lua;
+  doomed_free_all(lua);
   if (!script->edits) return;
   script->engine->hooks.verify = verify;
   verify(script, NO_NODE);
@@ -32,6 +34,7 @@ void hooks_settle(lua_State *lua) {
 static bool hand_back(lua_State *lua, HookCall *call, Node list) {
   Script *const script = script_of(lua);
   script->running = lua;
+  doomed_free_all(lua);
   if (list == call->list && script->edits == call->edits) return false;
   script->engine->hooks.verify = verify;
   verify(script, list);

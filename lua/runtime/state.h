@@ -45,6 +45,8 @@ typedef enum {
   TABLE_COUNT
 } TableId;
 
+enum { DOOMED_LISTS = 16 };
+
 typedef void ScriptWork(lua_State *lua, void *argument);
 
 typedef struct {
@@ -62,6 +64,9 @@ struct Script {
   int tables[TABLE_COUNT]; // references into the registry
   ScriptWork *work;        // on its way into a protected call
   void *work_argument;
+
+  Node doomed[DOOMED_LISTS]; // a ring; see doomed.h
+  size_t doomed_count;
 
   uint16_t *visits; // by node: the last check for soundness that met it
   size_t visit_capacity;

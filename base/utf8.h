@@ -1,13 +1,15 @@
 // Decoding of UTF-8 that is already known to be valid, inline for the per-character loops.
 #pragma once
 
+#include "base/compiler.h"
+
 #include <stdint.h>
 
 // Returns the character at *cursor and moves past it.
 static inline uint32_t utf8_next(const char **cursor) {
   const uint8_t *const at = (const uint8_t *)*cursor;
   const uint32_t lead = at[0];
-  if (lead < 0x80) {
+  if (LIKELY(lead < 0x80)) {
     *cursor += 1;
     return lead;
   }

@@ -12,15 +12,15 @@ typedef struct {
   bool hyphenated;
 } CutLine;
 
-// The main font's common characters in one flat table, which a glyph's tag indexes directly.
-enum { QUICK_CHARACTERS = 0x2100 };
-
+// What a walk along a list needs to know of any node with this tag.
 typedef struct {
-  scaled width, height, depth;
-  uint8_t slot;
-  bool is_known; // filled in on first use, and never for the entry at QUICK_CHARACTERS
-  bool is_plain;
-} QuickCharacter;
+  uint32_t tag;
+  uint32_t kern_mask; // all ones for a font's kern
+  scaled height, depth;
+  scaled_sum width;
+  uint32_t stops; // 1 unless that is all there is to know: see skim()
+  uint8_t slot;   // in the main font's pairs; 0 for all else
+} TagFacts;
 
 typedef struct Workspace {
   Search search;
@@ -47,26 +47,21 @@ typedef struct Workspace {
   Page page;
   Buffer line_text;
 
-  QuickCharacter quick[QUICK_CHARACTERS + 1];
+  // Caches for the per-node loops, filled on first use.
+  TagFacts facts[UINT16_MAX + 1];
+  // The main font's pairs in which only a kern is at stake, with U+0020 as a word's edge; else 0.
+  Pair simple_pairs[PAIR_SLOTS][PAIR_SLOTS];
 } Workspace;
 
-// For the tag of any node.
-ALWAYS_INLINE const QuickCharacter *quick_character(const Workspace *workspace, uint32_t tag) {
-  const uint32_t index = tag - (TAG_GLYPH | code_of(MAIN_FONT, 0));
-  return &workspace->quick[UNPREDICTABLE(index < QUICK_CHARACTERS) ? index : QUICK_CHARACTERS];
+const TagFacts *workspace_learn_tag(const Engine *engine, uint32_t tag);
+
+ALWAYS_INLINE const TagFacts *tag_facts(const Engine *engine, const TagFacts *facts, uint32_t tag) {
+  const TagFacts *const known = &facts[(uint16_t)tag];
+  return LIKELY(known->tag == tag) ? known : workspace_learn_tag(engine, tag);
 }
 
-// As engine_character, and fills in the table.
-ALWAYS_INLINE const Character *learn_character(const Engine *engine, GlyphCode code) {
-  const Character *const metrics = engine_character(engine, code);
-  const uint32_t index = code - code_of(MAIN_FONT, 0);
-  if (index < QUICK_CHARACTERS)
-    engine->workspace->quick[index] =
-        (QuickCharacter){metrics->width, metrics->height,
-                         metrics->depth, metrics->slot,
-                         true,           metrics->flags & CHARACTER_PLAIN};
-  return metrics;
-}
+// What `simple_pairs` holds, or would if the two had slots.
+Pair workspace_learn_pair(const Engine *engine, uint32_t left, uint32_t right);
 
 #define RESERVE_OR_FAIL(engine, array, needed)                                                     \
   (LIKELY(ARRAY_RESERVE(array, needed)) ? (void)0 : pool_out_of_memory(&(engine)->pool))

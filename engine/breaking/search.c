@@ -10,45 +10,55 @@ enum {
   WORST_LOOSE = 99,
 };
 
-// Far above any real total, yet safe to scale and add to.
-#define UNREACHED (INT64_C(1) << 59)
+// The key of a class that no line arrives in: above any real one, yet safe to add to.
+#define UNREACHED (INT64_C(1) << 61)
 
-// What stays the same during a pass, and the part of the active list that is in use.
+// What stays the same during a pass.
 typedef struct {
   Search *search;
   const Parameters *parameters;
-  SearchPass pass;
+  SearchPass settings;
   Totals background;
   InfiniteStretch infinite_background;
   bool has_infinite_background;
-  int32_t easy_line; // lines after this one need not be told apart
-  // A line whose ratio reaches this is over the threshold.
-  scaled_sum hopeless_ratio;
+  int32_t easy_line;         // lines after this one need not be told apart
+  scaled_sum hopeless_ratio; // a line whose ratio reaches this is over the threshold
+  int64_t jumps[FITNESS_COUNT][FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes
+} Pass;
+
+// What changes. Only inlined functions see it, so it can live in registers.
+typedef struct {
+  Arrival *arrivals;
+  Arrival *next;         // where the best lines to the current candidate are noted
+  uint32_t *first, *end; // the active list
+  bool has_best;
   // So far each arrival starts no earlier than the one before it. Then, once a line is too short,
   // so are the lines from all later arrivals, and the scan can stop.
   bool in_order;
-  size_t first, end;
-} Pass;
-
-// The best lines found so far that end at the current candidate.
-typedef struct {
-  int64_t demerits[FITNESS_COUNT];
-  uint32_t from[FITNESS_COUNT];
-  bool any;
-} Best;
+} Progress;
 
 typedef struct {
   int32_t badness;
   Fitness fitness;
 } Rating;
 
-static const Best no_best = {.demerits = {UNREACHED, UNREACHED, UNREACHED, UNREACHED}};
-
 ALWAYS_INLINE int64_t least(int64_t left, int64_t right) {
   return left < right ? left : right;
 }
 
-static bool stretches_infinitely(const Pass *pass, uint32_t start, uint32_t end) {
+ALWAYS_INLINE int64_t key_of(int64_t demerits, uint32_t fitness) {
+  return demerits * FITNESS_COUNT + (TIGHT - fitness);
+}
+
+ALWAYS_INLINE int64_t key_demerits(int64_t key) {
+  return key >> 2;
+}
+
+ALWAYS_INLINE void clear_arrival(Arrival *arrival) {
+  for (size_t fitness = 0; fitness < FITNESS_COUNT; fitness++) arrival->keys[fitness] = UNREACHED;
+}
+
+NEVER_INLINE bool stretches_infinitely(const Pass *pass, uint32_t start, uint32_t end) {
   const InfiniteStretch *const sums = pass->search->infinite.items;
   for (size_t order = 0; order < COUNT_OF(sums->by_order); order++)
     if (sums[end].by_order[order] + pass->infinite_background.by_order[order] !=
@@ -57,186 +67,197 @@ static bool stretches_infinitely(const Pass *pass, uint32_t start, uint32_t end)
   return false;
 }
 
+// For a line that is not overfull. Which way its glue gives cannot be predicted.
 ALWAYS_INLINE Rating rate_line(scaled_sum shortfall, scaled_sum stretch, scaled_sum shrink) {
-  const bool is_short = shortfall > 0;
-  if (!is_short && -shortfall > shrink) return (Rating){OVERFULL, TIGHT};
-  const int32_t bad = badness(is_short ? shortfall : -shortfall, is_short ? stretch : shrink);
-  const int32_t steps = (bad > WORST_DECENT) + (is_short & (bad > WORST_LOOSE));
-  return (Rating){bad, (Fitness)(is_short ? DECENT - steps : DECENT + steps)};
+  const scaled_sum tight = (shortfall - 1) >> 63;
+  const int32_t bad = badness((shortfall ^ tight) - tight, (stretch & ~tight) | (shrink & tight));
+  const int32_t steps = (bad > WORST_DECENT) + (bad > WORST_LOOSE);
+  static const uint8_t classes[2][3] = {{DECENT, LOOSE, VERY_LOOSE}, {DECENT, TIGHT, TIGHT}};
+  return (Rating){bad, classes[tight & 1][steps]};
 }
 
-ALWAYS_INLINE int64_t penalty_demerits(int64_t penalty) {
-  if (penalty <= -INFINITE_PENALTY) return 0;
-  return penalty > 0 ? penalty * penalty : -penalty * penalty;
+ALWAYS_INLINE int64_t break_demerits(const Pass *pass, const Candidate *start,
+                                     const Candidate *end) {
+  const int64_t penalty = end->penalty;
+  int64_t demerits = penalty > -INFINITE_PENALTY ? penalty * llabs(penalty) : 0;
+  if (start->hyphenated &&
+      end + 1 == pass->search->candidates.items + pass->search->candidates.count)
+    demerits += pass->parameters->finalhyphendemerits;
+  else if (start->hyphenated && end->hyphenated)
+    demerits += pass->parameters->doublehyphendemerits;
+  return demerits;
 }
 
 // Among equals the later wins, as in TeX's list.
-ALWAYS_INLINE void record(Best *best, Fitness fitness, int64_t demerits, uint32_t from) {
-  const bool better = demerits <= best->demerits[fitness];
-  best->demerits[fitness] = better ? demerits : best->demerits[fitness];
-  best->from[fitness] = better ? from : best->from[fitness];
-  best->any = true;
+ALWAYS_INLINE void record(Progress *progress, Fitness fitness, int64_t demerits, uint32_t from) {
+  Arrival *const best = progress->next;
+  const int64_t key = key_of(demerits, fitness);
+  const uint32_t kept = 0U - (key > best->keys[fitness]);
+  best->keys[fitness] = least(key, best->keys[fitness]);
+  best->from[fitness] = (best->from[fitness] & kept) | (from & ~kept);
+  progress->has_best = true;
 }
 
-ALWAYS_INLINE void record_line(const Pass *pass, Best *best, uint32_t index, Rating rating,
-                               int64_t extra_demerits) {
-  const int64_t base = llabs((int64_t)pass->parameters->linepenalty + rating.badness);
-  const int64_t capped = least(base, INFINITE_BADNESS);
-  const int64_t onward = pass->search->arrivals.items[index].onward[rating.fitness];
-  record(best, rating.fitness, (onward >> 2) + capped * capped + extra_demerits,
-         index * FITNESS_COUNT + TIGHT - (uint32_t)(onward & 3));
+ALWAYS_INLINE void record_line(const Pass *pass, Progress *progress, uint32_t index,
+                               const Candidate *end, Rating rating) {
+  const Arrival *const arrival = &progress->arrivals[index];
+  const int64_t *const keys = arrival->keys;
+  const int64_t *const jumps = pass->jumps[rating.fitness];
+  const int64_t key = least(least(keys[0] + jumps[0], keys[1] + jumps[1]),
+                            least(keys[2] + jumps[2], keys[3] + jumps[3]));
+  const int64_t base =
+      least(llabs((int64_t)pass->parameters->linepenalty + rating.badness), INFINITE_BADNESS);
+  int64_t demerits = key_demerits(key) + base * base;
+  if (end->penalty | arrival->at->hyphenated) demerits += break_demerits(pass, arrival->at, end);
+  record(progress, rating.fitness, demerits, index * FITNESS_COUNT + TIGHT - (uint32_t)(key & 3));
 }
 
-// TeX drops the classes that are so much worse than the best that they can never win.
-static bool class_is_active(const Pass *pass, const Arrival *arrival, Fitness fitness) {
-  const int64_t *const all = arrival->demerits;
-  const int64_t best = least(least(all[0], all[1]), least(all[2], all[3]));
-  return all[fitness] <= best + llabs(pass->parameters->adjdemerits);
+// The last of the arrival's classes that TeX would keep active, and how many those are. It drops
+// the ones that are so much worse than the best that they can never win.
+NEVER_INLINE Fitness last_active_class(const Pass *pass, const Arrival *arrival, uint32_t *count) {
+  const int64_t *const keys = arrival->keys;
+  const int64_t best = key_demerits(least(least(keys[0], keys[1]), least(keys[2], keys[3])));
+  Fitness last = VERY_LOOSE;
+  for (Fitness fitness = VERY_LOOSE; fitness < FITNESS_COUNT; fitness++) {
+    if (key_demerits(keys[fitness]) > best + llabs(pass->parameters->adjdemerits)) continue;
+    last = fitness;
+    ++*count;
+  }
+  return last;
 }
 
 // In the final pass, the last active node is never lost: its line is taken at no cost.
-static bool rescue(const Pass *pass, Best *best, uint32_t index, Rating rating) {
-  const Arrival *const arrival = &pass->search->arrivals.items[index];
-  Fitness last = VERY_LOOSE;
-  uint32_t classes = 0;
-  for (Fitness fitness = VERY_LOOSE; fitness < FITNESS_COUNT; fitness++) {
-    if (!class_is_active(pass, arrival, fitness)) continue;
-    last = fitness;
-    classes++;
-  }
-  if (classes > 1 && rating.badness <= pass->pass.threshold) return false;
-  record(best, rating.fitness, arrival->demerits[last], index * FITNESS_COUNT + last);
-  return true;
-}
-
-ALWAYS_INLINE void set_onward(Arrival *arrival, int64_t adjacent_demerits) {
-  const int64_t jump = adjacent_demerits * FITNESS_COUNT;
-  int64_t keys[FITNESS_COUNT];
-  for (int32_t fitness = 0; fitness < FITNESS_COUNT; fitness++)
-    keys[fitness] = arrival->demerits[fitness] * FITNESS_COUNT + (TIGHT - fitness);
-  const int64_t looser = least(keys[VERY_LOOSE], keys[LOOSE]);
-  const int64_t tighter = least(keys[DECENT], keys[TIGHT]);
-  arrival->onward[VERY_LOOSE] = least(looser, tighter + jump);
-  arrival->onward[LOOSE] = least(least(looser, keys[DECENT]), keys[TIGHT] + jump);
-  arrival->onward[DECENT] = least(least(tighter, keys[LOOSE]), keys[VERY_LOOSE] + jump);
-  arrival->onward[TIGHT] = least(tighter, looser + jump);
-}
-
-// Puts a new arrival at `place` in the active list.
-ALWAYS_INLINE bool activate(Pass *pass, size_t place, uint32_t candidate_index, const Best *best,
-                            int32_t line) {
-  Search *const search = pass->search;
-  const size_t index = search->arrivals.count;
-  if (UNLIKELY(!ARRAY_RESERVE(&search->arrivals, index + 1) ||
-               !ARRAY_RESERVE(&search->active, pass->end + 1)))
+ALWAYS_INLINE bool rescue(const Pass *pass, Progress *progress, uint32_t index, Rating rating) {
+  if (LIKELY(!pass->settings.is_final) || progress->has_best || progress->first != progress->end)
     return false;
-  const Candidate *const candidate = &search->candidates.items[candidate_index];
-  Arrival *const arrival = &search->arrivals.items[search->arrivals.count++];
-  arrival->start = candidate->start;
-  arrival->start_infinite = candidate->start_infinite;
-  arrival->line = line;
-  arrival->candidate = candidate_index;
-  arrival->hyphenated = candidate->hyphenated;
-  for (size_t fitness = 0; fitness < FITNESS_COUNT; fitness++) {
-    arrival->demerits[fitness] = best->demerits[fitness];
-    arrival->from[fitness] = best->from[fitness];
-  }
-  set_onward(arrival, pass->parameters->adjdemerits);
-  pass->in_order &= (arrival->start.width >= arrival[-1].start.width) &
-                    (arrival->start.stretch >= arrival[-1].start.stretch) &
-                    (arrival->start_infinite == arrival[-1].start_infinite);
-  uint32_t *const active = search->active.items;
-  for (size_t moved = pass->end++; moved > place; moved--) active[moved] = active[moved - 1];
-  active[place] = (uint32_t)index;
+  uint32_t classes = 0;
+  const Arrival *const arrival = &progress->arrivals[index];
+  const Fitness last = last_active_class(pass, arrival, &classes);
+  if (classes > 1 && rating.badness <= pass->settings.threshold) return false;
+  record(progress, rating.fitness, key_demerits(arrival->keys[last]), index * FITNESS_COUNT + last);
   return true;
 }
 
-ALWAYS_INLINE void deactivate(Pass *pass, size_t place) {
-  uint32_t *const active = pass->search->active.items;
-  for (; UNLIKELY(place > pass->first); place--) active[place] = active[place - 1];
-  pass->first++;
+// Makes the best lines so far an arrival, at `place` in the active list.
+ALWAYS_INLINE void activate(Progress *progress, uint32_t *place, const Candidate *at,
+                            int32_t line) {
+  Arrival *const arrival = progress->next++;
+  const Candidate *const previous = arrival[-1].at;
+  arrival->at = at;
+  arrival->line = line;
+  clear_arrival(progress->next);
+  progress->has_best = false;
+  if (UNLIKELY(at->start.width < previous->start.width ||
+               at->start.stretch < previous->start.stretch ||
+               at->start_infinite != previous->start_infinite))
+    progress->in_order = false;
+  for (uint32_t *moved = progress->end++; moved > place; moved--) *moved = moved[-1];
+  *place = (uint32_t)(arrival - progress->arrivals);
 }
 
-ALWAYS_INLINE int32_t line_after(const Pass *pass, int32_t line) {
-  return line > pass->easy_line ? line : line + 1;
+ALWAYS_INLINE void deactivate(Progress *progress, uint32_t *place) {
+  for (; UNLIKELY(place > progress->first); place--) *place = place[-1];
+  progress->first++;
 }
 
-// Tries a line from each active arrival to the candidate. With `by_line`, arrivals are kept apart,
-// and in order, by line number. False when memory runs out.
-ALWAYS_INLINE bool try_candidate(Pass *pass, uint32_t candidate_index, bool by_line) {
-  const Search *const search = pass->search;
-  const Parameters *const parameters = pass->parameters;
-  const Candidate *const candidate = &search->candidates.items[candidate_index];
-  const bool forced = candidate->penalty <= -INFINITE_PENALTY;
-  const bool is_last = candidate_index + 1 == search->candidates.count;
-  const int64_t hyphen_demerits =
-      is_last ? parameters->finalhyphendemerits
-              : (candidate->hyphenated ? parameters->doublehyphendemerits : 0);
-  const int64_t own_demerits = penalty_demerits(candidate->penalty);
-  scaled_sum width = parameters->hsize;
-  int32_t line = 0;
-  Best best = no_best;
-
-  for (size_t place = pass->first; place < pass->end; place++) {
-    const uint32_t index = search->active.items[place];
-    if (by_line && search->arrivals.items[index].line != line) {
-      if (best.any && line != pass->easy_line) {
-        if (!activate(pass, place++, candidate_index, &best, line + 1)) return false;
-        best = no_best;
-      }
-      line = search->arrivals.items[index].line;
-      width = line_width(parameters, line);
-    }
-    const Arrival *const arrival = &search->arrivals.items[index];
-    const scaled_sum shortfall =
-        width - pass->background.width - (candidate->end.width - arrival->start.width);
-    const scaled_sum stretch =
-        pass->background.stretch + candidate->end.stretch - arrival->start.stretch;
-    Rating rating = {0, DECENT};
-    if (LIKELY(candidate->end_infinite == arrival->start_infinite &&
-               !pass->has_infinite_background) ||
-        shortfall <= 0 ||
-        !stretches_infinitely(pass, arrival->start_infinite, candidate->end_infinite)) {
-      if (!by_line && pass->in_order && !forced && shortfall > 0 &&
-          shortfall * BADNESS_UNIT >= pass->hopeless_ratio * stretch)
-        break;
-      rating = rate_line(shortfall, stretch,
-                         pass->background.shrink + candidate->end.shrink - arrival->start.shrink);
-    }
-    if (rating.badness == OVERFULL || forced) {
-      deactivate(pass, place);
-      if (UNLIKELY(pass->pass.is_final) && !best.any && pass->first == pass->end &&
-          rescue(pass, &best, index, rating))
-        break;
-    }
-    if (rating.badness <= pass->pass.threshold)
-      record_line(pass, &best, index, rating,
-                  own_demerits + (arrival->hyphenated ? hyphen_demerits : 0));
+// Tries the line from the arrival at `place` to `end`. False if no later arrival is worth trying.
+ALWAYS_INLINE bool try_line(const Pass *pass, Progress *progress, uint32_t *place,
+                            const Candidate *end, scaled_sum width) {
+  const uint32_t index = *place;
+  const Candidate *const start = progress->arrivals[index].at;
+  const bool forced = end->penalty <= -INFINITE_PENALTY;
+  const scaled_sum shortfall = width - (end->end.width - start->start.width);
+  const scaled_sum stretch = pass->background.stretch + end->end.stretch - start->start.stretch;
+  const scaled_sum shrink = pass->background.shrink + end->end.shrink - start->start.shrink;
+  Rating rating = {0, DECENT};
+  if (shortfall + shrink < 0 && shortfall <= 0) {
+    deactivate(progress, place);
+    return !rescue(pass, progress, index, (Rating){OVERFULL, TIGHT});
   }
-  return !best.any || activate(pass, pass->end, candidate_index, &best, line_after(pass, line));
+  if (LIKELY(end->end_infinite == start->start_infinite && !pass->has_infinite_background) ||
+      shortfall <= 0 || !stretches_infinitely(pass, start->start_infinite, end->end_infinite)) {
+    if (shortfall * BADNESS_UNIT >= pass->hopeless_ratio * stretch && shortfall > 0 &&
+        progress->in_order && !forced)
+      return false;
+    rating = rate_line(shortfall, stretch, shrink);
+  }
+  if (UNLIKELY(forced)) {
+    deactivate(progress, place);
+    if (rescue(pass, progress, index, rating)) return false;
+  }
+  if (LIKELY(rating.badness <= pass->settings.threshold))
+    record_line(pass, progress, index, end, rating);
+  return true;
 }
 
 // Skips the candidates that come too early to end even the longest line.
-ALWAYS_INLINE uint32_t next_worth_trying(const Pass *pass, uint32_t index) {
-  const Search *const search = pass->search;
-  const Arrival *const oldest = &search->arrivals.items[search->active.items[pass->first]];
-  const scaled_sum goal = pass->parameters->hsize - pass->background.width + oldest->start.width;
-  const scaled_sum stretch_base = pass->background.stretch - oldest->start.stretch;
-  for (const Candidate *candidate = &search->candidates.items[index];; candidate++, index++) {
-    const scaled_sum shortfall = goal - candidate->end.width;
-    if (shortfall * BADNESS_UNIT < pass->hopeless_ratio * (stretch_base + candidate->end.stretch) ||
-        shortfall <= 0 || candidate->penalty <= -INFINITE_PENALTY ||
-        candidate->end_infinite != oldest->start_infinite)
-      return index;
-  }
+ALWAYS_INLINE const Candidate *next_worth_trying(const Pass *pass, const Candidate *oldest,
+                                                 const Candidate *candidate, scaled_sum width) {
+  const scaled_sum goal = width + oldest->start.width;
+  const scaled_sum ratio = pass->hopeless_ratio;
+  const scaled_sum bound =
+      goal * BADNESS_UNIT - ratio * (pass->background.stretch - oldest->start.stretch);
+  while (candidate->end.width * BADNESS_UNIT + ratio * candidate->end.stretch <= bound &&
+         candidate->end.width < goal && candidate->penalty > -INFINITE_PENALTY &&
+         candidate->end_infinite == oldest->start_infinite)
+    candidate++;
+  return candidate;
 }
 
-ALWAYS_INLINE SearchResult try_all(Pass *pass, bool by_line) {
-  const uint32_t count = (uint32_t)pass->search->candidates.count;
-  for (uint32_t index = 0; index < count; index++) {
-    if (!by_line && pass->in_order) index = next_worth_trying(pass, index);
-    if (!try_candidate(pass, index, by_line)) return SEARCH_OUT_OF_MEMORY;
-    if (pass->first == pass->end) return SEARCH_FAILED;
+// All lines are alike, so each candidate makes at most one arrival. False if the pass fails.
+ALWAYS_INLINE bool try_all(const Pass *pass, Progress *progress) {
+  const Search *const search = pass->search;
+  const Candidate *const last = &search->candidates.items[search->candidates.count - 1];
+  const scaled_sum width = pass->parameters->hsize - pass->background.width;
+  for (const Candidate *end = search->candidates.items; end <= last; end++) {
+    if (progress->in_order)
+      end = next_worth_trying(pass, progress->arrivals[*progress->first].at, end, width);
+    for (uint32_t *place = progress->first; try_line(pass, progress, place, end, width);)
+      if (++place == progress->end) break;
+    if (progress->has_best) activate(progress, progress->end, end, 0);
+    if (progress->first == progress->end) return false;
+  }
+  return true;
+}
+
+// Moves the arrays, if need be, to make room for `more` arrivals.
+ALWAYS_INLINE bool make_room(Search *search, Progress *progress, size_t more) {
+  const size_t arrivals = (size_t)(progress->next - progress->arrivals);
+  const size_t first = (size_t)(progress->first - search->active.items);
+  const size_t end = (size_t)(progress->end - search->active.items);
+  if (!ARRAY_RESERVE(&search->arrivals, arrivals + more + 1) ||
+      !ARRAY_RESERVE(&search->active, end + more))
+    return false;
+  progress->arrivals = search->arrivals.items;
+  progress->next = progress->arrivals + arrivals;
+  progress->first = search->active.items + first;
+  progress->end = search->active.items + end;
+  return true;
+}
+
+// With \looseness or \hangindent, arrivals are kept apart, and in order, by line number.
+ALWAYS_INLINE void try_by_line(const Pass *pass, Progress *progress, const Candidate *end) {
+  int32_t line = 0;
+  for (uint32_t *place = progress->first; place < progress->end; place++) {
+    const int32_t next_line = progress->arrivals[*place].line;
+    if (next_line != line && progress->has_best && line != pass->easy_line)
+      activate(progress, place++, end, line + 1);
+    line = next_line;
+    try_line(pass, progress, place, end,
+             line_width(pass->parameters, line) - pass->background.width);
+  }
+  if (progress->has_best)
+    activate(progress, progress->end, end, line > pass->easy_line ? line : line + 1);
+}
+
+static SearchResult try_all_by_line(const Pass *pass, Progress *progress) {
+  Search *const search = pass->search;
+  progress->in_order = false;
+  for (size_t index = 0; index < search->candidates.count; index++) {
+    if (!make_room(search, progress, (size_t)(progress->end - progress->first)))
+      return SEARCH_OUT_OF_MEMORY;
+    try_by_line(pass, progress, &search->candidates.items[index]);
+    if (progress->first == progress->end) return SEARCH_FAILED;
   }
   return SEARCH_FOUND;
 }
@@ -265,90 +286,96 @@ static void add_background(Pass *pass, const GlueSpec *skip) {
   }
 }
 
-static Pass start_pass(Search *search, const Parameters *parameters, SearchPass settings) {
-  if (settings.threshold > INFINITE_BADNESS) settings.threshold = INFINITE_BADNESS;
-  if (settings.threshold != search->last_threshold || !search->last_hopeless_ratio) {
-    search->last_threshold = settings.threshold;
-    search->last_hopeless_ratio = hopeless_ratio(settings.threshold);
+static void start_pass(Pass *pass) {
+  Search *const search = pass->search;
+  const Parameters *const parameters = pass->parameters;
+  const int32_t threshold = pass->settings.threshold =
+      (int32_t)least(pass->settings.threshold, INFINITE_BADNESS);
+  if (threshold != search->last_threshold || !search->last_hopeless_ratio) {
+    search->last_threshold = threshold;
+    search->last_hopeless_ratio = hopeless_ratio(threshold);
   }
-  Pass pass = {.search = search,
-               .parameters = parameters,
-               .pass = settings,
-               .background.stretch = settings.extra_stretch,
-               .hopeless_ratio = search->last_hopeless_ratio,
-               .end = 1};
-  add_background(&pass, &parameters->leftskip.spec);
-  add_background(&pass, &parameters->rightskip.spec);
-  pass.in_order = settings.threshold < INFINITE_BADNESS && !pass.has_infinite_background;
-  if (parameters->looseness)
-    pass.easy_line = INT32_MAX;
-  else if (parameters->hangindent)
-    pass.easy_line = (int32_t)least(llabs(parameters->hangafter), INT32_MAX);
-
-  Arrival *const origin = search->arrivals.items;
-  *origin = (Arrival){.line = 1, .demerits = {UNREACHED, UNREACHED, 0, UNREACHED}};
-  set_onward(origin, parameters->adjdemerits);
-  search->arrivals.count = 1;
-  search->active.items[0] = 0;
-  return pass;
+  pass->hopeless_ratio = search->last_hopeless_ratio;
+  pass->background.stretch = pass->settings.extra_stretch;
+  add_background(pass, &parameters->leftskip.spec);
+  add_background(pass, &parameters->rightskip.spec);
+  pass->easy_line =
+      parameters->looseness ? INT32_MAX : (int32_t)least(llabs(parameters->hangafter), INT32_MAX);
+  for (size_t looser = VERY_LOOSE; looser < DECENT; looser++)
+    for (size_t tighter = looser + 2; tighter < FITNESS_COUNT; tighter++)
+      pass->jumps[looser][tighter] = pass->jumps[tighter][looser] =
+          key_of(parameters->adjdemerits, TIGHT);
 }
 
 // Among the ways to the end: the fewest demerits, and then the number of lines that comes
 // closest to \looseness from there. Among equals the first wins.
-static uint32_t choose_ending(const Pass *pass) {
-  Search *const search = pass->search;
-  const int32_t wanted = pass->parameters->looseness;
+static uint32_t choose_ending(Search *search, Progress progress, int32_t wanted) {
   uint32_t chosen = 0;
   int32_t best_line = 0;
-  search->demerits = UNREACHED;
+  search->demerits = INT64_MAX;
   search->looseness = 0;
   for (int32_t round = 0; round <= (wanted != 0); round++) {
-    for (size_t place = pass->first; place < pass->end; place++) {
-      const uint32_t index = search->active.items[place];
-      const Arrival *const arrival = &search->arrivals.items[index];
+    for (const uint32_t *place = progress.first; place < progress.end; place++) {
+      const Arrival *const arrival = &progress.arrivals[*place];
       const int32_t change = round ? arrival->line - best_line : 0;
       if ((change < search->looseness && wanted <= change) ||
           (change > search->looseness && wanted >= change)) {
         search->looseness = change;
-        search->demerits = UNREACHED;
+        search->demerits = INT64_MAX;
       }
       for (uint32_t fitness = 0; change == search->looseness && fitness < FITNESS_COUNT;
            fitness++) {
-        if (arrival->demerits[fitness] >= search->demerits) continue;
-        search->demerits = arrival->demerits[fitness];
-        chosen = index * FITNESS_COUNT + fitness;
+        if (key_demerits(arrival->keys[fitness]) >= search->demerits) continue;
+        search->demerits = key_demerits(arrival->keys[fitness]);
+        chosen = *place * FITNESS_COUNT + fitness;
       }
     }
-    best_line = search->arrivals.items[chosen / FITNESS_COUNT].line;
+    best_line = progress.arrivals[chosen / FITNESS_COUNT].line;
   }
   return chosen;
 }
 
 static bool trace_back(Search *search, uint32_t ending) {
   const Arrival *const arrivals = search->arrivals.items;
-  search->chosen.count = 0;
-  for (uint32_t way = ending; way / FITNESS_COUNT;) {
-    const Arrival *const arrival = &arrivals[way / FITNESS_COUNT];
-    if (!ARRAY_PUSH(&search->chosen, arrival->candidate)) return false;
-    way = arrival->from[way % FITNESS_COUNT];
-  }
-  uint32_t *const chosen = search->chosen.items;
-  for (size_t front = 0, back = search->chosen.count; front + 1 < back; front++) {
-    const uint32_t candidate = chosen[--back];
-    chosen[back] = chosen[front];
-    chosen[front] = candidate;
-  }
+  size_t count = 0;
+  for (uint32_t way = ending; way / FITNESS_COUNT; count++)
+    way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT];
+  if (!ARRAY_RESERVE(&search->chosen, count)) return false;
+  search->chosen.count = count;
+  for (uint32_t way = ending; count; way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT])
+    search->chosen.items[--count] =
+        (uint32_t)(arrivals[way / FITNESS_COUNT].at - search->candidates.items);
   return true;
 }
 
 SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass settings) {
-  if (!ARRAY_RESERVE(&search->arrivals, 1) || !ARRAY_RESERVE(&search->active, 1))
+  static const Candidate origin = {0};
+  const size_t most_arrivals = search->candidates.count + 2;
+  if (!ARRAY_RESERVE(&search->arrivals, most_arrivals) ||
+      !ARRAY_RESERVE(&search->active, most_arrivals))
     return SEARCH_OUT_OF_MEMORY;
-  Pass pass = start_pass(search, parameters, settings);
-  const bool by_line = parameters->looseness || parameters->hangindent;
-  const SearchResult result = by_line ? try_all(&pass, true) : try_all(&pass, false);
-  if (result != SEARCH_FOUND) return result;
-  const uint32_t ending = choose_ending(&pass);
+  Pass pass = {.search = search, .parameters = parameters, .settings = settings};
+  start_pass(&pass);
+  Arrival *const arrivals = search->arrivals.items;
+  arrivals[0] = (Arrival){
+      .keys = {UNREACHED, UNREACHED, key_of(0, DECENT), UNREACHED}, .at = &origin, .line = 1};
+  clear_arrival(&arrivals[1]);
+  search->active.items[0] = 0;
+  Progress progress = {.arrivals = arrivals,
+                       .next = arrivals + 1,
+                       .first = search->active.items,
+                       .end = search->active.items + 1,
+                       .in_order =
+                           settings.threshold < INFINITE_BADNESS && !pass.has_infinite_background};
+  if (parameters->looseness || parameters->hangindent) {
+    Progress by_line = progress;
+    const SearchResult result = try_all_by_line(&pass, &by_line);
+    if (result != SEARCH_FOUND) return result;
+    progress = by_line;
+  } else if (!try_all(&pass, &progress)) {
+    return SEARCH_FAILED;
+  }
+  const uint32_t ending = choose_ending(search, progress, parameters->looseness);
   if (search->looseness != parameters->looseness && !settings.is_final) return SEARCH_FAILED;
   return trace_back(search, ending) ? SEARCH_FOUND : SEARCH_OUT_OF_MEMORY;
 }

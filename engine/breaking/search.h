@@ -29,16 +29,12 @@ typedef enum { VERY_LOOSE, LOOSE, DECENT, TIGHT, FITNESS_COUNT } Fitness;
 // The best ways of reaching one candidate, one for each fitness class of the line that ends there.
 // TeX keeps an active node for each; they share all their geometry, so here they share a record.
 typedef struct {
-  Totals start;
-  // By the fitness of the next line: the least demerits, those for unlike neighbours included,
-  // times FITNESS_COUNT, plus the class that gives them, counted down from TIGHT.
-  int64_t onward[FITNESS_COUNT];
-  uint32_t start_infinite;
-  int32_t line; // the number of the line that starts here, while that matters
-  uint32_t candidate;
-  bool hyphenated;
-  int64_t demerits[FITNESS_COUNT];
+  // The demerits times FITNESS_COUNT, plus the class counted down from TIGHT, so that the least
+  // key is the best and, among equals, the one that TeX would choose.
+  int64_t keys[FITNESS_COUNT];
   uint32_t from[FITNESS_COUNT]; // an arrival times FITNESS_COUNT, plus its class
+  const Candidate *at;
+  int32_t line; // the number of the line that starts here, while that matters
 } Arrival;
 
 typedef struct {

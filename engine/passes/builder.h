@@ -191,67 +191,62 @@ typedef struct {
   GlyphCode codes[BATCH_GLYPHS];
   Node glyphs[BATCH_GLYPHS];
   // Kerns and spaces, each with the number of glyphs before it.
-  uint8_t kern_places[BATCH_GLYPHS], space_places[BATCH_GLYPHS];
+  uint32_t kern_places[BATCH_GLYPHS], space_places[BATCH_GLYPHS];
   scaled kerns[BATCH_GLYPHS];
   size_t glyph_count, kern_count, space_count;
 } Batch;
 
-// Reads at most `most_words`, and returns the end of what it took. As in skim(), nothing branches
-// on whether a kern or a space comes next.
-ALWAYS_INLINE const char *read_batch(const Builder *builder, Batch *batch, const char *at,
-                                     const char *end, size_t most_words, bool fused) {
-  // In Japanese text, quotes and dashes are plain in the Western font but do not belong to it.
-  enum { FIRST_QUOTE_OR_DASH = 0x2010 };
-  const uint32_t doubtful = builder->japanese_text ? FIRST_QUOTE_OR_DASH : UINT32_MAX;
-  Font *const font = builder->font;
-  const GlyphCode font_code = code_of(font->id, 0);
-  const char *const limit = end - at < BATCH_GLYPHS - 1 ? end : at + BATCH_GLYPHS - 1;
-  const char *taken = at;
+// The pair of two characters of the main font if a kern is all that they need; else 0.
+ALWAYS_INLINE Pair simple_pair(const Engine *engine, const Pair *left_row, uint32_t left,
+                               uint32_t right, uint8_t right_slot) {
+  const Pair known = left_row[right_slot];
+  return LIKELY(known) ? known : workspace_learn_pair(engine, left, right);
+}
+
+// Reads up to `limit` or a character that needs more, and returns where it stopped. As in skim(),
+// nothing branches on whether a kern or a space comes next.
+ALWAYS_INLINE const char *read_batch(const Engine *engine, Batch *batch, const char *at,
+                                     const char *limit, bool fused) {
+  Font *const font = engine->fonts->fonts[MAIN_FONT];
+  Pair(*const pairs)[PAIR_SLOTS] = engine->workspace->simple_pairs;
+  const Pair *row = pairs[font_character(font, ' ')->slot];
+  uint32_t left = ' ';
   size_t glyphs = 0;
   size_t kerns = 0;
   size_t spaces = 0;
-  uint32_t left = ' ';
-  uint8_t left_slot = 0;
-  while (at < limit && spaces < most_words) {
-    const uint32_t character = utf8_next(&at);
+  for (const char *next = at; at < limit; at = next) {
+    const uint32_t character = utf8_next(&next);
     const Character *const metrics = font_character(font, character);
     const bool is_space = character == ' ';
-    const bool starts_word = left == ' ';
-    if (UNLIKELY(!((metrics->flags & CHARACTER_PLAIN) | (is_space & !starts_word)) ||
-                 character >= doubtful)) {
-      at = NULL;
+    if (fused) {
+      const Pair pair = simple_pair(engine, row, left, character, metrics->slot);
+      if (UNLIKELY(!pair)) break;
+      batch->kerns[kerns] = pair;
+      batch->kern_places[kerns] = (uint32_t)glyphs;
+      kerns += pair != PAIR_KNOWN;
+      left = character;
+      row = pairs[metrics->slot];
+    } else if (UNLIKELY(!((metrics->flags & CHARACTER_PLAIN) | is_space))) {
       break;
     }
-    if (fused) {
-      Pair pair = font->pairs[left_slot][metrics->slot];
-      pair = UNPREDICTABLE(is_space | starts_word) ? PAIR_KNOWN : pair;
-      if (UNLIKELY((pair & (PAIR_KNOWN | PAIR_LIGATES)) != PAIR_KNOWN)) {
-        pair = font_slot_pair(font, left, left_slot, character, metrics->slot);
-        if (pair & PAIR_LIGATES) {
-          at = NULL;
-          break;
-        }
-      }
-      batch->kerns[kerns] = pair;
-      batch->kern_places[kerns] = (uint8_t)glyphs;
-      kerns += pair != PAIR_KNOWN;
-    }
-    batch->codes[glyphs] = font_code | character;
-    batch->space_places[spaces] = (uint8_t)glyphs;
-    glyphs += !is_space;
+    batch->codes[glyphs] = code_of(MAIN_FONT, character);
+    batch->space_places[spaces] = (uint32_t)glyphs;
     spaces += is_space;
-    taken = UNPREDICTABLE(is_space) ? at : taken;
-    left = character;
-    left_slot = metrics->slot;
-  }
-  if (at != end) {
-    glyphs = spaces ? batch->space_places[spaces - 1] : 0;
-    while (kerns && batch->kern_places[kerns - 1] > glyphs) kerns--;
+    glyphs += 1U - is_space;
   }
   batch->glyph_count = glyphs;
   batch->kern_count = kerns;
   batch->space_count = spaces;
-  return at == end ? end : taken;
+  return at;
+}
+
+// Gives back the word in which reading stopped, and returns its start.
+ALWAYS_INLINE const char *drop_last_word(Batch *batch, const char *start, const char *at) {
+  batch->glyph_count = batch->space_count ? batch->space_places[batch->space_count - 1] : 0;
+  while (batch->kern_count && batch->kern_places[batch->kern_count - 1] > batch->glyph_count)
+    batch->kern_count--;
+  while (at > start && at[-1] != ' ') at--;
+  return at;
 }
 
 ALWAYS_INLINE void add_batch(Builder *builder, Batch *batch) {
@@ -264,31 +259,42 @@ ALWAYS_INLINE void add_batch(Builder *builder, Batch *batch) {
   for (size_t index = 0; index < batch->kern_count; index++)
     node_insert_after(pool, batch->glyphs[batch->kern_places[index] - 1],
                       kern_new(pool, KERN_FONT, pair_kern(batch->kerns[index]), attributes));
-  Node glue = builder->before_token;
-  for (size_t index = 0; index < batch->space_count; index++) {
-    glue = glue_from(pool, GLUE_SPACE, space, attributes);
-    node_insert_after(pool, batch->glyphs[batch->space_places[index] - 1], glue);
-  }
+  for (size_t index = 0; index < batch->space_count; index++)
+    node_insert_after(pool, batch->glyphs[batch->space_places[index] - 1],
+                      glue_from(pool, GLUE_SPACE, space, attributes));
   builder->tail = node_tail(pool, batch->glyphs[batch->glyph_count - 1]);
+  if (!batch->space_count) return;
+  Node glue = batch->glyphs[batch->space_places[batch->space_count - 1] - 1];
+  while (node_next(pool, glue) && !node_is_glyph(pool, node_next(pool, glue)))
+    glue = node_next(pool, glue);
   builder->before_token = glue;
-  builder->had_glyph_before_token |= batch->space_count > 0;
+  builder->had_glyph_before_token = true;
+}
+
+// With --attribute-changes, a batch ends where a group starts or ends.
+static inline const char *end_of_like_words(const Engine *engine, const char *at, const char *end) {
+  const uint32_t before_group =
+      engine->options.attribute_changes - 1 - engine->workspace->words_since_group;
+  for (uint32_t words = before_group ? before_group : 1; words && at < end; at++)
+    words -= *at == ' ';
+  return at;
 }
 
 // Takes as many simple words as it can, from the start of a token.
-ALWAYS_INLINE const char *add_words(Builder *builder, const char *at, const char *end) {
+NEVER_INLINE const char *add_words(Builder *builder, const char *start, const char *end) {
   Engine *const engine = builder->engine;
-  uint32_t *const words_since_group = &engine->workspace->words_since_group;
-  const uint32_t period = engine->options.attribute_changes;
-  const size_t before_group = period ? period - 1 - *words_since_group : SIZE_MAX;
-  const size_t most_words = before_group ? before_group : 1;
+  const bool has_groups = engine->options.attribute_changes;
+  const char *limit = end - start < BATCH_GLYPHS ? end : start + BATCH_GLYPHS;
+  if (has_groups) limit = end_of_like_words(engine, start, limit);
   Batch batch;
-  at = builder->fused ? read_batch(builder, &batch, at, end, most_words, true)
-                      : read_batch(builder, &batch, at, end, most_words, false);
-  if (!batch.glyph_count) return at;
+  const char *at = builder->fused ? read_batch(engine, &batch, start, limit, true)
+                                  : read_batch(engine, &batch, start, limit, false);
+  if (at != end) at = drop_last_word(&batch, start, at);
+  if (at == start) return at;
   start_word(builder);
   add_batch(builder, &batch);
   const bool is_open = builder->tail != builder->before_token;
-  if (period) *words_since_group += (uint32_t)batch.space_count + is_open - 1;
+  if (has_groups) engine->workspace->words_since_group += (uint32_t)batch.space_count + is_open - 1;
   if (!is_open) end_word(builder);
   return at;
 }
@@ -296,12 +302,14 @@ ALWAYS_INLINE const char *add_words(Builder *builder, const char *at, const char
 NEVER_INLINE void add_text(Builder *builder, const char *at, const char *end) {
   const Engine *const engine = builder->engine;
   const Pool *const pool = &engine->pool;
+  // In Japanese text, quotes and dashes are plain in the main font but do not belong to it.
   const bool has_simple_words =
+      builder->font->id == MAIN_FONT && !builder->japanese_text &&
       !(builder->fused && shapes_everything(engine)) &&
       (glyphs_hold_detail(pool) || rules_equal(builder->rules, pool->default_rules));
   while (at < end) {
     const char *const start = at;
-    if (has_simple_words && builder->tail == builder->before_token &&
+    if (has_simple_words && builder->tail == builder->before_token && *at != ' ' &&
         !is_japanese_glyph(engine, builder->tail))
       at = add_words(builder, at, end);
     if (at == start) at = add_character(builder, at, end);

@@ -105,7 +105,7 @@ ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType ty
 // Of a glyph, kern, box or rule: what a discretionary may hold.
 ALWAYS_INLINE scaled_sum rigid_width(const Engine *engine, Node node) {
   const Pool *const pool = &engine->pool;
-  if (node_is_glyph(pool, node)) return learn_character(engine, glyph_code(pool, node))->width;
+  if (node_is_glyph(pool, node)) return engine_character(engine, glyph_code(pool, node))->width;
   return node_type(pool, node) == NODE_KERN ? kern_of(pool, node)->width
                                             : solid_dimensions(pool, node).width;
 }

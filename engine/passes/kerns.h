@@ -17,7 +17,7 @@ ALWAYS_INLINE void settle_glyph(Pool *pool, Node node) {
 }
 
 // Kerns inside one of a disc's lists, and returns its last node.
-static inline Node kern_part(Engine *engine, Node disc, DiscPart part) {
+ALWAYS_INLINE Node kern_part(Engine *engine, Node disc, DiscPart part) {
   Pool *const pool = &engine->pool;
   Node left = NO_NODE;
   for (Node node = disc_list(pool, disc, part); node; left = node, node = node_next(pool, node)) {
@@ -33,7 +33,7 @@ static inline Node kern_part(Engine *engine, Node disc, DiscPart part) {
 // LuaTeX drops the kern between two adjacent discs. Here the unbroken text must be set as it is
 // without them, so that kern goes into the first empty replacement text between its two glyphs,
 // or else closes the one that holds the left glyph.
-static inline Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
+NEVER_INLINE Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
   Pool *const pool = &engine->pool;
   Node carrier = NO_NODE;
   for (;;) {
@@ -66,17 +66,18 @@ static inline Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
 // Works on the nodes between `before` and `end`, and returns the last of them.
 NEVER_INLINE Node kern_range(Engine *engine, Node before, Node end) {
   Pool *const pool = &engine->pool;
-  Node left = NO_NODE;
+  PairWalk walk = start_pair_walk(engine);
   uint64_t walked = 0;
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, node), walked++) {
     if (node_is_glyph(pool, node)) {
       settle_glyph(pool, node);
-      const Node kern = kern_between(engine, left, node);
-      if (kern) node_insert_after(pool, left, kern);
-      left = node;
+      const scaled width = pair_kern(walk_to(engine, &walk, node));
+      if (width)
+        node_insert_after(pool, before,
+                          kern_new(pool, KERN_FONT, width, node_attributes(pool, before)));
     } else {
-      if (node_type(pool, node) == NODE_DISC) node = kern_discs(engine, left, node, end);
-      left = NO_NODE;
+      if (node_type(pool, node) == NODE_DISC) node = kern_discs(engine, walk.left, node, end);
+      walk.left = NO_NODE;
     }
     before = node;
   }

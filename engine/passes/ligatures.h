@@ -16,15 +16,32 @@ ALWAYS_INLINE Pair pair_of(const Engine *engine, Node left, Node right) {
   const Pool *const pool = &engine->pool;
   if (!left || !right || !node_is_glyph(pool, left) || !node_is_glyph(pool, right))
     return PAIR_KNOWN;
-  const QuickCharacter *const quick_left =
-      quick_character(engine->workspace, node_head(pool, left)->tag);
-  const QuickCharacter *const quick_right =
-      quick_character(engine->workspace, node_head(pool, right)->tag);
-  const Pair known = engine->fonts->fonts[MAIN_FONT]->pairs[quick_left->slot][quick_right->slot];
-  return LIKELY(known) ? known : look_up_pair(engine, left, right);
+  return look_up_pair(engine, left, right);
 }
 
-static inline bool ligates(const Engine *engine, Node left, Node right) {
+// What a walk carries from one glyph to the next, to look up each only once.
+typedef struct {
+  const TagFacts *facts;
+  Pair (*pairs)[PAIR_SLOTS];
+  Node left; // the node before, if that is a glyph
+  uint8_t left_slot;
+} PairWalk;
+
+ALWAYS_INLINE PairWalk start_pair_walk(const Engine *engine) {
+  return (PairWalk){engine->workspace->facts, engine->fonts->fonts[MAIN_FONT]->pairs, NO_NODE, 0};
+}
+
+// Moves on to `glyph`, and returns its pair with the glyph before.
+ALWAYS_INLINE Pair walk_to(const Engine *engine, PairWalk *walk, Node glyph) {
+  const uint8_t slot = tag_facts(engine, walk->facts, node_head(&engine->pool, glyph)->tag)->slot;
+  Pair pair = walk->left ? walk->pairs[walk->left_slot][slot] : PAIR_KNOWN;
+  if (UNLIKELY(!pair)) pair = look_up_pair(engine, walk->left, glyph);
+  walk->left = glyph;
+  walk->left_slot = slot;
+  return pair;
+}
+
+ALWAYS_INLINE bool ligates(const Engine *engine, Node left, Node right) {
   return pair_of(engine, left, right) & PAIR_LIGATES;
 }
 
@@ -76,7 +93,7 @@ NEVER_INLINE Node ligate(Engine *engine, Node left) {
 }
 
 // Makes the ligatures in one of a disc's lists, and returns its last node.
-static inline Node ligature_part(Engine *engine, Node disc, DiscPart part) {
+ALWAYS_INLINE Node ligature_part(Engine *engine, Node disc, DiscPart part) {
   Pool *const pool = &engine->pool;
   Node before = NO_NODE;
   for (Node node = disc_list(pool, disc, part); node;) {
@@ -94,12 +111,12 @@ static inline Node ligature_part(Engine *engine, Node disc, DiscPart part) {
   return before;
 }
 
-static inline void disc_prepend(Pool *pool, Node disc, DiscPart part, Node node) {
-  disc_set_list(pool, disc, part, list_join(pool, node, disc_list(pool, disc, part)));
+ALWAYS_INLINE void disc_prepend(Pool *pool, Node disc, DiscPart part, Node node) {
+  if (node) disc_set_list(pool, disc, part, list_join(pool, node, disc_list(pool, disc, part)));
 }
 
-static inline void disc_append(Pool *pool, Node disc, DiscPart part, Node node) {
-  disc_set_list(pool, disc, part, list_join(pool, disc_list(pool, disc, part), node));
+ALWAYS_INLINE void disc_append(Pool *pool, Node disc, DiscPart part, Node node) {
+  if (node) disc_set_list(pool, disc, part, list_join(pool, disc_list(pool, disc, part), node));
 }
 
 static inline void absorb_left(Pool *pool, Node before, Node disc) {
@@ -125,27 +142,26 @@ static inline bool is_bare_disc(const Pool *pool, Node node) {
 }
 
 // Moves the glyph between `before` and `disc` into the disc if it ligates into or across it.
-static inline bool enter_disc(Engine *engine, Node before, Node disc, Node end) {
+NEVER_INLINE void enter_disc(Engine *engine, Node before, Node disc, Node end) {
   Pool *const pool = &engine->pool;
   const Node left = node_next(pool, before);
   const Node replace = disc_list(pool, disc, DISC_REPLACE);
   if (ligates(engine, left, disc_list(pool, disc, DISC_PRE)) || ligates(engine, left, replace)) {
     absorb_left(pool, before, disc);
-    return true;
+  } else if (!replace && ligates(engine, left, next_within(pool, disc, end))) {
+    absorb_left(pool, before, disc);
+    absorb_right(pool, disc);
   }
-  if (replace || !ligates(engine, left, next_within(pool, disc, end))) return false;
-  absorb_left(pool, before, disc);
-  absorb_right(pool, disc);
-  return true;
 }
 
 // Ligatures a disc's lists, and draws in the glyphs after it while they ligate with those.
-static inline void finish_disc(Engine *engine, Node disc, Node end) {
+NEVER_INLINE void finish_disc(Engine *engine, Node disc, Node end) {
   Pool *const pool = &engine->pool;
   ligature_part(engine, disc, DISC_PRE);
   for (;;) {
     const Node post = ligature_part(engine, disc, DISC_POST);
     const Node replace = ligature_part(engine, disc, DISC_REPLACE);
+    if (!post && !replace) return;
     const Node next = next_within(pool, disc, end);
     // A ligature that spans two breaks keeps only the first: \discretionaryligaturemode 1.
     const Node right = is_bare_disc(pool, next) ? next_within(pool, next, end) : next;
@@ -158,24 +174,26 @@ static inline void finish_disc(Engine *engine, Node disc, Node end) {
 // Works on the nodes between `before` and `end`, and returns the last of them.
 NEVER_INLINE Node ligature_range(Engine *engine, Node before, Node end) {
   Pool *const pool = &engine->pool;
+  PairWalk walk = start_pair_walk(engine);
+  Node before_left = NO_NODE;
   uint64_t walked = 0;
-  for (Node node = node_next(pool, before); node != end; walked++) {
-    const Node next = node_next(pool, node);
+  for (Node node = node_next(pool, before); node != end; node = node_next(pool, node), walked++) {
+    const Node left = walk.left;
     if (!node_is_glyph(pool, node)) {
-      if (node_type(pool, node) == NODE_DISC) finish_disc(engine, node, end);
-    } else if (next != end && node_is_glyph(pool, next)) {
-      if (UNLIKELY(pair_of(engine, node, next) & PAIR_LIGATES)) {
-        node = ligate(engine, node);
-        node_couple(pool, before, node);
-        continue;
+      walk.left = NO_NODE;
+      if (node_type(pool, node) == NODE_DISC) {
+        if (left) enter_disc(engine, before_left, node, end);
+        finish_disc(engine, node, end);
       }
-    } else if (next != end && node_type(pool, next) == NODE_DISC &&
-               enter_disc(engine, before, next, end)) {
-      node = next;
-      continue;
+    } else if (UNLIKELY(walk_to(engine, &walk, node) & PAIR_LIGATES)) {
+      node = ligate(engine, left);
+      node_couple(pool, before_left, node);
+      before = before_left;
+      walk.left = NO_NODE;
+      walk_to(engine, &walk, node);
     }
+    before_left = before;
     before = node;
-    node = node_next(pool, node);
   }
   engine->counters.nodes_walked += walked;
   return before;

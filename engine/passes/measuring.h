@@ -19,7 +19,7 @@ ALWAYS_INLINE void grow(Dimensions *total, Dimensions item) {
 
 ALWAYS_INLINE Dimensions glyph_dimensions(const Engine *engine, Node glyph) {
   const Pool *const pool = &engine->pool;
-  const Character *const metrics = learn_character(engine, glyph_code(pool, glyph));
+  const Character *const metrics = engine_character(engine, glyph_code(pool, glyph));
   const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
   if (LIKELY(!detail || !detail->y_offset))
     return (Dimensions){metrics->width, metrics->height, metrics->depth};
@@ -77,23 +77,23 @@ typedef struct {
 ALWAYS_INLINE const Stop *skim(Engine *engine, Node *cursor, Dimensions *total, Stop *stops,
                                bool with_heights) {
   const Pool *const pool = &engine->pool;
-  const Workspace *const workspace = engine->workspace;
+  static const TagFacts unknown = {.stops = 1};
+  const TagFacts *const table = engine->workspace->facts;
   const bool reads_offsets = with_heights && glyphs_hold_detail(pool);
   Dimensions sum = *total;
   uint32_t budget = SKIM_NODES;
   Node node = *cursor;
   do {
     const NodeHead *const head = node_head(pool, node);
-    const bool is_kern = head->tag == tag_of(NODE_KERN, KERN_FONT);
-    const QuickCharacter *quick = quick_character(workspace, head->tag);
+    const TagFacts *facts = tag_facts(engine, table, head->tag);
     if (reads_offsets &&
-        UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), 0U - quick->is_known)))
-      quick = &workspace->quick[QUICK_CHARACTERS];
+        UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), 0U - (head->tag >> 31))))
+      facts = &unknown;
     stops->node = node;
     if (!with_heights) stops->width = sum.width;
-    stops += !(is_kern | quick->is_known);
-    sum.width += (scaled_sum)quick->width + field_if(head, offsetof(Kern, width), 0U - is_kern);
-    if (with_heights) grow(&sum, (Dimensions){0, quick->height, quick->depth});
+    stops += facts->stops;
+    sum.width += facts->width + field_if(head, offsetof(Kern, width), facts->kern_mask);
+    if (with_heights) grow(&sum, (Dimensions){0, facts->height, facts->depth});
     node = head->next;
   } while (--budget && node);
   engine->counters.nodes_walked += SKIM_NODES - budget;

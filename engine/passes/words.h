@@ -17,14 +17,14 @@ ALWAYS_INLINE void maker_note(WordMaker *maker, const Character *metrics) {
   maker->depth = metrics->depth > maker->depth ? metrics->depth : maker->depth;
 }
 
-static inline void maker_add(WordMaker *maker, Piece piece) {
+ALWAYS_INLINE void maker_add(WordMaker *maker, Piece piece) {
   PUSH_OR_FAIL(maker->engine, &maker->store->pieces, piece);
   maker->width += piece.advance;
   if (piece.code != PIECE_KERN)
     maker_note(maker, engine_character(maker->engine, piece.code & ~PIECE_LIGATURE));
 }
 
-static inline void maker_add_node(WordMaker *maker, Node node) {
+ALWAYS_INLINE void maker_add_node(WordMaker *maker, Node node) {
   const Pool *const pool = &maker->engine->pool;
   if (!node_is_glyph(pool, node)) {
     maker_add(maker, (Piece){PIECE_KERN, kern_of(pool, node)->width});
@@ -35,7 +35,7 @@ static inline void maker_add_node(WordMaker *maker, Node node) {
                            engine_character(maker->engine, code)->width});
 }
 
-static inline PieceRange maker_add_list(WordMaker *maker, Node list) {
+ALWAYS_INLINE PieceRange maker_add_list(WordMaker *maker, Node list) {
   const uint32_t first = (uint32_t)maker->store->pieces.count;
   for (; list; list = node_next(&maker->engine->pool, list)) maker_add_node(maker, list);
   return (PieceRange){first, (uint32_t)maker->store->pieces.count};
@@ -47,7 +47,7 @@ static inline void maker_start(WordMaker *maker, Word *word) {
 }
 
 // `extra` holds the word's breaks and text, if it has any.
-static inline void maker_finish(const WordMaker *maker, Word *word, WordExtra extra) {
+ALWAYS_INLINE void maker_finish(const WordMaker *maker, Word *word, WordExtra extra) {
   WordStore *const store = maker->store;
   Piece *const header = &store->pieces.items[word->header];
   header->code = (uint32_t)store->pieces.count - word->header - 1;
@@ -130,20 +130,20 @@ ALWAYS_INLINE bool set_with_kerns(Engine *engine, WordStore *store, Word *word, 
   Piece *const header = &store->pieces.items[store->pieces.count];
   Piece *piece = header;
   *header = (Piece){0};
-  uint32_t left = 0;
-  uint8_t left_slot = 0;
+  Pair(*const pairs)[PAIR_SLOTS] = engine->workspace->simple_pairs;
+  const Pair *row = pairs[font_character(font, ' ')->slot];
+  uint32_t left = ' ';
   for (const char *const end = text + length; text < end;) {
     const uint32_t character = utf8_next(&text);
     const Character *const metrics = font_character(font, character);
-    const Pair pair =
-        left ? font_slot_pair(font, left, left_slot, character, metrics->slot) : PAIR_KNOWN;
-    if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN) || pair & PAIR_LIGATES)) return false;
+    const Pair pair = simple_pair(engine, row, left, character, metrics->slot);
+    if (UNLIKELY(!pair)) return false;
     piece->advance += pair_kern(pair);
     *++piece = (Piece){code_of(MAIN_FONT, character), metrics->width};
     maker.width += (scaled_sum)metrics->width + pair_kern(pair);
     maker_note(&maker, metrics);
     left = character;
-    left_slot = metrics->slot;
+    row = pairs[metrics->slot];
   }
   word->header = store->pieces.count & 0x3FFFFFFF;
   store->pieces.count += (size_t)(piece - header) + 1;

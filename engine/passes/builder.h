@@ -171,6 +171,13 @@ NEVER_INLINE const char *add_character(Builder *builder, const char *at, const c
     add_soft_hyphen(builder);
     return next;
   }
+  if (UNLIKELY(is_japanese_glyph(engine, builder->tail))) {
+    GlyphCode base = glyph_code(&engine->pool, builder->tail);
+    if (attach_to_japanese(engine, &base, character)) {
+      glyph_set_code(&engine->pool, builder->tail, base);
+      return next;
+    }
+  }
   const GlyphCode code = read_glyph(builder, &at, end);
   if (engine_font(engine, code)->is_japanese) {
     add_japanese(builder, code);

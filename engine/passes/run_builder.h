@@ -159,6 +159,9 @@ NEVER_INLINE const char *add_item(RunWriter *writer, const char *at, const char 
     writer->side.kind = SIDE_NONE;
     return next;
   }
+  if (writer->side.kind == SIDE_JAPANESE &&
+      attach_to_japanese(builder->engine, &writer->next[-1].word, character))
+    return next;
   if (character <= SOFT_HYPHEN || !is_japanese_at(builder, at, end))
     return add_western(writer, at, end);
   const GlyphCode code = read_glyph(builder, &at, end);

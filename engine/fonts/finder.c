@@ -162,6 +162,7 @@ static bool suits_books(const FcPattern *font) {
 }
 
 bool finder_fallback(Finder *finder, uint32_t character, bool is_complex, FontLocation *location) {
+  enum { STYLE_MERIT = 12 }; // outweighs a few rare letters
   const bool is_cjk = japanese_is_cjk(character) || is_korean(character);
   const FcFontSet *const fonts = ranked_fonts(finder, is_cjk ? RANKING_CJK : RANKING_WESTERN);
   const FcPattern *best = NULL;
@@ -173,7 +174,8 @@ bool finder_fallback(Finder *finder, uint32_t character, bool is_complex, FontLo
         !FcCharSetHasChar(characters, character) || !is_usable(font))
       continue;
     if (!is_complex || is_cjk) return locate(font, location);
-    const uint32_t merit = 2 * block_coverage(characters, character) + suits_books(font);
+    const uint32_t merit =
+        block_coverage(characters, character) + (suits_books(font) ? STYLE_MERIT : 0);
     if (merit <= best_merit) continue;
     best = font;
     best_merit = merit;

@@ -153,26 +153,29 @@ static inline bool has_complex_character(const ShapingRun *run) {
 // The usual word, whose glyphs are its characters: it needs only its kerns. Returns its last node.
 static inline Node insert_kerns(Engine *engine, const ShapingRun *run, ShapedRun shaped) {
   Pool *const pool = &engine->pool;
+  const Node *glyph = run->text_nodes.items;
   Node last = NO_NODE;
   for (const ShapedItem *item = shaped.items; item < shaped.items + shaped.count; item++) {
     if (item->code == SHAPED_KERN) {
       node_insert_after(pool, last,
                         kern_new(pool, KERN_FONT, item->value, node_attributes(pool, last)));
     } else {
-      last = run->text_nodes.items[item->value];
+      last = *glyph++;
       settle_glyph(pool, last);
     }
   }
   return last;
 }
 
-static inline bool needs_only_kerns(const ShapingRun *run, ShapedRun shaped) {
+static inline bool needs_only_kerns(const Pool *pool, const ShapingRun *run, ShapedRun shaped) {
   if (run->breaks.count || !run->makes_kerns) return false;
   size_t glyphs = 0;
   for (const ShapedItem *item = shaped.items; item < shaped.items + shaped.count; item++) {
     if (item->code == SHAPED_KERN) continue;
-    if (item->code >= FIRST_MADE_CHARACTER) return false;
-    glyphs++;
+    if (glyphs == run->text.count ||
+        item->code != glyph_character(pool, run->text_nodes.items[glyphs++]) ||
+        item->code >= FIRST_MADE_CHARACTER)
+      return false;
   }
   return glyphs == run->text.count;
 }
@@ -241,8 +244,9 @@ static inline Node shape_run(Engine *engine, Font *font, Node before, Node end) 
   counters->shaper_cache_misses += !shaped.was_cached;
   if (!shaped.was_cached && shaper_cache_bytes(shaper) > counters->shaper_cache_bytes)
     counters->shaper_cache_bytes = shaper_cache_bytes(shaper);
-  return needs_only_kerns(run, shaped) ? insert_kerns(engine, run, shaped)
-                                       : replace_run(engine, run, shaped, before, last);
+  return needs_only_kerns(&engine->pool, run, shaped)
+             ? insert_kerns(engine, run, shaped)
+             : replace_run(engine, run, shaped, before, last);
 }
 
 // A font that a plugin defined has only its pair tables. Returns the last node of its run.

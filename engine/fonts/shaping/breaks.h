@@ -4,10 +4,6 @@
 #include "engine/fonts/shaping/glyphs.h"
 
 typedef struct {
-  size_t first, end;
-} ShapeRange;
-
-typedef struct {
   ShapeRange replace;   // of the unbroken shapes
   ShapeRange pre, post; // of the broken ones
   bool is_kept;

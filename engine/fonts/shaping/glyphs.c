@@ -79,34 +79,48 @@ static bool append_glyph(const ShapingRun *run, MadeGlyph made, const hb_glyph_p
          (!kern || ARRAY_PUSH(shapes, (Shape){SHAPED_KERN, kern, .source = shape.source}));
 }
 
+// A cluster's text is dealt out, in order, among its first glyph and those that advance: a PDF
+// reader takes a glyph with no text for a gap.
+static bool append_cluster(hb_buffer_t *buffer, const ShapingRun *run, TextSpan cluster,
+                           ShapeRange range, bool may_kern, Shapes *shapes) {
+  unsigned count = 0;
+  const hb_glyph_info_t *const glyphs = hb_buffer_get_glyph_infos(buffer, &count);
+  const hb_glyph_position_t *const places = hb_buffer_get_glyph_positions(buffer, NULL);
+  size_t last_taker = range.end - 1;
+  while (last_taker > range.first && !places[last_taker].x_advance) last_taker--;
+  const bool is_tied =
+      hb_glyph_info_get_glyph_flags(&glyphs[range.first]) & HB_GLYPH_FLAG_UNSAFE_TO_BREAK;
+  Shape shape = {.source = cluster.first, .is_safe_start = !is_tied};
+  for (size_t index = range.first; index < range.end; index++) {
+    const uint32_t left = cluster.end - cluster.first;
+    const bool takes_one = left && (index == range.first || places[index].x_advance);
+    const MadeGlyph made = {.glyph = glyphs[index].codepoint,
+                            .text = cluster.text + cluster.first,
+                            .text_length = index == last_taker ? left : takes_one};
+    if (!append_glyph(run, made, &places[index], may_kern && index + 1 < count, shape, shapes))
+      return false;
+    cluster.first += made.text_length;
+    shape = (Shape){.source = shape.source, .continues_cluster = true};
+  }
+  return true;
+}
+
 static bool append_segment(hb_buffer_t *buffer, const ShapingRun *run, TextSpan span, Flow flow,
                            Shapes *shapes) {
   unsigned count = 0;
   const hb_glyph_info_t *const glyphs = hb_buffer_get_glyph_infos(buffer, &count);
-  const hb_glyph_position_t *const places = hb_buffer_get_glyph_positions(buffer, NULL);
   // HarfBuzz drops invisible characters from a font with no space, but their text must stay.
   if (!count)
     return append_glyph(run, (MadeGlyph){.text = span.text + span.first, span.end - span.first},
                         &(hb_glyph_position_t){0}, false, (Shape){.source = span.first}, shapes);
-  for (unsigned index = 0, next_cluster = 0, start = span.first, end = start; index < count;
-       index++) {
-    const bool starts_cluster = index == next_cluster;
-    if (starts_cluster) {
-      while (next_cluster < count && glyphs[next_cluster].cluster <= glyphs[index].cluster)
-        next_cluster++;
-      start = end;
-      end = next_cluster < count ? glyphs[next_cluster].cluster : span.end;
-    }
-    const MadeGlyph made = {.glyph = glyphs[index].codepoint,
-                            .text = span.text + start,
-                            .text_length = starts_cluster ? end - start : 0};
-    const bool is_tied =
-        hb_glyph_info_get_glyph_flags(&glyphs[index]) & HB_GLYPH_FLAG_UNSAFE_TO_BREAK;
-    const Shape shape = {.source = start,
-                         .continues_cluster = !starts_cluster,
-                         .is_safe_start = starts_cluster && !is_tied};
-    const bool may_kern = run->makes_kerns && flow != FLOW_RIGHT_TO_LEFT && index + 1 < count;
-    if (!append_glyph(run, made, &places[index], may_kern, shape, shapes)) return false;
+  const bool may_kern = run->makes_kerns && flow != FLOW_RIGHT_TO_LEFT;
+  TextSpan cluster = {.text = span.text, .end = span.first};
+  for (ShapeRange range = {0}; range.first < count; range.first = range.end) {
+    while (range.end < count && glyphs[range.end].cluster <= glyphs[range.first].cluster)
+      range.end++;
+    cluster.first = cluster.end;
+    cluster.end = range.end < count ? glyphs[range.end].cluster : span.end;
+    if (!append_cluster(buffer, run, cluster, range, may_kern, shapes)) return false;
   }
   return true;
 }

@@ -8,12 +8,16 @@
 typedef struct {
   uint32_t code;
   scaled kern;
-  uint32_t source;        // the start of its cluster, in the text
-  bool continues_cluster; // a glyph before it carries the text
-  bool is_safe_start;     // the text from here on is shaped alike without the text before
+  uint32_t source; // the start of its cluster, in the text
+  bool continues_cluster;
+  bool is_safe_start; // the text from here on is shaped alike without the text before
 } Shape;
 
 typedef ARRAY(Shape) Shapes;
+
+typedef struct {
+  size_t first, end;
+} ShapeRange;
 
 // The characters from `first` to `end` are shaped; the others, up to `length`, are their context.
 typedef struct {

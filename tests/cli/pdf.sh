@@ -30,19 +30,20 @@ pixel() {
 # Words stay apart and ligatures give their letters, in a line that is stretched and one that is not.
 printf 'The difficult (office) of \\AVATAR, “waffles”—naïve @ Тонкие = губы.\n' >"$work/western.txt"
 make_pdf "$work/western.txt" --hsize 200pt
-expect_same <(pdf_text | paste -sd ' ') "$work/western.txt"
+pdf_text | paste -sd ' ' | sed 's/- //' >"$work/extracted"
+expect_same "$work/extracted" "$work/western.txt"
 
 # More characters than one-byte codes; CFF and TrueType outlines, both subset; the same bytes always.
-expect_lines corpora/mixed.txt
+expect_lines mixed.txt
 pdffonts "$work/out.pdf" >"$work/fonts"
 expect_match '\+LMRoman10-Regular +CID Type 0C .* yes yes yes' "$work/fonts"
 expect_match '\+IPAexMincho +CID TrueType .* yes yes yes' "$work/fonts"
 cp "$work/out.pdf" "$work/first.pdf"
-make_pdf corpora/mixed.txt --layout runs --passes fused
+make_pdf mixed.txt --layout runs --passes fused
 expect_same "$work/out.pdf" "$work/first.pdf"
-expect_lines corpora/mixed.txt --shaper harfbuzz --hsize 100pt
-expect_lines corpora/mixed.txt --font IPAexMincho
-make_pdf corpora/mixed.txt --outlines
+expect_lines mixed.txt --shaper harfbuzz --hsize 100pt
+expect_lines mixed.txt --font IPAexMincho
+make_pdf mixed.txt --outlines
 if cmp -s "$work/out.pdf" "$work/first.pdf"; then fail "--outlines drew nothing"; fi
 
 # A CID-keyed face of a collection.

@@ -95,15 +95,15 @@ static bool is_japanese(const Line *lines, size_t count, bool text_has_cjk) {
   return lead > 0;
 }
 
-static bool is_punctuation(uint32_t character) {
+static bool is_alphanumeric(uint32_t character) {
   const utf8proc_category_t category = utf8proc_category((int32_t)character);
-  return category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO;
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
 }
 
 static bool was_space(uint32_t before, uint32_t after, bool in_japanese) {
   if (!in_japanese) return !japanese_is_cjk(before) || !japanese_is_cjk(after);
   return !japanese_is_cjk(before) && !japanese_is_cjk(after) && !japanese_is_shared(before) &&
-         !japanese_is_shared(after) && !(is_punctuation(before) && is_punctuation(after));
+         !japanese_is_shared(after) && (is_alphanumeric(before) || is_alphanumeric(after));
 }
 
 // There is room for each space where a line end stood.

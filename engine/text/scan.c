@@ -71,6 +71,11 @@ ALWAYS_INLINE const char *skip_common(const char *at, uint32_t *flags) {
   }
 }
 
+// From Hebrew to Thai, no character is common.
+static bool starts_shaped_script(char byte) {
+  return (uint8_t)byte >= 0xD6 && (uint8_t)byte <= 0xE0;
+}
+
 static bool ends_line(int32_t character) {
   return character == '\n' || character == '\r' || character == '\f' || character == 0x85 ||
          character == 0x2028 || character == PARAGRAPH_SEPARATOR;
@@ -97,7 +102,7 @@ bool scan_lines(const Text *text, Lines *lines, Error *error) {
   const char *const end = text->bytes + text->length;
   Line line = {.bytes = text->bytes};
   for (const char *at = text->bytes; at <= end;) {
-    at = skip_common(at, &line.flags);
+    if (!starts_shaped_script(*at)) at = skip_common(at, &line.flags);
     int32_t character = '\n';
     const ptrdiff_t bytes =
         at == end || *at == '\n' ? 1 : utf8proc_iterate((const uint8_t *)at, end - at, &character);

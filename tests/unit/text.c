@@ -76,6 +76,7 @@ static void paragraph_rule(void **state) {
        "雨が降るとTeXの本を……読む　日だ。|次",
        {0}},
       {"he wrote the word\n漢\n字 on it\n\nx", "he wrote the word 漢字 on it|x", {0}},
+      {"雨だ─\n─傘とof\ncourse。\n\n次", "雨だ──傘とof course。|次", {0}},
       {"비가\n온다\n\n끝", "비가 온다|끝", {0}},
   };
   check_all(cases, COUNT_OF(cases));

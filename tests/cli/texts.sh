@@ -1,0 +1,42 @@
+#!/bin/bash
+# Files as people save them typeset as the clean file does.
+# shellcheck source=tests/harness.sh
+source tests/harness.sh
+
+digest() { "$TSBENCH" typeset --dump digest "$@" 2>"$work/err"; }
+
+# check_saved CLEAN WRAPPER...: the wrapper hard-wraps standard input.
+check_saved() {
+  local clean=$1 expected saved
+  shift
+  expected=$(digest "$clean")
+  { printf '\xEF\xBB\xBF' && sed 's/$/ \t\r/' "$clean"; } >"$work/saved-windows"
+  tr '\n ' '\r\t' <"$clean" | head -c -1 >"$work/saved-mac"
+  sed '/^$/d' "$clean" >"$work/saved-lines"
+  sed 's/^$/\n\n/' "$clean" | "$@" >"$work/saved-wrapped"
+  for saved in "$work"/saved-*; do
+    [ "$(digest "$saved")" = "$expected" ] || fail "${saved##*/} differs from $clean"
+  done
+  [ "$(iconv -t UTF-16 "$clean" | digest --encoding UTF-16 -)" = "$expected" ] || fail "UTF-16 differs"
+}
+
+bundled=$(dirname "$TSBENCH")/share/tsbench/corpora
+check_saved "$bundled/english.txt" fold -s -w 72
+grep -v '[ -~]' "$bundled/japanese.txt" | sed '/^$/d; s/$/\n/' >"$work/japanese.txt"
+check_saved "$work/japanese.txt" sed -E 's/(.{35})(.)/\1\n\2/g'
+
+printf 'Fine.\n\nCaf\xE9.\n' >"$work/latin1.txt"
+expect_refusal 'line 3 .*--encoding' typeset "$work/latin1.txt"
+expect_refusal 'unknown language' typeset --lang xx english.txt
+truncate -s 300M "$work/huge.txt"
+expect_refusal 'limit of 256 MB' typeset "$work/huge.txt"
+echo 'Он ушёл рано утром.' | expect_status 0 "$TSBENCH" typeset -
+expect_match 'patterns do not cover the Cyrillic script' "$work/err"
+
+have_books || exit 0
+check_saved "$books/clean/de-fontane-effi-briest.txt" fold -s -w 72
+expect_status 0 "$TSBENCH" typeset "$books/raw/gutenberg-11-0-alice.txt"
+expect_match '\b881 paragraphs' "$work/out"
+expect_status 0 "$TSBENCH" typeset --format aozora --dump lines "$books"/raw/aozora-127*
+expect_match '^ある日の暮方の事である。一人の下人が、羅生門の下で' "$work/out"
+! grep -q '[《｜＃※]\|底本' "$work/out" || fail "markup is left"

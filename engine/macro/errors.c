@@ -1,6 +1,6 @@
 #include "engine/macro/processor.h"
 
-enum { LONGEST_DESCRIPTION_BYTES = 200, IDLE_REVIEW_LIMIT = 32 };
+enum { LONGEST_DESCRIPTION_BYTES = 200, REVIEW_LIMIT = 32, UNCOUNTED_REVIEW_LIMIT = 8 };
 
 __attribute__((format(printf, 3, 0))) static noreturn void
 fail_with(Processor *processor, uint32_t line, const char *format, va_list arguments) {
@@ -55,16 +55,18 @@ void fail_out_of_tokens(Processor *processor) {
 }
 
 // A loop that calls itself last uses no memory, so only its work gives it away. One that counts
-// may be about to end, and gets IDLE_REVIEW_LIMIT times as long.
+// may be about to end, and gets longer.
 void review_progress(Processor *processor) {
   const char *const position = processor->lexers[0].at;
-  if (position != processor->reviewed_position)
-    processor->idle_reviews = 0;
-  else if (!processor->has_counted)
+  const bool has_moved = position != processor->reviewed_position;
+  processor->reviews = has_moved ? 0 : processor->reviews + 1;
+  processor->uncounted_reviews =
+      has_moved || processor->has_counted ? 0 : processor->uncounted_reviews + 1;
+  if (processor->uncounted_reviews == UNCOUNTED_REVIEW_LIMIT)
     fail_in_macro(processor, "it loops without changing a number");
-  else if (++processor->idle_reviews == IDLE_REVIEW_LIMIT)
+  if (processor->reviews == REVIEW_LIMIT)
     fail_in_macro(processor, "past the limit of work at one place in the file");
   processor->reviewed_position = position;
   processor->has_counted = false;
-  processor->work_left = processor->work_limit / IDLE_REVIEW_LIMIT;
+  processor->work_left = processor->work_limit / REVIEW_LIMIT;
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 enum {
-  PRINTED_LINE = 'l',     // tex.print
-  PRINTED_PART = 'p',     // tex.sprint
-  PRINTED_VERBATIM = 'v', // tex.write, and either of those with catcode table -2
+  PRINTED_LINE = 'l',          // tex.print
+  PRINTED_PART = 'p',          // tex.sprint
+  PRINTED_VERBATIM_LINE = 'w', // tex.write, and tex.print with catcode table -2
+  PRINTED_VERBATIM_PART = 'v', // tex.sprint with catcode table -2
 };

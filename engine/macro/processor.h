@@ -141,7 +141,7 @@ typedef struct {
   // See review_progress.
   int64_t work_left, work_limit;
   const char *reviewed_position;
-  uint32_t idle_reviews;
+  uint32_t reviews, uncounted_reviews; // at that position
   bool has_counted;
 } Processor;
 

@@ -47,9 +47,7 @@ static bool follows_cjk(const Processor *processor, const Lexer *lexer) {
 }
 
 // Returns whether the end of the line makes a token.
-static bool end_line(Lexer *lexer, bool runs_on, Token *token) {
-  const LexerState state = lexer->state;
-  lexer->state = AT_LINE_START;
+static bool end_line(LexerState state, bool runs_on, Token *token) {
   *token = state == AT_LINE_START ? PAR_TOKEN : SPACE_TOKEN;
   return state == AT_LINE_START || (state == IN_LINE && !runs_on);
 }
@@ -60,10 +58,12 @@ static bool start_piece(Lexer *lexer) {
   char *end = strchr(piece + 1, '\0');
   lexer->next_piece = end + 1;
   lexer->at = piece + 1;
-  lexer->state = *piece == PRINTED_LINE ? AT_LINE_START : IN_LINE;
-  lexer->is_verbatim = *piece == PRINTED_VERBATIM;
+  // A part goes on in the state that the piece before it left.
+  const bool is_line = *piece == PRINTED_LINE || *piece == PRINTED_VERBATIM_LINE;
+  if (is_line) lexer->state = AT_LINE_START;
+  lexer->is_verbatim = *piece == PRINTED_VERBATIM_LINE || *piece == PRINTED_VERBATIM_PART;
   lexer->ends_line = *piece == PRINTED_LINE && lexer->next_piece < lexer->printed_end;
-  while (*piece == PRINTED_LINE && end[-1] == ' ') *--end = '\0';
+  while (is_line && end[-1] == ' ') *--end = '\0';
   return true;
 }
 
@@ -80,7 +80,7 @@ static void skip_comment(Lexer *lexer) {
   lexer->has_ended_line = *lexer->at == '\n';
   lexer->at += lexer->has_ended_line;
   lexer->ends_line = false;
-  lexer->state = AT_LINE_START;
+  if (lexer->has_ended_line) lexer->state = AT_LINE_START;
 }
 
 static Token plain_token(Processor *processor, uint32_t character) {
@@ -101,20 +101,22 @@ static Token plain_token(Processor *processor, uint32_t character) {
 // Takes one character, and returns whether it makes a token.
 static bool take_character(Processor *processor, Lexer *lexer, Token *token) {
   const uint32_t character = utf8_next(&lexer->at);
-  if (UNLIKELY(lexer->is_verbatim)) {
-    const bool is_space = character == ' ' || character == '\t' || character == '\n';
-    *token = is_space ? SPACE_TOKEN : token_character(character_token(processor, character));
+  if (UNLIKELY(lexer->is_verbatim) && character > ' ') {
+    lexer->state = IN_LINE;
+    *token = token_character(character_token(processor, character));
     return true;
   }
+  const LexerState state = lexer->state;
   switch (character) {
   case '\\': *token = read_name(processor, lexer); return true;
   case '%': skip_comment(lexer); return false;
   case '\n':
     lexer->has_ended_line = true;
-    return end_line(lexer, follows_cjk(processor, lexer), token);
+    lexer->state = AT_LINE_START;
+    return end_line(state, follows_cjk(processor, lexer), token);
   case ' ':
   case '\t':
-    if (lexer->state != IN_LINE) return false;
+    if (state != IN_LINE) return false;
     lexer->state = SKIPPING_SPACES;
     *token = SPACE_TOKEN;
     return true;
@@ -132,7 +134,7 @@ NEVER_INLINE bool read_any_token(Processor *processor, Lexer *lexer, Token *toke
       if (take_character(processor, lexer, token)) return true;
     } else if (lexer->ends_line) {
       lexer->ends_line = false;
-      if (end_line(lexer, false, token)) return true;
+      if (end_line(lexer->state, false, token)) return true;
     } else if (!start_piece(lexer)) {
       return false;
     }
@@ -168,6 +170,7 @@ void open_printed(Processor *processor, const char *printed, size_t length) {
   char *const copy = calloc(length + 2, 1);
   require_memory(processor, copy != NULL);
   *++processor->lexer = (Lexer){.at = "",
+                                .state = IN_LINE,
                                 .printed = memcpy(copy, printed, length),
                                 .next_piece = copy,
                                 .printed_end = copy + length};

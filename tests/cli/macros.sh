@@ -17,25 +17,33 @@ for document in "${documents[@]}"; do printf '{%s\n\\par}\n' "$(cat "$document")
 
 # The reference sets up the page and then runs this, which keeps its log as well.
 cat >"$work/input.lua" <<LUA
-texconfig.max_print_line = 100000
 tex.sprint([[\\tracinglostchars=0 \\input "$work/all.tex" \\message{END}]])
 luatexbase.add_to_callback("wrapup_run", function()
   io.open("$work/log", "w"):write(io.open("job.log"):read("a")):close()
 end, "log")
 LUA
 
-for hsize in 400pt 120pt; do
+# compare HSIZE KNOB...
+compare() {
+  local hsize=$1 document
+  shift
   max_print_line=100000 HSIZE=$hsize tests/reference/luatex-lines /dev/null "$work/input.lua" >"$work/expected"
   sed -n 's/.*all\.tex \(.*\)) END.*/\1/p' "$work/log" | sed -E 's/ ([a-z-]+:)/\n\1/g' >"$work/expected-messages"
-  for knobs in "" "--tokens array --layout tex" "--tokens scattered --token-bytes 24 --layout luametatex"; do
-    : >"$work/lines"
-    for document in "${documents[@]}"; do
-      # shellcheck disable=SC2086
-      expect_status 0 "$TSBENCH" typeset $knobs --hsize $hsize --dump lines "$document"
-      cat "$work/out" >>"$work/lines"
-      paste -sd ' ' "$work/err"
-    done >"$work/messages"
-    expect_same "$work/expected-messages" "$work/messages"
-    expect_same "$work/expected" "$work/lines"
-  done
-done
+  : >"$work/lines"
+  for document in "${documents[@]}"; do
+    expect_status 0 "$TSBENCH" typeset "$@" --hsize "$hsize" --dump lines "$document"
+    cat "$work/out" >>"$work/lines"
+    paste -sd ' ' "$work/err"
+  done >"$work/messages"
+  expect_same "$work/expected-messages" "$work/messages"
+  expect_same "$work/expected" "$work/lines"
+}
+
+compare 400pt
+compare 120pt --tokens array --layout tex
+compare 200pt --tokens scattered --token-bytes 24 --layout luametatex
+
+printf 'Fine.\n\\undefined\n' >"$work/bad.tex"
+expect_refusal 'bad.tex:2: undefined control sequence \\undefined' typeset "$work/bad.tex"
+printf '\n\n\\directlua{error("oh")}\n' >"$work/bad.tex"
+expect_refusal 'bad.tex:3: .*oh' typeset "$work/bad.tex"

@@ -13,7 +13,7 @@ check_saved() {
   { printf '\xEF\xBB\xBF' && sed 's/$/ \t\r/' "$clean"; } >"$work/saved-windows"
   tr '\n ' '\r\t' <"$clean" | head -c -1 >"$work/saved-mac"
   sed '/^$/d' "$clean" >"$work/saved-lines"
-  sed 's/^$/\n\n/' "$clean" | "$@" >"$work/saved-wrapped"
+  sed 's/$/\n\n/' "$clean" | "$@" >"$work/saved-wrapped"
   for saved in "$work"/saved-*; do
     [ "$(digest "$saved")" = "$expected" ] || fail "${saved##*/} differs from $clean"
   done
@@ -22,7 +22,7 @@ check_saved() {
 
 bundled=$(dirname "$TSBENCH")/share/tsbench/corpora
 check_saved "$bundled/english.txt" fold -s -w 72
-grep -v '[ -~]' "$bundled/japanese.txt" | sed '/^$/d; s/$/\n/' >"$work/japanese.txt"
+grep -v '[ -~]' "$bundled/japanese.txt" | sed '/^$/d' >"$work/japanese.txt"
 check_saved "$work/japanese.txt" sed -E 's/(.{35})(.)/\1\n\2/g'
 
 printf 'Fine.\n\nCaf\xE9.\n' >"$work/latin1.txt"

@@ -16,7 +16,7 @@ target_link_libraries(tsbench_lua INTERFACE m ${CMAKE_DL_LIBS})
 file(GLOB library CONFIGURE_DEPENDS library/*.lua)
 tsbench_data(library ${library})
 
-foreach(folder callbacks module)
+foreach(folder callbacks check module)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

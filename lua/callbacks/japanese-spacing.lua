@@ -131,7 +131,7 @@ local space = style == "bulk"
   or space_node_by_node
 local enter, leave = nodes.enter, nodes.leave
 
-local function space_paragraph(head)
+local function space_paragraph(head) -- check: skips discretionaries
   head = enter(head)
   if not tsbench then tidy(head) end
   space(head)
@@ -139,7 +139,7 @@ local function space_paragraph(head)
 end
 
 -- A box may start with a character, so a node is put before it for the while.
-local function space_box(head)
+local function space_box(head) -- check: skips discretionaries
   local anchor = nodes.new("penalty")
   setlink(anchor, enter(head))
   space_paragraph(leave(anchor))

@@ -39,6 +39,9 @@ end
 print = internal.print -- luacheck: ignore
 tsbench.version = internal.version
 
+local bulk = _G.bulk
+package.preload["tsbench-bulk"], _G.bulk = function() return bulk end, nil
+
 for _, name in ipairs({ "standard", "modules", "node", "tex", "luatexbase" }) do
   internal.run(name)
 end

@@ -19,6 +19,7 @@
   X(node_packing)                                                                                  \
   X(node_traversal)                                                                                \
   X(callbacks)                                                                                     \
+  X(bulk)                                                                                          \
   X(properties)                                                                                    \
   X(fio) \
   X(font) \

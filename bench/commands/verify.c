@@ -1,0 +1,107 @@
+#include "base/files.h"
+#include "bench/luatex/difference.h"
+#include "bench/luatex/job.h"
+#include "bench/plugins/plugin_command.h"
+#include "engine/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define PAGES_VARIABLE "TSBENCH_PAGES" // read by dump-pages.lua
+
+typedef struct {
+  Arguments arguments; // the user's, with the plugin that dumps the pages loaded last
+  Job job;
+  char *folder;
+  Buffer dumper, our_pages, their_setting;
+  bool lacks_japanese_spacing; // in LuaTeX, unless the bundled callback supplies it
+  Difference difference;
+} Verification;
+
+static bool prepare(Verification *verification, const Arguments *given, Error *error) {
+  if (given->config.values[KNOB_SHAPER] == SHAPER_HARFBUZZ)
+    return error_set(error, "cannot verify --shaper harfbuzz: LuaTeX shapes by pair tables alone");
+  if (given->config.values[KNOB_ATTRIBUTES] || given->config.values[KNOB_ATTRIBUTE_CHANGES])
+    return error_set(error, "cannot verify the attribute knobs: the LuaTeX job sets no attributes");
+  if (!program_find("luatex", NULL))
+    return error_set(error, "verify needs luatex: install texlive-binaries and texlive-latex-base");
+
+  verification->folder = scratch_folder_new(error);
+  if (!verification->folder || !data_folder(&verification->dumper, error)) return false;
+  buffer_append_text(&verification->dumper, "/luatex/dump-pages.lua");
+  buffer_format(&verification->our_pages, "%s/tsbench.pages", verification->folder);
+  buffer_format(&verification->their_setting, PAGES_VARIABLE "=%s/luatex.pages",
+                verification->folder);
+  if (verification->dumper.failed || verification->our_pages.failed ||
+      verification->their_setting.failed ||
+      setenv(PAGES_VARIABLE, verification->our_pages.bytes, true) != 0)
+    return error_out_of_memory(error);
+  return arguments_with_plugin(given, verification->dumper.bytes, &verification->arguments, error);
+}
+
+static bool run_tsbench(Verification *verification, Error *error) {
+  const Job *const job = &verification->job;
+  Typesetter typesetter;
+  const bool done = typesetter_open(&typesetter, job, &job->arguments->config, true, error) &&
+                    engine_run(typesetter.engine, &job->text, NULL, NULL, error);
+  verification->lacks_japanese_spacing = done && job->text.flags & PARAGRAPH_HAS_CJK &&
+                                         !typesetter.engine->hooks.replace_japanese_spacing;
+  typesetter_close(&typesetter);
+  if (done) job_warn(job);
+  return done;
+}
+
+static bool run_luatex(const Verification *verification, Error *error) {
+  const Job *const job = &verification->job;
+  LuatexJob luatex = {&job->text, job->fonts, job->patterns,
+                      (scaled)job->arguments->shared[OPTION_HSIZE].number,
+                      job_script_options(job, &job->arguments->config)};
+  if (verification->lacks_japanese_spacing) luatex.script.callbacks = CALLBACKS_SPACING;
+  return luatex_job_write(&luatex, verification->folder, error) &&
+         luatex_job_run(&luatex, verification->folder, verification->their_setting.bytes, error);
+}
+
+static Status report(const Verification *verification) {
+  const Difference *const difference = &verification->difference;
+  const char *const name = verification->job.text.name;
+  if (difference->differs) {
+    printf("%s: differs from LuaTeX after %" PRIu64 " equal nodes\n\n%s", name, difference->nodes,
+           buffer_text(&difference->report));
+    return STATUS_FINDING;
+  }
+  printf("%s: the same as in LuaTeX: %" PRIu64 " page%s, %" PRIu64 " nodes\n", name,
+         difference->pages, difference->pages == 1 ? "" : "s", difference->nodes);
+  return STATUS_SUCCESS;
+}
+
+static Status run(const Arguments *arguments, Error *error) {
+  Verification verification = {0};
+  const bool compared =
+      prepare(&verification, arguments, error) &&
+      job_open(&verification.job, &verification.arguments, arguments->operands.items[0], error) &&
+      run_tsbench(&verification, error) && run_luatex(&verification, error) &&
+      difference_find(verification.our_pages.bytes,
+                      verification.their_setting.bytes + sizeof PAGES_VARIABLE,
+                      &verification.difference, error);
+  const Status status = compared ? report(&verification) : STATUS_ERROR;
+  job_close(&verification.job);
+  scratch_folder_free(verification.folder);
+  free(verification.arguments.plugins.items);
+  buffer_free(&verification.dumper);
+  buffer_free(&verification.our_pages);
+  buffer_free(&verification.their_setting);
+  buffer_free(&verification.difference.report);
+  return status;
+}
+
+const Command command_verify = {
+    .name = "verify",
+    .summary = "compare the pages, node by node, with the installed LuaTeX's",
+    .usage = "[--plugin FILE] TEXT",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .takes = TAKES_KNOBS | TAKES_TEXT | TAKES_PLUGINS,
+    .examples = {{"verify --plugin my-plugin.lua english.txt",
+                  "see whether a plugin does the same in LuaTeX"}},
+    .run = run,
+};

@@ -1,0 +1,1 @@
+tsbench_data(check awkward.txt)

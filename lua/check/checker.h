@@ -1,0 +1,207 @@
+// The inside of the checker: what it knows of each node, and of the filters that are running.
+#pragma once
+
+#include "lua/check/check.h"
+#include "lua/inspect/ticker.h"
+#include "lua/runtime/state.h"
+
+// A link that Lua wrote. Serials count all such writes; 0 stands for a link that the engine made.
+typedef struct {
+  uint64_t serial;
+  Site site;
+  Node old; // what the link named before
+} LinkWrite;
+
+// Where in the job something happened.
+typedef struct {
+  uint32_t filter; // an index into the report's filters, plus 1; 0 while a plugin loads
+  uint32_t paragraph, page;
+} Moment;
+
+// The history of a node that Lua has made, linked or freed.
+typedef struct {
+  LinkWrite next, prev;
+  LinkWrite holder;   // that last made it the head of another node's list
+  LinkWrite unlinked; // that last overwrote a link to it
+  Site made, freed;
+  Moment moment; // when it was made; else when it was unlinked
+  bool is_stale_link_reported;
+} Trace;
+
+typedef struct {
+  uint32_t stamp; // the last walk that met the node
+  uint32_t trace; // an index into `traces`, or 0
+} NodeMark;
+
+typedef enum { RETURNS_NOTHING, RETURNS_LIST, RETURNS_LINES, RETURNS_BOX, RETURNS_EXTRA } Returns;
+typedef enum { DISCS_ANY, DISCS_NO_SPACE, DISCS_BREAKABLE } DiscRule;
+
+// What LuaTeX asks of a callback.
+typedef struct {
+  const char *name;
+  int list_argument; // from 1; 0 for none
+  Returns returns;
+  DiscRule discs;
+  bool is_vertical;
+} CallbackRule;
+
+// One call of one filter.
+typedef struct {
+  const FilterCall *call;
+  const CallbackRule *rule; // NULL for a callback that a plugin created
+  uint32_t filter;          // as in Moment
+  Node list;                // its argument
+  uint32_t stamp;           // of that list's nodes, and of those that the filter makes
+  uint64_t edits;           // as the call began
+
+  bool touches_other_lists;
+} Frame;
+
+// What a filter was seen to do, for the notes.
+typedef struct {
+  uint64_t glyphs, glyphs_visited, disc_glyphs, disc_glyphs_visited;
+} Habits;
+
+// A freed node whose words are not to be reused yet.
+typedef struct {
+  Node node;
+  uint32_t words;
+} Quarantined;
+
+typedef struct {
+  const PluginJob *job;
+  const CheckOptions *options;
+  CheckReport *report;
+  uint32_t first_paragraph, first_page; // where this run began in the text, from 0
+  uint32_t boxed_paragraph;             // from 1, while its start is being set in a box
+  Script *script;
+  Pool *pool;
+
+  ARRAY(NodeMark) marks; // by handle, halved: no node is smaller than two words
+  ARRAY(Trace) traces;
+  ARRAY(uint32_t) unused_traces;
+  ARRAY(Quarantined) quarantine; // a ring
+  size_t oldest_quarantined;
+  uint32_t stamp;
+  uint64_t serial;
+
+  ARRAY(Frame) frames;
+  ARRAY(Node) own_nodes;
+  size_t attribute_search; // where the last search of own_nodes ended
+  uint32_t last_filter;
+  bool is_loading;
+  const char *loading_path;
+  bool is_stopped; // by a mistake that has been reported
+
+  Site site; // the running line, as of API call number `site_call`
+  uint64_t site_call;
+  Site returned; // the line of the last return, while returns are watched
+  uint32_t returns_left;
+
+  ARRAY(Habits) habits; // as the report's filters
+  ARRAY(Node) visited;  // the glyphs that the outermost filter has looked at
+  uint32_t observed_calls_left;
+  uint32_t passes_done; // a bit for each Hook
+  uint8_t slot_roles[LIBRARY_COUNT * LIBRARY_SLOTS];
+
+  Ticker ticker;
+  uint64_t deadline_ns;
+  bool has_timed_out;
+  struct {
+    uint32_t lines_seen;
+    int depth;
+    Site site;
+  } loop; // the search for the loop that has run out of time
+} Checker;
+
+static inline Checker *checker_of(lua_State *lua) {
+  return script_of(lua)->watcher->context;
+}
+
+static inline Frame *checker_frame(const Checker *checker) {
+  return checker->frames.count ? &checker->frames.items[checker->frames.count - 1] : NULL;
+}
+
+static inline Site checker_filter_site(const Checker *checker, uint32_t filter) {
+  return filter ? checker->report->filters.items[filter - 1].site : NO_SITE;
+}
+
+// traces.c
+
+// Makes room for a mark for every node that exists. False when memory has run out.
+bool marks_reserve(Checker *checker);
+// After marks_reserve.
+static inline NodeMark *mark_of(const Checker *checker, Node node) {
+  return &checker->marks.items[node / 2];
+}
+// All zeros for a node that Lua has not touched. Valid until trace_edit is next called.
+const Trace *trace_of(const Checker *checker, Node node);
+Trace *trace_edit(Checker *checker, Node node);
+// Keeps a node's words, and its history, for as long as is affordable.
+void quarantine_add(Checker *checker, Node node);
+void traces_free(Checker *checker);
+
+// describe.c
+
+Moment checker_moment(const Checker *checker);
+// The line that made the API call under way.
+Site checker_site(Checker *checker);
+// Adds a finding about `node`, which may be none, at this moment. Returns it if it is new.
+Finding *checker_report(Checker *checker, FindingKind kind, Site site, Node node,
+                        const char *format, ...) PRINTF_LIKE(5);
+void checker_place(const Checker *checker, Finding *finding, Moment moment);
+// Such as "glyph 'a'" or "kern".
+typedef struct {
+  char text[32];
+} NodeName;
+NodeName node_name(const Checker *checker, Node node);
+
+// events.c
+
+void watch_nodes(Watcher *watcher);
+
+// lists.c
+
+// Stamps a filter's argument as its own.
+void lists_claim(Checker *checker, Frame *frame);
+// These return false after a mistake that the run cannot survive.
+// A list that a filter hands on, which may be none, and whatever else the filter has touched.
+bool lists_check(Checker *checker, const Frame *frame, Node list, DiscRule discs);
+// A list that a filter may be halfway through changing.
+bool lists_check_unfinished(Checker *checker, Node list, DiscRule discs);
+void report_freed_in_list(Checker *checker, Node node);
+
+// returns.c
+
+// NULL for a callback that LuaTeX does not have.
+const CallbackRule *callback_rule(const char *name);
+// Checks what the filter has returned, and the lists that it leaves. Sets the list that goes on.
+bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *kept);
+
+// failures.c
+
+void watch_failures(Watcher *watcher);
+// The clock runs, and returns are watched, while the outermost filter or a plugin's chunk does.
+void clock_start(Checker *checker, lua_State *lua, double seconds);
+void clock_stop(Checker *checker, lua_State *lua);
+void on_lua_hook(lua_State *lua, lua_Debug *event);
+
+// boxes.c
+
+bool boxes_add(Checker *checker, Error *error);
+
+// leaks.c
+
+bool leaks_find(Checker *checker, Error *error);
+
+// holders.c
+
+// Calls `visit` for each live node whose handle Lua can still reach.
+void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node node), void *context);
+
+// notes.c
+
+void notes_on_call(void *context, lua_State *lua, uint32_t slot);
+// `list` is sound.
+void notes_on_leaving(Checker *checker, const Frame *frame, Node list);
+void notes_add(Checker *checker);

@@ -1,0 +1,161 @@
+// Says where a finding is: the line, the filter, the paragraph and page, and the words around it.
+#include "base/utf8.h"
+#include "lua/api/api.h"
+#include "lua/check/checker.h"
+
+enum { CONTEXT_CHARACTERS = 24, SEARCHED_NODES = 1 << 18, LAST_OF_UNICODE = 0x10FFFF };
+
+Moment checker_moment(const Checker *checker) {
+  const Engine *const engine = checker->script->engine;
+  const Frame *const frame = checker_frame(checker);
+  if (checker->is_loading) return (Moment){0};
+  // Pages are built once a paragraph is done.
+  const uint32_t started = checker->boxed_paragraph
+                               ? checker->boxed_paragraph
+                               : engine->paragraphs_done + !engine->page.in_output;
+  const size_t count = checker->job->text->paragraph_count;
+  const uint32_t paragraph = checker->first_paragraph + (started ? started : 1);
+  return (Moment){frame ? frame->filter : checker->last_filter,
+                  count && paragraph > count ? (uint32_t)count : paragraph,
+                  checker->first_page + engine->page.pages_done + 1};
+}
+
+Site checker_site(Checker *checker) {
+  const uint64_t call = checker->script->engine->counters.lua_calls;
+  if (call != checker->site_call) {
+    const Frame *const frame = checker_frame(checker);
+    checker->site_call = call;
+    checker->site = sites_running(&checker->report->findings.sites, checker->script->running);
+    if (!checker->site && frame) checker->site = checker_filter_site(checker, frame->filter);
+  }
+  return checker->site;
+}
+
+static bool is_printable(uint32_t character) {
+  return (character >= ' ' && character < 0x7F) || (character >= 0xA0 && character < 0xD800) ||
+         (character >= 0xE000 && character <= LAST_OF_UNICODE);
+}
+
+NodeName node_name(const Checker *checker, Node node) {
+  const Pool *const pool = checker->pool;
+  lua_State *const lua = checker->script->running;
+  NodeName name = {"node"};
+  if (!lua_checkstack(lua, 2)) return name;
+  Buffer text = {0};
+  buffer_append_text(&text, api_type_name(lua, node_type(pool, node)));
+  lua_pop(lua, 1);
+  if (node_is_glyph(pool, node) && is_printable(glyph_character(pool, node))) {
+    buffer_append_text(&text, " '");
+    buffer_append_character(&text, glyph_character(pool, node));
+    buffer_append_text(&text, "'");
+  }
+  snprintf(name.text, sizeof name.text, "%s", buffer_text(&text));
+  buffer_free(&text);
+  return name;
+}
+
+// Reads lists that may be corrupt, keeping the characters on either side of one node.
+typedef struct {
+  const Pool *pool;
+  Node wanted;
+  uint32_t steps_left;
+  uint32_t characters[2 * CONTEXT_CHARACTERS]; // a ring
+  size_t count, place;
+  bool is_found;
+} Speller;
+
+static bool has_enough(const Speller *speller) {
+  return speller->is_found && speller->count >= speller->place + CONTEXT_CHARACTERS;
+}
+
+static void spell_character(Speller *speller, uint32_t character) {
+  uint32_t *const ring = speller->characters;
+  const size_t size = COUNT_OF(speller->characters);
+  const bool follows_space = !speller->count || ring[(speller->count - 1) % size] == ' ';
+  if (!has_enough(speller) && !(character == ' ' && follows_space))
+    ring[speller->count++ % size] = is_printable(character) ? character : '?';
+}
+
+static void spell(Speller *speller, Node list, bool is_read, uint32_t depth) {
+  const Pool *const pool = speller->pool;
+  for (Node node = list; node && speller->steps_left && !has_enough(speller) && depth < MAX_NESTING;
+       node = node_next(pool, node)) {
+    speller->steps_left--;
+    if (node == speller->wanted && !speller->is_found) {
+      speller->is_found = true;
+      speller->place = speller->count;
+    }
+    if (!is_list_node(pool, node)) return;
+    const NodeType type = node_type(pool, node);
+    if (is_read && type == NODE_GLYPH && !glyph_components(pool, node))
+      spell_character(speller, glyph_character(pool, node));
+    if (is_read && type == NODE_GLUE && glue_spec(pool, node)->width > 0)
+      spell_character(speller, ' ');
+    Node *links[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, links);
+    for (uint32_t index = 0; index < count; index++)
+      spell(speller, *links[index], is_read && (type != NODE_DISC || index == DISC_REPLACE),
+            depth + 1);
+  }
+}
+
+static bool describe_surroundings(const Checker *checker, Node list, Node node, Buffer *words) {
+  Speller speller = {.pool = checker->pool, .wanted = node, .steps_left = SEARCHED_NODES};
+  spell(&speller, list, true, 0);
+  if (!speller.is_found || !speller.count) return false;
+  const size_t first = speller.place > CONTEXT_CHARACTERS ? speller.place - CONTEXT_CHARACTERS : 0;
+  for (size_t index = first; index <= speller.count; index++) {
+    if (index == speller.place) buffer_append_text(words, "<HERE>");
+    if (index < speller.count)
+      buffer_append_character(words, speller.characters[index % COUNT_OF(speller.characters)]);
+  }
+  return true;
+}
+
+static void describe_paragraph(const Checker *checker, uint32_t number, Buffer *words) {
+  const Text *const text = checker->job->text;
+  if (!number || number > text->paragraph_count) return;
+  const Paragraph *const paragraph = &text->paragraphs[number - 1];
+  const char *end = paragraph->bytes;
+  for (int count = 0; count < 2 * CONTEXT_CHARACTERS && end < paragraph->bytes + paragraph->length;
+       count++)
+    utf8_next(&end);
+  buffer_append(words, paragraph->bytes, (size_t)(end - paragraph->bytes));
+}
+
+void checker_place(const Checker *checker, Finding *finding, Moment moment) {
+  if (!moment.filter) return;
+  const FilterSummary *const filter = &checker->report->filters.items[moment.filter - 1];
+  buffer_append_text(&finding->callback, buffer_text(&filter->callback));
+  buffer_append_text(&finding->filter, buffer_text(&filter->description));
+  finding->paragraph = moment.paragraph;
+  finding->page = moment.page;
+  if (!finding->words.length) describe_paragraph(checker, moment.paragraph, &finding->words);
+}
+
+Finding *checker_report(Checker *checker, FindingKind kind, Site site, Node node,
+                        const char *format, ...) {
+  const Moment moment = checker_moment(checker);
+  Finding *const finding = findings_add(&checker->report->findings, kind,
+                                        site ? site : checker_filter_site(checker, moment.filter));
+  if (!finding) return NULL;
+  Error message;
+  va_list arguments;
+  va_start(arguments, format);
+  error_set_list(&message, format, arguments);
+  va_end(arguments);
+  buffer_append_text(&finding->message, message.message);
+
+  const Frame *const frame = checker_frame(checker);
+  if (node) {
+    // A node that is out of its list still has its old neighbour.
+    const bool has_prev = !type_is_attribute(node_type(checker->pool, node));
+    if (frame && !describe_surroundings(checker, frame->list, node, &finding->words) && has_prev)
+      describe_surroundings(checker, frame->list, node_prev(checker->pool, node), &finding->words);
+    const Trace *const trace = trace_of(checker, node);
+    if (trace->made != finding->site) finding_relate(finding, trace->made, "made here");
+    if (trace->freed != finding->site) finding_relate(finding, trace->freed, "freed here");
+  }
+  checker_place(checker, finding, moment);
+  return finding;
+}

@@ -1,0 +1,182 @@
+// Follows each node as Lua makes, links and frees it.
+#include "lua/api/api.h"
+#include "lua/check/checker.h"
+
+static bool is_in_lua(const Checker *checker) {
+  return checker->frames.count || checker->is_loading;
+}
+
+static void note_contact(Checker *checker, Node node) {
+  Frame *const frame = checker_frame(checker);
+  if (frame && marks_reserve(checker) && mark_of(checker, node)->stamp != frame->stamp)
+    frame->touches_other_lists = true;
+}
+
+static void note_birth(Checker *checker, Node node) {
+  const Site site = checker_site(checker);
+  Trace *const trace = trace_edit(checker, node);
+  trace->made = site;
+  trace->moment = checker_moment(checker);
+  const Frame *const frame = checker_frame(checker);
+  if (!frame || !marks_reserve(checker)) return;
+  mark_of(checker, node)->stamp = frame->stamp;
+  checker->report->findings.failed |= !ARRAY_PUSH(&checker->own_nodes, node);
+}
+
+static void on_made(void *context, lua_State *lua, Node node) {
+  (void)lua;
+  note_birth(context, node);
+}
+
+static void on_copied(void *context, Node original, Node copy) {
+  (void)original;
+  if (is_in_lua(context)) note_birth(context, copy);
+}
+
+static Node current_target(lua_State *lua, Node owner, FieldName link) {
+  const Pool *const pool = pool_of(lua);
+  if (link == FIELD_next) return node_next(pool, owner);
+  if (link == FIELD_prev) return node_prev(pool, owner);
+  Node *links[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, owner, links);
+  const uint32_t index = link == FIELD_replace                           ? DISC_REPLACE
+                         : link == FIELD_post || link == FIELD_box_right ? 1
+                                                                         : 0;
+  return index < count ? *links[index] : NO_NODE;
+}
+
+static void on_linking(void *context, lua_State *lua, Node owner, FieldName link, Node target) {
+  Checker *const checker = context;
+  if (link == FIELD_attr) return;
+  const Node old = current_target(lua, owner, link);
+  // Only a write that changes a link can be to blame for it.
+  if (old == target) return;
+  const LinkWrite write = {++checker->serial, checker_site(checker), old};
+  note_contact(checker, owner);
+  if (link == FIELD_prev) {
+    Trace *const trace = trace_edit(checker, owner);
+    trace->prev = write;
+    trace->is_stale_link_reported = false;
+    return;
+  }
+  if (link == FIELD_next) trace_edit(checker, owner)->next = write;
+  if (target) {
+    note_contact(checker, target);
+    Trace *const trace = trace_edit(checker, target);
+    trace->is_stale_link_reported = false;
+    if (link != FIELD_next) trace->holder = write;
+  }
+  if (is_list_node(checker->pool, old)) {
+    Trace *const trace = trace_edit(checker, old);
+    trace->unlinked = write;
+    if (!trace->made) trace->moment = checker_moment(checker);
+  }
+}
+
+static void report_double_free(Checker *checker, Node node) {
+  const Site first = trace_of(checker, node)->freed;
+  const Site site = checker_site(checker);
+  Finding *const finding =
+      checker_report(checker, FINDING_DOUBLE_FREE, site, node, "this %s was already freed%s",
+                     node_name(checker, node).text, first ? "" : ", by the engine");
+  if (finding && first == site) finding_relate(finding, first, "freed here");
+}
+
+// The pool stops at a dead node without a word, where LuaTeX would free it again.
+static void check_owned_nodes(Checker *checker, Node node) {
+  const Pool *const pool = checker->pool;
+  Node *links[MAX_SUBLISTS + 1];
+  uint32_t count = node_sublists(pool, node, links);
+  links[count++] = &node_head(pool, node)->next;
+  for (uint32_t index = 0; index < count; index++)
+    if (*links[index] && !pool->live[*links[index]]) report_double_free(checker, *links[index]);
+}
+
+static bool on_freeing(void *context, Node node) {
+  Checker *const checker = context;
+  if (!checker->pool) return false;
+  if (is_in_lua(checker) && !type_is_attribute(node_type(checker->pool, node))) {
+    const Site site = checker_site(checker);
+    trace_edit(checker, node)->freed = site;
+    note_contact(checker, node);
+    check_owned_nodes(checker, node);
+  }
+  quarantine_add(checker, node);
+  return true;
+}
+
+static bool is_quarantined(const Checker *checker, uint64_t handle) {
+  for (size_t index = 0; index < checker->quarantine.count; index++)
+    if (checker->quarantine.items[index].node == handle) return true;
+  return false;
+}
+
+// Any other number is left to be reported as the Lua error that follows.
+static void on_dead(void *context, lua_State *lua, uint64_t handle, bool freeing) {
+  (void)lua;
+  Checker *const checker = context;
+  const Pool *const pool = checker->pool;
+  if (!is_quarantined(checker, handle)) return;
+  const Node node = (Node)handle;
+  checker->is_stopped = true;
+  if (freeing) {
+    report_double_free(checker, node);
+    return;
+  }
+  const Site freed = trace_of(checker, node)->freed;
+  const Site site = checker_site(checker);
+  const Node before = type_is_attribute(node_type(pool, node)) ? NO_NODE : node_prev(pool, node);
+  if (freed && is_list_node(pool, before) && node_next(pool, before) == node) {
+    report_freed_in_list(checker, node);
+    if (freed == site) return;
+  }
+  checker_report(checker, FINDING_USE_AFTER_FREE, site, node, "this %s is used after %s",
+                 node_name(checker, node).text, freed ? "it was freed" : "the engine freed it");
+}
+
+static bool list_has_entry(const Pool *pool, Node list, Node entry) {
+  while (list && list != entry) list = node_next(pool, list);
+  return list != NO_NODE;
+}
+
+// An entry does not know its list, so the filter's nodes are searched, from the last one found.
+static Node find_owner(Checker *checker, Node entry) {
+  const Pool *const pool = checker->pool;
+  const size_t count = checker->own_nodes.count;
+  for (size_t step = 0; step < count; step++) {
+    const size_t index = (checker->attribute_search + step) % count;
+    const Node node = checker->own_nodes.items[index];
+    if (!is_list_node(pool, node) || !list_has_entry(pool, node_attributes(pool, node), entry))
+      continue;
+    checker->attribute_search = index;
+    return node;
+  }
+  for (Node node = 1; node < pool->high_water; node++)
+    if (is_list_node(pool, node) && list_has_entry(pool, node_attributes(pool, node), entry))
+      return node;
+  return NO_NODE;
+}
+
+static void on_writing_attribute(void *context, lua_State *lua, Node entry) {
+  (void)lua;
+  Checker *const checker = context;
+  const Pool *const pool = checker->pool;
+  const Node owner = find_owner(checker, entry);
+  const int32_t users = owner ? attribute_of(pool, node_attributes(pool, owner))->value : 0;
+  if (users > 1)
+    checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,
+                   "this changes attribute %d of all %d nodes that share the list",
+                   attribute_of(pool, entry)->index, users);
+  else if (list_has_entry(pool, pool->attributes.cached, entry))
+    checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,
+                   "this changes attribute %d in the list that new nodes will share",
+                   attribute_of(pool, entry)->index);
+}
+
+void watch_nodes(Watcher *watcher) {
+  watcher->made = on_made;
+  watcher->linking = on_linking;
+  watcher->dead = on_dead;
+  watcher->writing_attribute = on_writing_attribute;
+  watcher->nodes = (NodeObserver){watcher->context, on_copied, on_freeing};
+}

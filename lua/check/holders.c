@@ -1,0 +1,82 @@
+// Searches the Lua heap for node handles, as a conservative collector would: a direct node is just
+// an integer, so any integer that names a live node counts.
+#include "lua/api/api.h"
+#include "lua/check/checker.h"
+
+// Stack slots: the set of objects that have been met, and those that are still to be searched.
+enum { SEEN = 1, PENDING = 2 };
+
+typedef struct {
+  lua_State *lua;
+  lua_Integer pending;
+  void (*visit)(void *context, Node node);
+  void *context;
+} Search;
+
+// Pops the value.
+static void meet(Search *search) {
+  lua_State *const lua = search->lua;
+  const int type = lua_type(lua, -1);
+  if (type == LUA_TLIGHTUSERDATA || lua_isinteger(lua, -1)) {
+    const uint64_t handle = api_handle((Api){lua, type == LUA_TNUMBER}, -1);
+    if (is_list_node(pool_of(lua), handle)) search->visit(search->context, (Node)handle);
+  } else if (type >= LUA_TTABLE) {
+    lua_pushvalue(lua, -1);
+    if (lua_rawget(lua, SEEN) == LUA_TNIL) {
+      lua_pushvalue(lua, -2);
+      lua_pushboolean(lua, true);
+      lua_rawset(lua, SEEN);
+      lua_pushvalue(lua, -2);
+      lua_rawseti(lua, PENDING, ++search->pending);
+    }
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+}
+
+static void search_table(Search *search, int table) {
+  lua_State *const lua = search->lua;
+  push_table(lua, TABLE_PROPERTIES);
+  // A node is not held by its own properties, nor by being an index into an array.
+  const bool keys_hold = !lua_rawequal(lua, table, -1);
+  const lua_Integer length = (lua_Integer)lua_rawlen(lua, table);
+  lua_pop(lua, 1);
+  for (lua_pushnil(lua); lua_next(lua, table);) {
+    meet(search);
+    if (!keys_hold || (lua_isinteger(lua, -1) && lua_tointeger(lua, -1) <= length)) continue;
+    lua_pushvalue(lua, -1);
+    meet(search);
+  }
+}
+
+static void search_coroutine(Search *search, lua_State *coroutine) {
+  lua_Debug frame;
+  if (coroutine == search->lua || !lua_checkstack(coroutine, 1)) return;
+  for (int level = 0; lua_getstack(coroutine, level, &frame); level++) {
+    lua_getinfo(coroutine, "f", &frame);
+    int local = 0;
+    do {
+      lua_xmove(coroutine, search->lua, 1);
+      meet(search);
+    } while (lua_getlocal(coroutine, &frame, ++local));
+  }
+}
+
+void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node node), void *context) {
+  Search search = {lua, 0, visit, context};
+  lua_settop(lua, 0);
+  lua_newtable(lua);
+  lua_newtable(lua);
+  lua_pushvalue(lua, LUA_REGISTRYINDEX);
+  meet(&search);
+  while (search.pending) {
+    const int type = lua_rawgeti(lua, PENDING, search.pending--);
+    const int object = lua_gettop(lua);
+    if (type == LUA_TTABLE) search_table(&search, object);
+    if (type == LUA_TTHREAD) search_coroutine(&search, lua_tothread(lua, object));
+    for (int index = 1; type == LUA_TFUNCTION && lua_getupvalue(lua, object, index); index++)
+      meet(&search);
+    if (lua_getmetatable(lua, object)) meet(&search);
+    lua_settop(lua, PENDING);
+  }
+}

@@ -1,0 +1,118 @@
+// What each of LuaTeX's callbacks is given, and what it must give back.
+#include "lua/api/api.h"
+#include "lua/check/checker.h"
+
+static const CallbackRule rules[] = {
+    {"hyphenate", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
+    {"ligaturing", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
+    {"kerning", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
+    {"pre_linebreak_filter", 1, RETURNS_LIST, DISCS_BREAKABLE, false},
+    {"linebreak_filter", 1, RETURNS_LINES, DISCS_BREAKABLE, true},
+    {"hpack_quality", 3, RETURNS_EXTRA, DISCS_ANY, false},
+    {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_ANY, true},
+    {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_ANY, true},
+    {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_ANY, true},
+    {"pre_output_filter", 1, RETURNS_LIST, DISCS_ANY, true},
+    {"hpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, false},
+    {"vpack_filter", 1, RETURNS_LIST, DISCS_ANY, true},
+    {"stop_run", 0, RETURNS_NOTHING, DISCS_ANY, true},
+};
+
+const CallbackRule *callback_rule(const char *name) {
+  for (size_t index = 0; index < COUNT_OF(rules); index++)
+    if (!strcmp(name, rules[index].name)) return &rules[index];
+  return NULL;
+}
+
+static Site return_site(const Checker *checker, const Frame *frame) {
+  return checker->returned ? checker->returned : checker_filter_site(checker, frame->filter);
+}
+
+static bool refuse(Checker *checker, const Frame *frame, const char *what, const char *why) {
+  Finding *const finding = checker_report(checker, FINDING_BAD_RETURN, return_site(checker, frame),
+                                          NO_NODE, "the filter returns %s, %s", what, why);
+  if (finding && checker->returned)
+    finding_relate(finding, checker_filter_site(checker, frame->filter), "the filter starts here");
+  return false;
+}
+
+static bool is_in_list(const Pool *pool, Node list, Node node) {
+  for (uint32_t steps = pool->high_water; is_list_node(pool, list) && steps; steps--) {
+    if (list == node) return true;
+    list = node_next(pool, list);
+  }
+  return false;
+}
+
+// For a result that is no node.
+static bool check_value(Checker *checker, lua_State *lua, const Frame *frame, int index) {
+  const Engine *const engine = checker->script->engine;
+  const int type = lua_type(lua, index) == LUA_TNONE ? LUA_TNIL : lua_type(lua, index);
+  const Returns returns = frame->rule->returns;
+  if (type == LUA_TNUMBER && is_list_node(checker->pool, api_handle((Api){lua, true}, index)))
+    return refuse(checker, frame, "a direct node", "which LuaTeX takes for a plain number");
+  if (returns == RETURNS_LINES || returns == RETURNS_EXTRA) return true;
+  if (returns == RETURNS_LIST && type == LUA_TNIL)
+    return refuse(checker, frame, "nothing", "which loses the list");
+  if (returns == RETURNS_LIST && type == LUA_TBOOLEAN)
+    return lua_toboolean(lua, index) || frame->rule->discs != DISCS_BREAKABLE ||
+           refuse(checker, frame, "false", "which frees the paragraph before it is broken");
+  if (type != LUA_TNIL)
+    return refuse(checker, frame, lua_pushfstring(lua, "a %s", lua_typename(lua, type)),
+                  "not a node list");
+  const bool is_dealt_with = checker->script->edits != frame->edits ||
+                             is_in_list(checker->pool, engine->contributions.head, frame->list);
+  return is_dealt_with || refuse(checker, frame, "nothing", "which loses the box");
+}
+
+// For a sound list that goes into a vertical one.
+static bool check_vertical(Checker *checker, const Frame *frame, Node list) {
+  const Pool *const pool = checker->pool;
+  bool has_line = false;
+  for (Node node = list; node; node = node_next(pool, node)) {
+    const NodeType type = node_type(pool, node);
+    if (type == NODE_GLYPH || type == NODE_DISC)
+      return refuse(checker, frame, "characters", "where a vertical list of boxes belongs");
+    has_line |= type == NODE_HLIST;
+  }
+  return has_line || frame->rule->returns != RETURNS_LINES ||
+         refuse(checker, frame, "a list without a line", "which LuaTeX cannot append");
+}
+
+// No link is overwritten when a filter drops the head of its list, so the filter is to blame.
+static void note_dropped_head(Checker *checker, const Frame *frame) {
+  if (!is_list_node(checker->pool, frame->list)) return;
+  if (mark_of(checker, frame->list)->stamp == checker->stamp) return;
+  const Site site = return_site(checker, frame);
+  const Node next = node_next(checker->pool, frame->list);
+  const LinkWrite cut = next ? trace_of(checker, next)->prev : (LinkWrite){0};
+  Trace *const trace = trace_edit(checker, frame->list);
+  trace->unlinked =
+      (LinkWrite){++checker->serial, cut.old == frame->list ? cut.site : site, NO_NODE};
+  if (!trace->made) trace->moment = checker_moment(checker);
+}
+
+bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *kept) {
+  const CallbackRule *const rule = frame->rule;
+  const int index = frame->call->argument_count + 2;
+  const bool is_node = rule->returns != RETURNS_NOTHING && lua_islightuserdata(lua, index);
+  if (rule->returns != RETURNS_NOTHING && !is_node && !check_value(checker, lua, frame, index))
+    return false;
+  const Node result = is_node ? (Node)api_handle((Api){lua, false}, index) : NO_NODE;
+  if (is_node && pool_is_live(checker->pool, result) && !is_list_node(checker->pool, result))
+    return refuse(checker, frame, "an attribute node", "not a node list");
+  if (is_node && result >= checker->pool->high_water)
+    return refuse(checker, frame, "a number made into a node", "not a node list");
+
+  const bool is_replaced = is_node ? rule->returns != RETURNS_EXTRA : rule->returns == RETURNS_BOX;
+  const Node list = *kept = is_replaced ? result : frame->list;
+  if (list == frame->list && checker->script->edits == frame->edits &&
+      !(is_node && rule->returns != RETURNS_LIST && rule->returns != RETURNS_BOX))
+    return true;
+  const bool is_broken = is_node && rule->returns == RETURNS_LINES;
+  if (!lists_check(checker, frame, list, is_broken ? DISCS_ANY : rule->discs)) return false;
+  if (list != frame->list) note_dropped_head(checker, frame);
+  if (!is_replaced && result) return lists_check(checker, frame, result, DISCS_ANY);
+  const bool is_vertical = rule->is_vertical && (is_broken || rule->returns != RETURNS_LINES);
+  return !is_vertical || check_vertical(checker, frame, list);
+}

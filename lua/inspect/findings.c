@@ -1,0 +1,130 @@
+#include "lua/inspect/findings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const struct {
+  const char *name, *fix;
+} kinds[FINDING_KIND_COUNT] = {
+    [FINDING_STALE_LINK] = {"stale-link", "set both next and prev, or use node.insert_after, "
+                                          "node.insert_before and node.remove"},
+    [FINDING_DOUBLE_FREE] = {"double-free", "free each node once; freeing a box or a discretionary "
+                                            "frees its lists too, unless they are set to nil"},
+    [FINDING_USE_AFTER_FREE] = {"use-after-free",
+                                "read what you need, then take the node out of "
+                                "its list, and free it last; keep copies, not nodes of the page"},
+    [FINDING_LEAK] = {"leak", "free it with node.free or node.flush_list, or link it in; keep the "
+                              "head that insert_before and remove return"},
+    [FINDING_CYCLE] = {"cycle",
+                       "end the list with nil; cut a node out before linking it elsewhere"},
+    [FINDING_LINKED_TWICE] = {"linked-twice", "use a node.copy in each place, or node.remove the "
+                                              "node before moving it"},
+    [FINDING_BAD_RETURN] = {"bad-return",
+                            "return the head on every path, as a userdata node "
+                            "(node.direct.tonode), or true where the head is the same"},
+    [FINDING_BAD_DISC_CONTENT] = {"bad-disc-content",
+                                  "put only glyphs, kerns, boxes and rules in a discretionary; "
+                                  "wrap anything else with node.hpack"},
+    [FINDING_SHARED_ATTRIBUTE_WRITE] = {"shared-attribute-write",
+                                        "use node.set_attribute, which copies a shared list first"},
+    [FINDING_LUA_ERROR] = {"lua-error",
+                           "correct this line; docs/lua-api.md lists what tsbench supports"},
+    [FINDING_TIMEOUT] = {"timeout", "make every path through the loop advance; if the work is "
+                                    "just slow, raise --timeout"},
+    [FINDING_FORCED_GC] = {"forced-gc", "leave collecting to Lua"},
+    [FINDING_COMPILE_IN_CALLBACK] = {"compile-in-callback",
+                                     "compile once, when the plugin loads, and pass arguments"},
+    [FINDING_SUPERLINEAR] = {"superlinear", "do this once outside the loop, or carry its result "
+                                            "along as the loop advances"},
+    [FINDING_NOTE] = {"note", NULL},
+};
+
+const char *finding_kind_name(FindingKind kind) {
+  return kinds[kind].name;
+}
+
+const char *finding_kind_fix(FindingKind kind) {
+  return kinds[kind].fix;
+}
+
+Finding *findings_find(const Findings *findings, FindingKind kind, Site site) {
+  for (size_t index = 0; index < findings->all.count; index++) {
+    Finding *const finding = &findings->all.items[index];
+    if (finding->kind == kind && finding->site == site) return finding;
+  }
+  return NULL;
+}
+
+Finding *findings_add(Findings *findings, FindingKind kind, Site site) {
+  Finding *const known = kind == FINDING_NOTE ? NULL : findings_find(findings, kind, site);
+  if (known) {
+    known->count++;
+    return NULL;
+  }
+  if (ARRAY_PUSH(&findings->all, (Finding){.kind = kind, .site = site, .count = 1}))
+    return &findings->all.items[findings->all.count - 1];
+  findings->failed = true;
+  return NULL;
+}
+
+void finding_relate(Finding *finding, Site site, const char *role) {
+  for (size_t index = 0; site && index < RELATED_LIMIT; index++) {
+    if (finding->related[index].site) continue;
+    finding->related[index] = (RelatedSite){site, role};
+    return;
+  }
+}
+
+size_t findings_count_mistakes(const Findings *findings) {
+  size_t count = 0;
+  for (size_t index = 0; index < findings->all.count; index++)
+    count += findings->all.items[index].kind != FINDING_NOTE;
+  return count;
+}
+
+bool findings_are_whole(const Findings *findings, Error *error) {
+  bool failed = findings->failed || findings->sites.failed;
+  for (size_t index = 0; index < findings->all.count; index++)
+    failed |= findings->all.items[index].message.failed;
+  return !failed || error_out_of_memory(error);
+}
+
+void findings_free(Findings *findings) {
+  for (size_t index = 0; index < findings->all.count; index++) {
+    Finding *const finding = &findings->all.items[index];
+    buffer_free(&finding->message);
+    buffer_free(&finding->callback);
+    buffer_free(&finding->filter);
+    buffer_free(&finding->words);
+  }
+  free(findings->all.items);
+  sites_free(&findings->sites);
+  *findings = (Findings){0};
+}
+
+static void format_site(const Findings *findings, Site site, Buffer *text) {
+  const SourceLine *const line = sites_line(&findings->sites, site);
+  buffer_format(text, "%s:%d", line->file, line->line);
+}
+
+void finding_format(const Findings *findings, const Finding *finding, const char *file,
+                    Buffer *text) {
+  if (finding->site)
+    format_site(findings, finding->site, text);
+  else
+    buffer_append_text(text, file);
+  buffer_format(text, ": %s: %s", kinds[finding->kind].name, buffer_text(&finding->message));
+  if (finding->count > 1) buffer_format(text, " (%" PRIu64 " times)", finding->count);
+  if (finding->callback.length) {
+    buffer_format(text, "\n  in %s \"%s\"", finding->callback.bytes, buffer_text(&finding->filter));
+    if (finding->paragraph)
+      buffer_format(text, ", paragraph %u, page %u", finding->paragraph, finding->page);
+  }
+  if (finding->words.length) buffer_format(text, "\n  near: %s", finding->words.bytes);
+  for (size_t index = 0; index < RELATED_LIMIT && finding->related[index].site; index++) {
+    buffer_format(text, "\n  %s: ", finding->related[index].role);
+    format_site(findings, finding->related[index].site, text);
+  }
+  if (kinds[finding->kind].fix) buffer_format(text, "\n  fix: %s", kinds[finding->kind].fix);
+  buffer_append_text(text, "\n");
+}

@@ -1,0 +1,70 @@
+// What the checker and the profiler find, one finding for each kind and line. A zeroed list is
+// empty.
+#pragma once
+
+#include "base/buffer.h"
+#include "lua/inspect/sites.h"
+
+typedef enum {
+  FINDING_STALE_LINK,
+  FINDING_DOUBLE_FREE,
+  FINDING_USE_AFTER_FREE,
+  FINDING_LEAK,
+  FINDING_CYCLE,
+  FINDING_LINKED_TWICE,
+  FINDING_BAD_RETURN,
+  FINDING_BAD_DISC_CONTENT,
+  FINDING_SHARED_ATTRIBUTE_WRITE,
+  FINDING_LUA_ERROR,
+  FINDING_TIMEOUT,
+  FINDING_FORCED_GC,
+  FINDING_COMPILE_IN_CALLBACK,
+  FINDING_SUPERLINEAR,
+  FINDING_NOTE, // no mistake; each is kept apart
+  FINDING_KIND_COUNT
+} FindingKind;
+
+enum { RELATED_LIMIT = 4 };
+
+typedef struct {
+  Site site;
+  const char *role; // a literal, such as "made here"
+} RelatedSite;
+
+typedef struct {
+  FindingKind kind;
+  Site site;
+  uint64_t count;
+  // The rest describes the first occurrence, and is empty or 0 where it is not known.
+  Buffer message, callback, filter, words;
+  uint32_t paragraph, page; // from 1
+  RelatedSite related[RELATED_LIMIT];
+  uint64_t nodes; // that a leak loses
+  double cost_ns;
+} Finding;
+
+typedef struct {
+  Sites sites;
+  ARRAY(Finding) all;
+  bool failed; // memory ran out
+} Findings;
+
+// Counts one more occurrence. Returns the finding for the caller to describe if it is the first,
+// else NULL. It stays valid until the next call.
+Finding *findings_add(Findings *findings, FindingKind kind, Site site);
+Finding *findings_find(const Findings *findings, FindingKind kind, Site site);
+// Does nothing for NO_SITE.
+void finding_relate(Finding *finding, Site site, const char *role);
+
+// Of those that are no notes.
+size_t findings_count_mistakes(const Findings *findings);
+// False if memory ran out at any point.
+bool findings_are_whole(const Findings *findings, Error *error);
+void findings_free(Findings *findings);
+
+const char *finding_kind_name(FindingKind kind);
+// How to put it right; NULL for a note.
+const char *finding_kind_fix(FindingKind kind);
+// Appends the finding as a compiler would print it. `file` stands in for a site that is not known.
+void finding_format(const Findings *findings, const Finding *finding, const char *file,
+                    Buffer *text);

@@ -1,0 +1,188 @@
+// Runs the plugins under the profiler, and times each filter and counts each API call.
+#include "base/clock.h"
+#include "lua/api/api.h"
+#include "lua/profile/profiler.h"
+
+#include <stdlib.h>
+
+// A short text is run again until the samples suffice.
+enum { ENOUGH_SAMPLES = 3000, ENOUGH_NS = 1000000000 };
+
+// A tick that falls in straight-line code or in C is noticed at the next jump, call or return.
+static void on_hook(lua_State *lua, lua_Debug *event) {
+  Profiler *const profiler = profiler_of(lua);
+  if (!profiler) return;
+  if (profiler->is_out_of_time) api_fail(lua, "out of time");
+  if (lua == profiler->script->main) lua_sethook(lua, NULL, 0, 0);
+  const uint64_t ticks = (uint64_t)profiler->ticker.ticks;
+  if (ticks) {
+    const uint64_t start_ns = clock_ns();
+    // On a call, the time was the caller's. A tail call has left no trace of the caller.
+    sampler_take(profiler, lua, event->event == LUA_HOOKCALL, ticks);
+    profiler->overhead_ns += clock_ns() - start_ns;
+    profiler->ticker.ticks = 0;
+    profiler->is_out_of_time = profiler->deadline_ns && start_ns > profiler->deadline_ns;
+    if (profiler->is_out_of_time) lua_sethook(profiler->script->main, on_hook, LUA_MASKCOUNT, 1);
+  }
+  memory_collect_if_due(profiler, lua);
+}
+
+static void on_opened(void *context, Script *script, lua_State *lua) {
+  Profiler *const profiler = context;
+  profiler->script = script;
+  ticker_watch_coroutines(&profiler->ticker, lua);
+  costly_calls_watch(lua);
+}
+
+static void on_loading(void *context, lua_State *lua, const char *path, bool done) {
+  (void)lua;
+  (void)path;
+  Profile *const profile = ((Profiler *)context)->profile;
+  profile->load_ns += done ? clock_ns() : -clock_ns();
+}
+
+// What has been walked since the last API call began was walked by that call.
+static void settle_walks(Profiler *profiler) {
+  const uint64_t walked = profiler->script->engine->counters.nodes_walked;
+  profiler->profile->api.items[profiler->slot].nodes_walked += walked - profiler->walked_before;
+  profiler->walked_before = walked;
+}
+
+static void on_calling(void *context, lua_State *lua, uint32_t slot) {
+  (void)lua;
+  Profiler *const profiler = context;
+  if (!profiler->open_filters.count) return;
+  settle_walks(profiler);
+  profiler->slot = slot;
+  ApiCost *const api = &profiler->profile->api.items[slot];
+  if (LIKELY(api->calls++)) return;
+  const ApiFunction *const function = api_function_at(slot);
+  snprintf(api->name, sizeof api->name, "%s.%s", function->table, function->name);
+}
+
+static size_t find_filter(Profile *profile, lua_State *lua, const FilterCall *call) {
+  size_t index = 0;
+  for (; index < profile->filters.count; index++)
+    if (!strcmp(buffer_text(&profile->filters.items[index].callback), call->callback) &&
+        !strcmp(buffer_text(&profile->filters.items[index].description), call->description))
+      return index;
+  if (!ARRAY_COVER(&profile->filters, index)) api_fail(lua, "out of memory");
+  buffer_append_text(&profile->filters.items[index].callback, call->callback);
+  buffer_append_text(&profile->filters.items[index].description, call->description);
+  return index;
+}
+
+static void on_entering(void *context, lua_State *lua, const FilterCall *call) {
+  Profiler *const profiler = context;
+  Profile *const profile = profiler->profile;
+  if (!profiler->allocate) return; // still loading
+  const size_t filter = find_filter(profile, lua, call);
+  profile->filters.items[filter].calls++;
+  if (!profiler->open_filters.count)
+    profiler->walked_before = profiler->script->engine->counters.nodes_walked;
+  if (!ARRAY_PUSH(
+          &profiler->open_filters,
+          (OpenFilter){call, filter, clock_ns(), profiler->overhead_ns, profile->allocated_bytes}))
+    api_fail(lua, "out of memory");
+  profiler->ticker.lua = profiler->script->main;
+}
+
+static void on_leaving(void *context, lua_State *lua, const FilterCall *call) {
+  (void)lua;
+  Profiler *const profiler = context;
+  Profile *const profile = profiler->profile;
+  // Inner filters whose errors were caught never left.
+  while (profiler->open_filters.count) {
+    const OpenFilter open = profiler->open_filters.items[--profiler->open_filters.count];
+    const uint64_t ns =
+        clock_ns() - open.start_ns - (profiler->overhead_ns - open.start_overhead_ns);
+    profile->filters.items[open.filter].ns += ns;
+    profile->filters.items[open.filter].allocated_bytes +=
+        profile->allocated_bytes - open.start_bytes;
+    if (!profiler->open_filters.count) {
+      profiler->ticker.lua = NULL;
+      profiler->ticker.ticks = 0;
+      profile->filter_ns += ns;
+      settle_walks(profiler);
+    }
+    if (open.call == call) break;
+  }
+}
+
+static void find_quarters(const Text *text, uint32_t starts[TEXT_QUARTERS]) {
+  uint64_t total = 0, passed = 0;
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    total += text->paragraphs[index].length;
+  for (uint32_t index = 0; index < text->paragraph_count; index++) {
+    for (uint64_t quarter = 1; quarter < TEXT_QUARTERS; quarter++)
+      if (passed * TEXT_QUARTERS < total * quarter) starts[quarter] = index + 1;
+    passed += text->paragraphs[index].length;
+  }
+}
+
+static bool run_sampled(Profiler *profiler, const PluginRun *run, const Text *text,
+                        uint64_t limit_ns, Error *error) {
+  Profile *const profile = profiler->profile;
+  find_quarters(text, profiler->quarter_starts);
+  if (!ticker_start(&profiler->ticker, SAMPLE_INTERVAL_NS, error)) return false;
+  memory_take_over(profiler, run->script->main);
+  const uint64_t start_ns = clock_ns();
+  profiler->deadline_ns = limit_ns ? start_ns + limit_ns : 0;
+  const bool done = engine_run(run->engine, text, NULL, NULL, error);
+  profile->run_ns += clock_ns() - start_ns;
+  ticker_stop(&profiler->ticker);
+  memory_hand_back(profiler, run->script->main);
+  profile->rounds++;
+  costly_calls_report(profiler, text->length);
+  return done || profiler->is_out_of_time;
+}
+
+bool profile_round(const PluginJob *job, uint64_t limit_ns, Profile *profile, Error *error) {
+  Profiler *const profiler = calloc(1, sizeof *profiler);
+  if (!profiler || !ARRAY_COVER(&profile->api, LIBRARY_COUNT * LIBRARY_SLOTS - 1)) {
+    free(profiler);
+    return error_out_of_memory(error);
+  }
+  profiler->profile = profile;
+  profiler->ticker = (Ticker){.hook = on_hook, .mask = LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET};
+  const Watcher watcher = {.context = profiler,
+                           .opened = on_opened,
+                           .loading = on_loading,
+                           .entering = on_entering,
+                           .leaving = on_leaving,
+                           .calling = on_calling};
+  PluginRun run;
+  const bool done = plugin_run_open(&run, job, &watcher, error) &&
+                    run_sampled(profiler, &run, job->text, limit_ns, error);
+  plugin_run_close(&run);
+  free(profiler->open_filters.items);
+  free(profiler->costly_calls.items);
+  buffer_free(&profiler->stack);
+  free(profiler);
+  return done;
+}
+
+bool profile_plugins(const PluginJob *job, Profile *profile, Error *error) {
+  *profile = (Profile){0};
+  if (!compiling_measure(job, profile, error)) return false;
+  const uint64_t start_ns = clock_ns();
+  do {
+    if (!profile_round(job, 0, profile, error)) return false;
+  } while (profile->samples < ENOUGH_SAMPLES && clock_ns() - start_ns < ENOUGH_NS);
+  return growth_report(job, profile, error) && findings_are_whole(&profile->findings, error);
+}
+
+void profile_free(Profile *profile) {
+  for (size_t index = 0; index < profile->filters.count; index++) {
+    buffer_free(&profile->filters.items[index].callback);
+    buffer_free(&profile->filters.items[index].description);
+  }
+  findings_free(&profile->findings);
+  sites_free(&profile->function_sites);
+  sites_free(&profile->stacks);
+  free(profile->lines.items);
+  free(profile->functions.items);
+  free(profile->stack_samples.items);
+  free(profile->filters.items);
+  free(profile->api.items);
+}

@@ -1,0 +1,117 @@
+// Reads Lua's call stack into costs by line, function and whole stack.
+#include "lua/api/api.h"
+#include "lua/profile/profiler.h"
+
+enum { DEEPEST_STACK = 128 };
+
+static void count_stack(Profiler *profiler, uint64_t weight) {
+  Profile *const profile = profiler->profile;
+  const Site stack = sites_add(&profile->stacks, buffer_text(&profiler->stack), 0);
+  if (stack && ARRAY_COVER(&profile->stack_samples, stack))
+    profile->stack_samples.items[stack] += weight;
+  else
+    profile->findings.failed = true;
+  profile->samples += weight;
+}
+
+// In a folded stack, semicolons part the frames and a line is a stack.
+static void append_frame(Buffer *stack, const char *format, ...) PRINTF_LIKE(2);
+static void append_frame(Buffer *stack, const char *format, ...) {
+  Error frame;
+  va_list arguments;
+  va_start(arguments, format);
+  error_set_list(&frame, format, arguments);
+  va_end(arguments);
+  for (char *at = frame.message; (at = strpbrk(at, ";\n")); at++) *at = ',';
+  buffer_format(stack, "%s%s", stack->length ? ";" : "", frame.message);
+}
+
+static void start_stack(Profiler *profiler) {
+  buffer_clear(&profiler->stack);
+  if (!profiler->open_filters.count) return;
+  const FilterCost *const filter =
+      &profiler->profile->filters.items[profiler->open_filters.items[0].filter];
+  append_frame(&profiler->stack, "%s: %s", buffer_text(&filter->callback),
+               buffer_text(&filter->description));
+}
+
+void sampler_take_collector(Profiler *profiler, uint64_t weight) {
+  if (!weight) return;
+  start_stack(profiler);
+  append_frame(&profiler->stack, "(collector)");
+  count_stack(profiler, weight);
+}
+
+static Site count_function(Profile *profile, lua_State *lua, lua_Debug *frame, uint64_t weight) {
+  const Site site = sites_add(&profile->function_sites, plugin_file(frame), frame->linedefined);
+  if (!site || !ARRAY_COVER(&profile->functions, site)) {
+    profile->findings.failed = true;
+    return NO_SITE;
+  }
+  FunctionCost *const function = &profile->functions.items[site];
+  if (!function->name[0] && lua_getinfo(lua, "n", frame) && frame->name && frame->name[0] != '?')
+    snprintf(function->name, sizeof function->name, "%s", frame->name);
+  if (function->last_sample != profile->samples + 1) function->total_samples += weight;
+  function->last_sample = profile->samples + 1;
+  return site;
+}
+
+static void count_line(Profiler *profiler, const lua_Debug *frame, Site function, uint64_t weight) {
+  Profile *const profile = profiler->profile;
+  const Site site = sites_add(&profile->findings.sites, plugin_file(frame), frame->currentline);
+  if (!site || !ARRAY_COVER(&profile->lines, site)) {
+    profile->findings.failed = true;
+    return;
+  }
+  size_t quarter = TEXT_QUARTERS - 1;
+  while (profiler->quarter_starts[quarter] > profiler->script->engine->paragraphs_done) quarter--;
+  LineCost *const line = &profile->lines.items[site];
+  line->samples += weight;
+  line->by_quarter[quarter] += weight;
+  line->function = function;
+  profile->functions.items[function].self_samples += weight;
+}
+
+// The innermost frame, if it is a function in C.
+static void append_leaf(Profiler *profiler, lua_State *lua, int level, uint64_t weight) {
+  lua_Debug frame;
+  if (!lua_getstack(lua, level, &frame) || !lua_getinfo(lua, "fn", &frame)) return;
+  const lua_CFunction function = lua_tocfunction(lua, -1);
+  lua_pop(lua, 1);
+  ApiCost *const api = &profiler->profile->api.items[profiler->slot];
+  if (function && api->calls && function == api_function_at(profiler->slot)->function) {
+    api->samples += weight;
+    append_frame(&profiler->stack, "%s", api->name);
+  } else if (function && frame.name) {
+    append_frame(&profiler->stack, "%s", frame.name);
+  }
+}
+
+void sampler_take(Profiler *profiler, lua_State *lua, int level, uint64_t weight) {
+  Profile *const profile = profiler->profile;
+  Site functions[DEEPEST_STACK];
+  size_t count = 0;
+  // The main thread holds the frames that resumed a coroutine.
+  lua_State *const threads[] = {lua, lua == profiler->script->main ? NULL : profiler->script->main};
+  for (size_t thread = 0; thread < COUNT_OF(threads) && threads[thread]; thread++) {
+    lua_Debug frame;
+    for (int depth = thread ? 0 : level;
+         count < DEEPEST_STACK && lua_getstack(threads[thread], depth, &frame); depth++) {
+      lua_getinfo(threads[thread], "Sl", &frame);
+      if (!plugin_file(&frame)) continue;
+      const Site function = count_function(profile, threads[thread], &frame, weight);
+      if (!function) return;
+      if (!count) count_line(profiler, &frame, function, weight);
+      functions[count++] = function;
+    }
+  }
+  start_stack(profiler);
+  while (count--) {
+    const SourceLine *const line = sites_line(&profile->function_sites, functions[count]);
+    const char *const name = profile->functions.items[functions[count]].name;
+    append_frame(&profiler->stack, "%s%s%s:%d", name, *name ? " " : "", basename(line->file),
+                 line->line);
+  }
+  append_leaf(profiler, lua, level, weight);
+  count_stack(profiler, weight);
+}

@@ -56,7 +56,7 @@ bool simulation_is_possible(Error *reason) {
 typedef struct {
   Simulation *simulation;
   Process process;
-  Buffer folder;
+  Buffer dump_path; // Callgrind adds a number to it
   bool has_started;
 } Child;
 
@@ -90,9 +90,9 @@ static bool start_child(Batch *batch, Child *child, Error *error) {
   for (size_t index = 0; index < simulation->words.words.count; index++)
     word_list_add(&words, "%s", simulation->words.words.items[index]);
   WordList environment = {0};
-  buffer_format(&child->folder, "%s/%zu", batch->folder, (size_t)(child - batch->children));
-  word_list_add(&environment, "TSBENCH_DUMPS=%s", buffer_text(&child->folder));
-  words.failed |= environment.failed || child->folder.failed;
+  buffer_format(&child->dump_path, "%s/%zu", batch->folder, (size_t)(child - batch->children));
+  word_list_add(&environment, "TSBENCH_DUMPS=%s", buffer_text(&child->dump_path));
+  words.failed |= environment.failed || child->dump_path.failed;
   const ProcessOptions options = {.argv = word_list_argv(&words),
                                   .environment = word_list_argv(&environment),
                                   .input = simulation->input,
@@ -134,7 +134,7 @@ static bool collect_dumps(Child *child, Error *error) {
   bool has_memory = true;
   for (bool found = true; found && has_memory;) {
     buffer_clear(&path);
-    buffer_format(&path, "%s.%zu", child->folder.bytes, simulation->dumps.count + 1);
+    buffer_format(&path, "%s.%zu", child->dump_path.bytes, simulation->dumps.count + 1);
     FILE *const stream = fopen(buffer_text(&path), "re");
     Dump dump = {0};
     found = stream && parse_dump(stream, &dump);
@@ -146,16 +146,22 @@ static bool collect_dumps(Child *child, Error *error) {
   return has_memory || error_out_of_memory(error);
 }
 
+static const char *last_line(Buffer *text) {
+  while (text->length && text->bytes[text->length - 1] == '\n') text->bytes[--text->length] = '\0';
+  const char *const newline = strrchr(buffer_text(text), '\n');
+  return newline ? newline + 1 : buffer_text(text);
+}
+
 static bool attend_child(Batch *batch, Child *child, Error *error) {
   const bool has_ended = process_has_ended(&child->process);
   if (!collect_dumps(child, error)) return false;
   if (!has_ended) return true;
   batch->running--;
   if (!process_wait(&child->process, error)) return false;
-  const char *const complaint = buffer_text(&child->process.errors);
-  const bool succeeded = child->process.status == 0 ||
-                         error_set(error, "Callgrind ended with status %d: %.*s",
-                                   child->process.status, (int)strcspn(complaint, "\n"), complaint);
+  const char *const complaint = last_line(&child->process.errors);
+  const bool succeeded =
+      child->process.status == 0 ||
+      error_set(error, "Callgrind ended with status %d: %s", child->process.status, complaint);
   process_free(&child->process);
   return succeeded;
 }
@@ -207,14 +213,14 @@ bool simulations_run(Simulation *simulations, size_t count, Error *error) {
   qsort(batch.children, count, sizeof *batch.children, heaviest_first);
   Progress progress;
   interrupt_catch();
-  progress_start(&progress, "Simulating");
+  progress_start(&progress, "Simulating caches (Ctrl-C skips this)");
   batch.program = program_own_path(error);
   batch.folder = batch.program ? scratch_folder_new(error) : NULL;
   const bool done = batch.folder && run_batch(&batch, &progress, error);
   progress_end(&progress);
   for (size_t index = 0; index < count; index++) {
     process_free(&batch.children[index].process);
-    buffer_free(&batch.children[index].folder);
+    buffer_free(&batch.children[index].dump_path);
   }
   scratch_folder_free(batch.folder);
   free(batch.program);

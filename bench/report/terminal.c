@@ -155,8 +155,8 @@ static void shrink_columns(const Block *table, Fit *fit, ColumnKind kind, size_t
   }
 }
 
-// Takes the naming columns and as many from `first` on as fit. When a table is too wide its titles
-// fold, then its bars shrink, its texts fold, and its gaps close.
+// Takes the naming columns and as many from `first` on as fit. When a table is too wide its bars
+// shrink, then its titles fold, its texts fold, and its gaps close.
 static Fit fit_columns(const Block *table, size_t first) {
   Fit fit = {.gap = GAP_COLUMNS};
   size_t least[COLUMN_LIMIT];
@@ -166,8 +166,10 @@ static Fit fit_columns(const Block *table, size_t first) {
     fit.widths[fit.count] = larger(least[fit.count], width_of(table->columns.items[column].title));
     fit.columns[fit.count++] = column;
   }
-  if (total_width(&fit) > PAGE_COLUMNS) memcpy(fit.widths, least, fit.count * sizeof *least);
   shrink_columns(table, &fit, COLUMN_BAR, NARROWEST_BAR);
+  if (total_width(&fit) > PAGE_COLUMNS)
+    for (size_t at = 0; at < fit.count; at++)
+      if (least[at] < fit.widths[at]) fit.widths[at] = least[at];
   shrink_columns(table, &fit, COLUMN_TEXT, NARROWEST_TEXT);
   if (total_width(&fit) > PAGE_COLUMNS) fit.gap = 1;
   while (total_width(&fit) > PAGE_COLUMNS && fit.count > NAMING_COLUMNS + 1) fit.count--;

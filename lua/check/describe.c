@@ -10,9 +10,9 @@ Moment checker_moment(const Checker *checker) {
   const Frame *const frame = checker_frame(checker);
   if (checker->is_loading) return (Moment){0};
   // Pages are built once a paragraph is done.
-  const uint32_t started = checker->boxed_paragraph
-                               ? checker->boxed_paragraph
-                               : engine->paragraphs_done + !engine->page.in_output;
+  const bool is_output = frame && frame->rule && !strcmp(frame->rule->name, "pre_output_filter");
+  const uint32_t started =
+      checker->boxed_paragraph ? checker->boxed_paragraph : engine->paragraphs_done + !is_output;
   const size_t count = checker->job->text->paragraph_count;
   const uint32_t paragraph = checker->first_paragraph + (started ? started : 1);
   return (Moment){frame ? frame->filter : checker->last_filter,

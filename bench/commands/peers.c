@@ -111,7 +111,9 @@ static bool enter_all(Entrants *entrants, const Workload *workload, Error *error
   for (size_t index = 0; done && index < configs.count; index++) {
     Entrant entrant = {.config = configs.items[index]};
     Buffer knob_label = {0};
-    config_label(&entrant.config, &configs, &knob_label);
+    Config shown = entrant.config;
+    shown.values[KNOB_BACKEND] = BACKEND_NONE; // the report says it once
+    config_label(&shown, &configs, &knob_label);
     buffer_format(&entrant.label, "tsbench %s", buffer_text(&knob_label));
     buffer_free(&knob_label);
     done = enter(entrants, &entrant, error);
@@ -131,7 +133,7 @@ static bool enter_all(Entrants *entrants, const Workload *workload, Error *error
 }
 
 // A peer that cannot run is left out, with its reason. tsbench's own failure is an error.
-static bool prepare_all(Entrants *entrants, Workload *workload, json_t *skipped, Error *error) {
+static bool prepare_all(Entrants *entrants, Workload *workload, json_t *result, Error *error) {
   Progress progress;
   progress_start(&progress, "Trying each engine");
   interrupt_catch();
@@ -145,8 +147,9 @@ static bool prepare_all(Entrants *entrants, Workload *workload, json_t *skipped,
       index++;
       continue;
     }
-    json_array_append_new(skipped, json_pack("{so so}", "label", json_text(entrant->label.bytes),
-                                             "reason", json_text(error->message)));
+    json_append_at(result, "skipped",
+                   json_pack("{so so}", "label", json_text(entrant->label.bytes), "reason",
+                             json_text(error->message)));
     entrant_free(entrant);
     memmove(entrant, entrant + 1, (--entrants->count - index) * sizeof *entrant);
   }
@@ -154,34 +157,27 @@ static bool prepare_all(Entrants *entrants, Workload *workload, json_t *skipped,
   return done;
 }
 
-static bool compare_engines(const Job *job, Error *error) {
+static bool compare_engines(const Job *job, json_t *result, Error *error) {
   const bool writes_pdf = job->arguments->config.values[KNOB_BACKEND] == BACKEND_PDF;
   Workload workload;
   Entrants entrants = {0};
-  json_t *const result = result_new(job->arguments), *const skipped = json_array();
-  json_object_set_new(result, "texts", json_pack("[o]", result_describe_text(job)));
+  json_append_at(result, "texts", result_describe_text(job));
   json_object_set_new(result, "pdf", json_boolean(writes_pdf));
-  json_object_set(result, "skipped", skipped);
-  const bool done =
-      workload_open(&workload, job, writes_pdf, error) && enter_all(&entrants, &workload, error) &&
-      prepare_all(&entrants, &workload, skipped, error) &&
-      race_run(&entrants, &workload, result, error) && result_publish(job->arguments, result, error);
+  json_object_set_new(result, "skipped", json_array());
+  const bool done = workload_open(&workload, job, writes_pdf, error) &&
+                    enter_all(&entrants, &workload, error) &&
+                    prepare_all(&entrants, &workload, result, error) &&
+                    race_run(&entrants, &workload, result, error);
   for (size_t index = 0; index < entrants.count; index++) entrant_free(&entrants.items[index]);
   free(entrants.items);
-  json_decref(skipped);
-  json_decref(result);
   return done;
 }
 
 static Status run(const Arguments *arguments, Error *error) {
   if (arguments->knob_lists[KNOB_BACKEND].count > 1)
     return status_of(error_set(error, "peers takes one value for --backend: it holds for all"));
-  if (!hyperfine_check(error) || !result_check_outputs(arguments, error)) return STATUS_ERROR;
-  Job job;
-  const bool done =
-      job_open(&job, arguments, arguments->operands.items[0], error) && compare_engines(&job, error);
-  job_close(&job);
-  return status_of(done);
+  return hyperfine_check(error) ? result_of_job(arguments, compare_engines, NULL, error)
+                                : STATUS_ERROR;
 }
 
 const Command command_peers = {
@@ -190,8 +186,8 @@ const Command command_peers = {
     .usage = "[KNOBS] [--peers LIST] TEXT",
     .fewest_operands = 1,
     .most_operands = 1,
-    .takes = TAKES_KNOB_LISTS | TAKES_TEXT | TAKES_PLUGINS | TAKES_ROUNDS | TAKES_JSON |
-             TAKES_EXPORTS,
+    .takes =
+        TAKES_KNOB_LISTS | TAKES_TEXT | TAKES_PLUGINS | TAKES_ROUNDS | TAKES_JSON | TAKES_EXPORTS,
     .options = {[OWN_PEERS] = {"peers", VALUE_TEXT, "LIST",
                                "engines, such as pdftex,uptex,luatex (all)"}},
     .examples = {{"peers english.txt --chart peers.svg", "every engine that is installed"},

@@ -8,9 +8,9 @@
 typedef enum { PANEL_BARS, PANEL_LINES } PanelKind;
 
 typedef struct {
-  const char *title; // borrowed; with its unit, unless it is a time
+  const char *title;  // borrowed; with its unit, unless it is a time
   const char *object; // borrowed too: a word that ends the title, or NULL
-  bool is_time;      // the values are nanoseconds, shown in a unit that fits them
+  bool is_time;       // the values are nanoseconds, shown in a unit that fits them
   bool is_logarithmic;
 } Axis;
 

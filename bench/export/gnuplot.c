@@ -96,7 +96,8 @@ static Estimate extent(const Panel *panel, double row) {
 static double set_axis(Buffer *script, char name, Axis axis, double greatest) {
   static const char *const time_units[] = {"ns", "µs", "ms", "s"};
   size_t unit = 0;
-  while (axis.is_time && unit + 1 < COUNT_OF(time_units) && greatest >= 2 * pow(1000, (double)unit + 1))
+  while (axis.is_time && unit + 1 < COUNT_OF(time_units) &&
+         greatest >= 2 * pow(1000, (double)unit + 1))
     unit++;
   buffer_format(script, "set %clabel ", name);
   quote(script, axis.title, TITLE_COLUMNS);
@@ -303,10 +304,10 @@ bool gnuplot_draw(const Chart *chart, ChartFormat format, Buffer *image, Error *
   Buffer script = {0};
   write_script(chart, format, &script);
   Process process = {0};
-  const ProcessOptions options = {
-      .argv = (const char *const[]){"gnuplot", "--default-settings", NULL},
-      .input = script.bytes,
-      .input_length = script.length};
+  const ProcessOptions options = {.argv =
+                                      (const char *const[]){"gnuplot", "--default-settings", NULL},
+                                  .input = script.bytes,
+                                  .input_length = script.length};
   bool done = script.failed ? error_out_of_memory(error) : process_run(&process, &options, error);
   if (done && (process.status != 0 || !process.output.length))
     done = error_set(error, "gnuplot failed: %s", last_line(&process.errors));

@@ -81,10 +81,10 @@ static bool write_bare_luatex(Launch *launch, const Config *config, const Worklo
   luatex_job_command(&luatex, launch->folder, &launch->command);
   word_list_add(&launch->environment, "TEXMFOUTPUT=%s", launch->folder);
   // Its own runner reads a plugin's error out of the log, so it goes first on a short text.
-  const bool done = (!plugins.failed || error_out_of_memory(error)) &&
-                    job_files_link(launch->folder, error) &&
-                    luatex_job_write(&luatex, launch->folder, error) &&
-                    (text->paragraph_count > 1 || luatex_job_run(&luatex, launch->folder, NULL, error));
+  const bool done =
+      (!plugins.failed || error_out_of_memory(error)) && job_files_copy(launch->folder, error) &&
+      luatex_job_write(&luatex, launch->folder, error) &&
+      (text->paragraph_count > 1 || luatex_job_run(&luatex, launch->folder, NULL, error));
   word_list_free(&plugins);
   return done;
 }
@@ -121,9 +121,10 @@ static bool prepare_part(Entrant *entrant, Workload *workload, Part part, Error 
   const Peer *const peer = entrant->peer;
   const Text text = workload_text(workload, part);
   if (!launch_open(launch, error)) return false;
-  const bool written = !peer           ? write_tsbench(launch, &entrant->config, workload, &text, error)
-                       : peer->command ? write_peer(launch, peer, workload, &text, error)
-                                       : write_bare_luatex(launch, &entrant->config, workload, &text, error);
+  const bool written = !peer ? write_tsbench(launch, &entrant->config, workload, &text, error)
+                       : peer->command
+                           ? write_peer(launch, peer, workload, &text, error)
+                           : write_bare_luatex(launch, &entrant->config, workload, &text, error);
   Buffer output = {0};
   const bool ran = written && launch_try(launch, &output, error);
   entrant->pages =

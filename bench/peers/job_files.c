@@ -14,7 +14,7 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
-enum { ASCII_LIMIT = 0x80, ALPHABETS_LIMIT = 0x2000, RESULT_LIMIT_BYTES = 1 << 30 };
+enum { ASCII_LIMIT = 0x80, ALPHABETS_LIMIT = 0x2000, FILE_LIMIT_BYTES = 1 << 30 };
 
 // Frees the contents.
 static bool save(const char *folder, const char *name, Buffer *contents, Error *error) {
@@ -119,30 +119,39 @@ static bool link_file(const char *target, const char *folder, const char *name, 
   Buffer path = {0};
   buffer_format(&path, "%s/%s", folder, name);
   char *const real_target = realpath(target, NULL);
-  const bool linked = (real_target && symlink(real_target, buffer_text(&path)) == 0) ||
-                      error_set(error, "cannot link %s into %s: %s", target, folder, strerror(errno));
+  const bool linked =
+      (real_target && symlink(real_target, buffer_text(&path)) == 0) ||
+      error_set(error, "cannot link %s into %s: %s", target, folder, strerror(errno));
   free(real_target);
   buffer_free(&path);
   return linked;
 }
 
-bool job_files_link(const char *folder, Error *error) {
+static bool copy_file(const char *source, const char *folder, const char *name, Error *error) {
+  Buffer contents = {0};
+  const bool copied = file_read(source, FILE_LIMIT_BYTES, &contents, error) &&
+                      file_save_in(folder, name, &contents, error);
+  buffer_free(&contents);
+  return copied;
+}
+
+bool job_files_copy(const char *folder, Error *error) {
   Buffer path = {0};
-  bool linked = data_folder(&path, error);
+  bool copied = data_folder(&path, error);
   buffer_append_text(&path, "/peers/");
-  DIR *const jobs = linked ? opendir(buffer_text(&path)) : NULL;
-  if (linked && !jobs)
-    linked = error_set(error, "cannot read %s: %s", buffer_text(&path), strerror(errno));
+  DIR *const jobs = copied ? opendir(buffer_text(&path)) : NULL;
+  if (copied && !jobs)
+    copied = error_set(error, "cannot read %s: %s", buffer_text(&path), strerror(errno));
   const size_t folder_length = path.length;
-  for (const struct dirent *entry = NULL; jobs && linked && (entry = readdir(jobs));) {
+  for (const struct dirent *entry = NULL; jobs && copied && (entry = readdir(jobs));) {
     if (entry->d_name[0] == '.') continue;
     path.length = folder_length;
     buffer_append_text(&path, entry->d_name);
-    linked = link_file(buffer_text(&path), folder, entry->d_name, error);
+    copied = copy_file(buffer_text(&path), folder, entry->d_name, error);
   }
   if (jobs) closedir(jobs);
   buffer_free(&path);
-  return linked;
+  return copied;
 }
 
 static bool link_fonts(const char *folder, const Workload *workload, Error *error) {
@@ -157,7 +166,7 @@ static bool link_fonts(const char *folder, const Workload *workload, Error *erro
 
 bool job_files_write(const char *folder, const Workload *workload, const Peer *peer,
                      const Text *text, Error *error) {
-  return job_files_link(folder, error) && link_fonts(folder, workload, error) &&
+  return job_files_copy(folder, error) && link_fonts(folder, workload, error) &&
          write_settings(folder, workload, error) && write_letters(folder, peer, error) &&
          write_patterns(folder, peer, workload->job->patterns, error) &&
          write_text(folder, peer, text, "\n\n", error);
@@ -168,7 +177,7 @@ static double read_number(const char *folder, const char *name, const char *key)
   Buffer path = {0}, contents = {0};
   Error ignored;
   buffer_format(&path, "%s/%s", folder, name);
-  const char *const found = file_read(buffer_text(&path), RESULT_LIMIT_BYTES, &contents, &ignored)
+  const char *const found = file_read(buffer_text(&path), FILE_LIMIT_BYTES, &contents, &ignored)
                                 ? memmem(contents.bytes, contents.length, key, strlen(key))
                                 : NULL;
   const double number = found ? strtod(found + strlen(key), NULL) : 0;

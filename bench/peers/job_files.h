@@ -9,7 +9,7 @@ bool job_files_write(const char *folder, const Workload *workload, const Peer *p
                      const Text *text, Error *error);
 // text.txt alone, a paragraph to a line.
 bool job_files_write_text(const char *folder, const Text *text, Error *error);
-// Links the files of jobs/ into the folder.
-bool job_files_link(const char *folder, Error *error);
+// Copies the files of jobs/ into the folder.
+bool job_files_copy(const char *folder, Error *error);
 // What the job left in pages.txt, or else the pages of its PDF. NAN if neither tells.
 double job_files_count_pages(const char *folder);

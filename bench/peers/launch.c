@@ -35,7 +35,8 @@ static bool report_failure(const Launch *launch, const Process *process, Error *
 }
 
 static bool run(const Launch *launch, const WordList *command, Process *process, Error *error) {
-  const ProcessOptions options = {.argv = launch->environment.failed ? NULL : word_list_argv(command),
+  const ProcessOptions options = {.argv =
+                                      launch->environment.failed ? NULL : word_list_argv(command),
                                   .environment = word_list_argv(&launch->environment),
                                   .folder = launch->runs_in_folder ? launch->folder : NULL};
   return process_run(process, &options, error) &&

@@ -27,19 +27,24 @@ static void present_engines(const json_t *engines, Document *document) {
     table_number(document, time_figure(engine, "typesetting", "pages_per_second"), 0);
     if (isnan(time_figure(engine, "typesetting", "ns"))) too_short++;
   }
-  document_note(document, "Start-up is a whole process that sets one short paragraph.%s",
-                too_short ? " Where there is a dash, the text is too short to tell the rest from it."
-                          : "");
+  document_note(
+      document, "Start-up is a whole process that sets one short paragraph.%s",
+      too_short ? " Where there is a dash, the text is too short to tell the rest from it." : "");
 }
 
 static void present_csv(const json_t *engines, Document *document) {
   static const struct {
     const char *time, *key;
-  } figures[] = {{"whole", "ns"},          {"whole", "ns_low"},
-                 {"whole", "ns_high"},     {"whole", "pages_per_second"},
-                 {"startup", "ns"},        {"startup", "ns_low"},
-                 {"startup", "ns_high"},   {"typesetting", "ns"},
-                 {"typesetting", "ns_low"}, {"typesetting", "ns_high"},
+  } figures[] = {{"whole", "ns"},
+                 {"whole", "ns_low"},
+                 {"whole", "ns_high"},
+                 {"whole", "pages_per_second"},
+                 {"startup", "ns"},
+                 {"startup", "ns_low"},
+                 {"startup", "ns_high"},
+                 {"typesetting", "ns"},
+                 {"typesetting", "ns_low"},
+                 {"typesetting", "ns_high"},
                  {"typesetting", "pages_per_second"}};
   document_table(document, FOR_CSV, "%s", "");
   table_column(document, COLUMN_TEXT, "engine");

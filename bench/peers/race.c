@@ -60,8 +60,9 @@ static double median_ns(const Race *race, size_t entrant, TimeKind kind) {
 }
 
 static bool is_measured(const Race *race, size_t entrant, TimeKind kind) {
-  return kind != TIME_TYPESETTING || median_ns(race, entrant, kind) >
-                                         LEAST_TYPESETTING_SHARE * median_ns(race, entrant, TIME_STARTUP);
+  return kind != TIME_TYPESETTING ||
+         median_ns(race, entrant, kind) >
+             LEAST_TYPESETTING_SHARE * median_ns(race, entrant, TIME_STARTUP);
 }
 
 static json_t *describe_time(const Race *race, size_t entrant, TimeKind kind) {
@@ -107,8 +108,9 @@ static json_t *describe_entrant(const Race *race, size_t index, const Workload *
 
 static json_t *compare(const Race *race, size_t own, size_t peer) {
   const Entrant *const entrants = race->entrants->items;
-  json_t *const object = json_pack("{so so}", "tsbench", json_text(buffer_text(&entrants[own].label)),
-                                   "peer", json_text(buffer_text(&entrants[peer].label)));
+  json_t *const object =
+      json_pack("{so so}", "tsbench", json_text(buffer_text(&entrants[own].label)), "peer",
+                json_text(buffer_text(&entrants[peer].label)));
   for (TimeKind kind = 0; kind <= TIME_TYPESETTING; kind++)
     json_object_set_new(object, time_keys[kind],
                         is_measured(race, own, kind) && is_measured(race, peer, kind)

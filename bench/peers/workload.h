@@ -10,7 +10,7 @@ typedef enum { PART_WHOLE, PART_STARTUP, PART_COUNT } Part;
 typedef struct {
   const Job *job;
   bool writes_pdf;
-  bool is_cjk;                           // enough of it for a Japanese engine to be the peer
+  bool is_cjk;                                // enough of it for a Japanese engine to be the peer
   size_t characters, beyond_t1, beyond_fonts; // the last: set in neither of the two fonts
   size_t longest_paragraph_bytes;
   const char *font_path, *cjk_font_path; // the fonts that set most of it; the second may be NULL

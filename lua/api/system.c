@@ -3,6 +3,7 @@
 #include "lua/api/api.h"
 
 #include <time.h>
+#include <unistd.h>
 
 // (message): an error at the plugin's line.
 static int api_internal_fail(Api api) {
@@ -45,6 +46,26 @@ static int api_os_gettimeofday(Api api) {
   return 1;
 }
 
+// (length, units in a second)
+static int api_os_sleep(Api api) {
+  const double seconds = luaL_checknumber(api.lua, 1) / luaL_optnumber(api.lua, 2, 1);
+  luaL_argcheck(api.lua, seconds >= 0 && seconds <= INT32_MAX, 1, "out of range");
+  const time_t whole = (time_t)seconds;
+  nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+  return 0;
+}
+
+static int api_internal_environment(Api api) {
+  lua_newtable(api.lua);
+  for (char **setting = environ; *setting; setting++) {
+    const size_t length = strcspn(*setting, "=");
+    lua_pushlstring(api.lua, *setting, length);
+    lua_pushstring(api.lua, (*setting)[length] ? *setting + length + 1 : "");
+    lua_rawset(api.lua, -3);
+  }
+  return 1;
+}
+
 static int api_lua_newtable(Api api) {
   enum { MOST_ENTRIES = 1 << 24 };
   lua_createtable(api.lua, (int)api_below(api.lua, 1, MOST_ENTRIES, "a table's size"),
@@ -55,6 +76,6 @@ static int api_lua_newtable(Api api) {
 // clang-format off
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   IN(internal, fail) IN(internal, expand_in_tex) IN(internal, find_text) IN(os, gettimeofday)      \
-  IN(lua, newtable)
+  IN(os, sleep) IN(internal, environment) IN(lua, newtable)
 // clang-format on
 DEFINE_LIBRARY(system, FUNCTIONS)

@@ -1,5 +1,5 @@
 -- Where `require` looks: beside the plugins, then along package.path, then in the TeX installation.
--- luacheck: globals package module
+-- luacheck: globals package module require
 local internal = ...
 
 local folders, plugins = {}, {}
@@ -49,6 +49,10 @@ package.path = ""
 package.searchers[2] = searcher(find_own, "beside the plugin or on package.path")
 package.searchers[3] = searcher(find_in_tex, "in the TeX installation")
 package.loaders = package.searchers
+
+-- Lua 5.3's gives one result.
+local require_with_path = require
+function require(name) return (require_with_path(name)) end
 
 function package.seeall(exports)
   local metatable = getmetatable(exports) or {}

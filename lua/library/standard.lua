@@ -118,20 +118,17 @@ function string.explode(text, separator)
 end
 
 -- The process's own environment stays as it is, for the next round and for the programs it starts.
-local getenv, changed = os.getenv, {}
+local environment = internal.environment()
+os.env = internal.environment()
+function os.getenv(name) return environment[name] end
 function os.setenv(name, value)
-  changed[name] = value or false
+  environment[name] = value
   return true
 end
-function os.getenv(name)
-  if changed[name] == nil then return getenv(name) end
-  return changed[name] or nil
-end
-os.env = setmetatable({}, { __index = function(_, name) return os.getenv(name) end })
 os.type, os.name = "unix", "linux"
 function os.uname() return { sysname = "Linux", machine = "", release = "", version = "", nodename = "" } end
 function os.times() return { utime = os.clock(), stime = 0, cutime = 0, cstime = 0 } end
-internal.refuse(os, "os", "exec spawn sleep tmpdir")
+internal.refuse(os, "os", "exec spawn tmpdir")
 
 function lfs.isfile(path) return lfs.attributes(path, "mode") == "file" end
 function lfs.isdir(path) return lfs.attributes(path, "mode") == "directory" end

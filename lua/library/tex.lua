@@ -165,12 +165,12 @@ function tex.error(message) fail(message) end
 function tex.enableprimitives() end
 
 -- Each piece is a kind of engine/macro/printed.h, its text and a NUL.
-local function printer(name, usual_kind, has_catcodes)
+local function printer(name, usual_kind, verbatim_kind)
   return function(...)
     local printed = internal.printed or fail("tex." .. name .. " works only in \\directlua in tsbench")
     local kind, texts = usual_kind, { ... }
-    if has_catcodes and #texts > 1 and type(texts[1]) == "number" then
-      kind = table.remove(texts, 1) == -2 and "v" or kind
+    if verbatim_kind and #texts > 1 and type(texts[1]) == "number" then
+      kind = table.remove(texts, 1) == -2 and verbatim_kind or kind
     end
     for _, text in ipairs(type(texts[1]) == "table" and texts[1] or texts) do
       if type(text) ~= "string" and type(text) ~= "number" then
@@ -180,8 +180,8 @@ local function printer(name, usual_kind, has_catcodes)
     end
   end
 end
-tex.print, tex.sprint = printer("print", "l", true), printer("sprint", "p", true)
-tex.write = printer("write", "v")
+tex.print, tex.sprint = printer("print", "l", "w"), printer("sprint", "p", "v")
+tex.write = printer("write", "w")
 function tex.tprint(...)
   for _, row in ipairs({ ... }) do tex.sprint(table.unpack(row)) end
 end

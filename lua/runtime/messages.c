@@ -31,10 +31,19 @@ void messages_open(lua_State *lua) {
   lua_pop(lua, 1);
 }
 
-void messages_close(Script *script) {
-  if (!script->messages) return;
-  fclose(script->messages);
+void messages_end_line(Script *script) {
   if (script->ends_midline) fputc('\n', stderr);
+  script->ends_midline = script->line_is_open = false;
+}
+
+void messages_close(Script *script) {
+  if (script->messages) fclose(script->messages);
+  messages_end_line(script);
+}
+
+void messages_warn(Script *script, const char *text) {
+  fprintf(script->messages, "%stsbench: warning: %s\n", script->line_is_open ? "\n" : "", text);
+  script->line_is_open = false;
 }
 
 static void write_argument(lua_State *lua, int index) {

@@ -4,7 +4,9 @@
 // never stands on the call stack, where debug.getinfo would find it.
 #include "lua/api/api.h"
 
+#include <fcntl.h>
 #include <lualib.h>
+#include <unistd.h>
 
 static int call_original(lua_State *lua) {
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
@@ -22,7 +24,11 @@ static int forbid(lua_State *lua) {
 static int guard_shell(lua_State *lua) {
   if (script_of(lua)->options.shell_escape) return call_original(lua);
   if (lua_isnoneornil(lua, 1)) return api_return_boolean((Api){lua, false}, false);
-  api_fail(lua, "%s needs --shell-escape", guarded_name(lua));
+  // As in LuaTeX this is no error, since libraries try programs that they can do without.
+  luaL_pushfail(lua);
+  messages_warn(script_of(lua),
+          lua_pushfstring(lua, "%s started no program: it needs --shell-escape", guarded_name(lua)));
+  return 2;
 }
 
 // Lua does not check bytecode, so only what string.dump made in this state may be loaded.
@@ -86,6 +92,20 @@ static int guard_sethook(lua_State *lua) {
   return call_original(lua);
 }
 
+// The program's own paths are relative to where it started, so Lua only borrows the current folder.
+static int guard_chdir(lua_State *lua) {
+  Script *const script = script_of(lua);
+  if (!script->has_left_home) script->home = open(".", O_PATH | O_CLOEXEC);
+  script->has_left_home = script->home >= 0;
+  return script->has_left_home ? call_original(lua) : luaL_fileresult(lua, false, ".");
+}
+
+void sandbox_return_home(Script *script) {
+  if (!script->has_left_home) return;
+  script->has_left_home = fchdir(script->home) != 0;
+  if (!script->has_left_home) close(script->home);
+}
+
 // The locale belongs to the whole process.
 static int guard_setlocale(lua_State *lua) {
   const char *const locale = luaL_optstring(lua, 1, "C");
@@ -129,7 +149,7 @@ static const struct {
     {"debug", "setupvalue", guard_upvalue},
     {"debug", "setuservalue", forbid},
     {"io", "popen", guard_shell},
-    {"lfs", "chdir", forbid},
+    {"lfs", "chdir", guard_chdir},
     {"os", "execute", guard_shell},
     {"os", "exit", forbid},
     {"os", "setlocale", guard_setlocale},

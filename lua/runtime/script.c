@@ -51,6 +51,8 @@ bool script_protect(Script *script, ScriptWork *work, void *argument, Error *err
   engine->held.count = held;
   engine->pool.escape = outer;
   if (script->messages) fflush(script->messages);
+  if (!done) messages_end_line(script);
+  sandbox_return_home(script);
   return done;
 }
 
@@ -84,7 +86,12 @@ static void open_libraries(lua_State *lua) {
   set_text_field(lua, "version", TSBENCH_VERSION);
   set_integer_field(lua, "shell_escape", script->options.shell_escape);
   set_integer_field(lua, "used_attributes", script->engine->options.attributes);
-  if (luaL_loadfilex(lua, lua_pushfstring(lua, "%s/library/init.lua", folder), "t")) lua_error(lua);
+  Buffer *const source = &script->scratch;
+  Error error;
+  buffer_clear(source);
+  if (!file_read(lua_pushfstring(lua, "%s/library/init.lua", folder), SIZE_MAX, source, &error))
+    api_fail(lua, "%s", error.message);
+  if (luaL_loadbufferx(lua, source->bytes, source->length, "=[tsbench init]", "t")) lua_error(lua);
   push_table(lua, TABLE_INTERNAL);
   lua_call(lua, 1, 0);
   lua_settop(lua, 0);
@@ -98,6 +105,7 @@ static void load_plugin(lua_State *lua, const char *path, const char *argument) 
   if (luaL_loadfilex(lua, path, "t")) lua_error(lua);
   if (argument) lua_pushstring(lua, argument);
   lua_call(lua, argument != NULL, 0);
+  sandbox_return_home(script_of(lua));
   WATCH(lua, loading, lua, path, true);
 }
 
@@ -180,6 +188,7 @@ void script_close(Script *script) {
   engine->pool.escape = outer;
   engine->pool.observer = (NodeObserver){0};
   engine->hooks = (Hooks){0};
+  sandbox_return_home(script);
   messages_close(script);
   heap_free(&script->heap);
   buffer_free(&script->scratch);

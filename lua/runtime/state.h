@@ -77,6 +77,8 @@ struct Script {
   bool copies_properties, inherits_properties, notes_copies;
   ARRAY(CopiedNode) copies;
 
+  bool has_left_home;
+  int home; // meanwhile, the folder that the program was in
   FILE *messages;
   bool line_is_open, ends_midline; // as texio left it, and as all writers did
   Buffer printed; // by \directlua, for TeX to read
@@ -115,4 +117,7 @@ void messages_open(lua_State *lua);
 void hooks_attach(Script *script);
 // Checks the lists that Lua may have changed, before control goes back to the engine.
 void hooks_settle(lua_State *lua);
+void sandbox_return_home(Script *script);
+void messages_warn(Script *script, const char *text);
+void messages_end_line(Script *script);
 void messages_close(Script *script);

@@ -24,11 +24,14 @@ ALWAYS_INLINE scaled_sum set_width(Pen *pen, const GlueSpec *spec) {
   return spec->width + pen->given - before;
 }
 
-ALWAYS_INLINE void place_glyph(Engine *engine, GlyphCode code, bool ligature, scaled_sum x,
-                               scaled_sum y) {
-  PUSH_OR_FAIL(engine, &engine->workspace->page.glyphs,
-               (PlacedGlyph){x, scaled_clamp(y), code_character(code), (uint16_t)code_font(code),
-                             engine_character(engine, code)->glyph, ligature});
+ALWAYS_INLINE PlacedGlyph placed_glyph(const Engine *engine, GlyphCode code, bool ligature,
+                                       scaled_sum x, scaled y) {
+  return (PlacedGlyph){x,
+                       y,
+                       code_character(code),
+                       (uint16_t)code_font(code),
+                       engine_character(engine, code)->glyph,
+                       ligature};
 }
 
 static inline PlacedMark *place_mark(const Pen *pen, MarkKind kind, Dimensions size) {
@@ -102,18 +105,40 @@ static inline void ship_leaders(const Pen *pen, Node glue, scaled_sum width) {
 
 static inline void ship_run(Pen *pen, const Run *run) {
   Engine *const engine = pen->engine;
+  Page *const page = &engine->workspace->page;
+  const WordStore *const store = run_store(run);
+  const scaled y = scaled_clamp(pen->y);
+  // Nothing has read a word's pieces since it was stored, so fetch them all at once.
+  for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++)
+    if (!(cell->flags & CELL_IDEOGRAPH))
+      __builtin_prefetch(&store->pieces.items[store->words.items[cell->word].header]);
   for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
     Piece room;
     uint32_t count = 0;
-    const Piece *const pieces = cell_pieces(engine, run_store(run), cell, &room, &count);
-    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+    const Piece *const pieces = cell_pieces(engine, store, cell, &room, &count);
+    RESERVE_OR_FAIL(engine, &page->glyphs, page->glyphs.count + count + 1);
+    PlacedGlyph *next = page->glyphs.items + page->glyphs.count;
+    scaled_sum x = pen->x;
+    for (const Piece *piece = pieces; piece < pieces + count; x += piece++->advance)
       if (LIKELY(piece->code != PIECE_KERN))
-        place_glyph(engine, piece->code & ~PIECE_LIGATURE, piece->code & PIECE_LIGATURE, pen->x,
-                    pen->y);
-      pen->x += piece->advance;
-    }
+        *next++ =
+            placed_glyph(engine, piece->code & ~PIECE_LIGATURE, piece->code & PIECE_LIGATURE, x, y);
+    page->glyphs.count = (size_t)(next - page->glyphs.items);
+    pen->x = x;
     if (cell->glue) advance(pen, MARK_GLUE, set_width(pen, cell_glue(engine, cell)));
   }
+}
+
+ALWAYS_INLINE void ship_glyph(Pen *pen, Node node) {
+  Engine *const engine = pen->engine;
+  const Pool *const pool = &engine->pool;
+  const GlyphDetail *const detail = glyph_stored_detail(pool, node);
+  const GlyphCode code = glyph_code(pool, node);
+  const PlacedGlyph placed =
+      placed_glyph(engine, code, is_ligature(pool, node), pen->x + (detail ? detail->x_offset : 0),
+                   scaled_clamp(pen->y - (detail ? detail->y_offset : 0)));
+  pen->x += engine_character(engine, code)->width;
+  PUSH_OR_FAIL(engine, &engine->workspace->page.glyphs, placed);
 }
 
 static inline void ship_horizontal(Pen *pen, Node list) {
@@ -122,11 +147,7 @@ static inline void ship_horizontal(Pen *pen, Node list) {
   for (Node node = list; node; node = node_next(pool, node)) {
     const NodeType type = node_type(pool, node);
     if (type == NODE_GLYPH) {
-      const GlyphDetail *const detail = glyph_stored_detail(pool, node);
-      place_glyph(engine, glyph_code(pool, node), is_ligature(pool, node),
-                  pen->x + (detail ? detail->x_offset : 0),
-                  pen->y - (detail ? detail->y_offset : 0));
-      pen->x += engine_character(engine, glyph_code(pool, node))->width;
+      ship_glyph(pen, node);
     } else if (type == NODE_GLUE || type == NODE_MATH) {
       const scaled_sum width = set_width(pen, glue_spec(pool, node));
       if (type == NODE_GLUE && glue_of(pool, node)->leader) ship_leaders(pen, node, width);

@@ -26,7 +26,8 @@ typedef struct EncodedFont {
   Font *font;
   millipoints size;
   double sp_per_unit; // a thousandth of `size`: the unit of widths and adjustments
-  scaled tolerance;   // a glyph that is this near to its place is left there
+  double units_per_sp;
+  scaled tolerance; // a glyph that is this near to its place is left there
   scaled space_advance, least_space;
   EncodedGlyph *pages[CHARACTER_LIMIT / CHARACTER_PAGE];
 } EncodedFont;
@@ -74,6 +75,7 @@ static EncodedFont *encoded_font(Canvas *canvas, Font *font, Error *error) {
   encoded->font = font;
   encoded->size = to_millipoints(font->size) > 0 ? to_millipoints(font->size) : 1;
   encoded->sp_per_unit = (double)encoded->size * sp_per_millipoint / 1000;
+  encoded->units_per_sp = 1 / encoded->sp_per_unit;
   encoded->tolerance = (scaled)(2 * encoded->sp_per_unit) + 1;
   const uint32_t space = face_glyph(font->details->face, ' ');
   encoded->space_advance = reader_advance(encoded, space);
@@ -161,7 +163,7 @@ ALWAYS_INLINE bool is_within(scaled_sum distance, scaled_sum tolerance) {
 ALWAYS_INLINE char *put_glyph(char *at, const EncodedFont *font, const EncodedGlyph *glyph,
                               scaled_sum target, scaled_sum *x) {
   if (!is_within(*x - target, font->tolerance)) {
-    const int64_t units = round_to_integer((double)(*x - target) / font->sp_per_unit);
+    const int64_t units = round_to_integer((double)(*x - target) * font->units_per_sp);
     at = put_text(put_integer(put_text(at, ")"), units), "(");
     *x -= round_to_integer((double)units * font->sp_per_unit);
   }

@@ -4,6 +4,7 @@
 #include "base/compiler.h"
 #include "base/scaled.h"
 
+#include <math.h>
 #include <string.h>
 
 // A length in thousandths of PDF's point, of which 72 make an inch where TeX has 72.27.
@@ -14,7 +15,7 @@ static const double sp_per_millipoint = POINT * 72.27 / 72000;
 enum { LONGEST_NUMBER = 24 };
 
 ALWAYS_INLINE int64_t round_to_integer(double number) {
-  return (int64_t)(number < 0 ? number - 0.5 : number + 0.5);
+  return (int64_t)(number + copysign(0.5, number));
 }
 
 ALWAYS_INLINE millipoints to_millipoints(scaled_sum length) {

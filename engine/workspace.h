@@ -22,6 +22,9 @@ typedef struct {
   uint8_t slot;   // in the main font's pairs; 0 for all else
 } TagFacts;
 
+// A cache line longer than need be, or the rows would all compete for the same few cache sets.
+typedef Pair PairRow[PAIR_SLOTS + 16];
+
 typedef struct Workspace {
   Search search;
   ARRAY(CutLine) lines; // a stack, as a hook may break a paragraph of its own
@@ -50,7 +53,7 @@ typedef struct Workspace {
   // Caches for the per-node loops, filled on first use.
   TagFacts facts[UINT16_MAX + 1];
   // The main font's pairs in which only a kern is at stake, with U+0020 as a word's edge; else 0.
-  Pair simple_pairs[PAIR_SLOTS][PAIR_SLOTS];
+  PairRow simple_pairs[PAIR_SLOTS];
 } Workspace;
 
 const TagFacts *workspace_learn_tag(const Engine *engine, uint32_t tag);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   Totals end;   // of a line that ends here
   Totals start; // of a line that starts here: discarded glue is in, a post-break list is out
-  uint32_t end_infinite, start_infinite; // likewise, as indices into Search.infinite
+  uint16_t end_infinite, start_infinite; // likewise, as indices into Search.infinite
   Node node;
   int16_t penalty; // below INFINITE_PENALTY; its negative forces the break
   uint8_t cell;    // in a run

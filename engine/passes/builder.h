@@ -36,7 +36,13 @@ static inline void builder_take_attributes(Builder *builder, Node retained) {
   builder->attributes = retained;
 }
 
-// --attribute-changes: whether the word that starts now is one that sits in a group.
+// --attribute-changes: how many words come before the next that sits in a group.
+ALWAYS_INLINE size_t words_before_group(const Engine *engine) {
+  const uint32_t period = engine->options.attribute_changes;
+  return period ? period - 1 - engine->workspace->words_since_group : SIZE_MAX;
+}
+
+// Whether the word that starts now is one that sits in a group.
 ALWAYS_INLINE bool word_is_grouped(Engine *engine) {
   const uint32_t period = engine->options.attribute_changes;
   if (LIKELY(!period) || ++engine->workspace->words_since_group < period) return false;
@@ -150,8 +156,7 @@ ALWAYS_INLINE void add_japanese(Builder *builder, GlyphCode code) {
 ALWAYS_INLINE GlyphCode read_glyph(const Builder *builder, const char **at, const char *end) {
   (void)end;
   const uint32_t character = utf8_next(at);
-  if (!builder->japanese_text && font_character(builder->font, character)->flags & CHARACTER_PLAIN)
-    return code_of(builder->font->id, character);
+
   const Font *const font =
       font_set_choose(builder->engine->fonts, builder->font, character, builder->japanese_text);
   return code_of(font->id, character);
@@ -191,6 +196,18 @@ NEVER_INLINE const char *add_character(Builder *builder, const char *at, const c
   return at;
 }
 
+// Takes characters while they are plain ones of the current font, and leaves their token to be set.
+ALWAYS_INLINE const char *add_plain_characters(Builder *builder, const char *at, const char *end) {
+  Font *const font = builder->font;
+  for (const char *next = at; at < end && !builder->japanese_text; at = next) {
+    const uint32_t character = utf8_next(&next);
+    if (!(font_character(font, character)->flags & CHARACTER_PLAIN)) break;
+    builder_append(builder, builder_glyph(builder, code_of(font->id, character)));
+    builder->token_needs_reset = true;
+  }
+  return at;
+}
+
 enum { BATCH_GLYPHS = 256 };
 
 // Whole words, each with the space after it, that need no more than the font's kerns.
@@ -215,7 +232,7 @@ ALWAYS_INLINE Pair simple_pair(const Engine *engine, const Pair *left_row, uint3
 ALWAYS_INLINE const char *read_batch(const Engine *engine, Batch *batch, const char *at,
                                      const char *limit, bool fused) {
   Font *const font = engine->fonts->fonts[MAIN_FONT];
-  Pair(*const pairs)[PAIR_SLOTS] = engine->workspace->simple_pairs;
+  PairRow *const pairs = engine->workspace->simple_pairs;
   const Pair *row = pairs[font_character(font, ' ')->slot];
   uint32_t left = ' ';
   size_t glyphs = 0;
@@ -280,10 +297,8 @@ ALWAYS_INLINE void add_batch(Builder *builder, Batch *batch) {
 
 // With --attribute-changes, a batch ends where a group starts or ends.
 static inline const char *end_of_like_words(const Engine *engine, const char *at, const char *end) {
-  const uint32_t before_group =
-      engine->options.attribute_changes - 1 - engine->workspace->words_since_group;
-  for (uint32_t words = before_group ? before_group : 1; words && at < end; at++)
-    words -= *at == ' ';
+  const size_t before_group = words_before_group(engine);
+  for (size_t words = before_group ? before_group : 1; words && at < end; at++) words -= *at == ' ';
   return at;
 }
 
@@ -319,7 +334,9 @@ NEVER_INLINE void add_text(Builder *builder, const char *at, const char *end) {
     if (has_simple_words && builder->tail == builder->before_token && *at != ' ' &&
         !is_japanese_glyph(engine, builder->tail))
       at = add_words(builder, at, end);
-    if (at == start) at = add_character(builder, at, end);
+    if (at != start) continue;
+    at = add_character(builder, at, end);
+    if (builder->tail != builder->before_token) at = add_plain_characters(builder, at, end);
   }
 }
 

@@ -11,7 +11,7 @@ typedef struct {
   bool glue_breaks; // the node before is no discardable one
   size_t open;      // the last candidates, after which nothing but discardable nodes has come
   Totals totals;
-  uint32_t infinite;
+  uint16_t infinite;
   Candidate *next, *limit;
 } Gatherer;
 
@@ -41,12 +41,15 @@ ALWAYS_INLINE Candidate *add_candidate(Gatherer *gatherer, Node node, int32_t pe
   return gatherer->next++;
 }
 
-NEVER_INLINE uint32_t add_infinite_stretch(Engine *engine, const GlueSpec *spec) {
+NEVER_INLINE uint16_t add_infinite_stretch(Engine *engine, const GlueSpec *spec) {
   Search *const search = &engine->workspace->search;
+  if (search->infinite.count > UINT16_MAX)
+    pool_fail(&engine->pool, "a paragraph may hold at most %d glues of infinite stretch",
+              UINT16_MAX);
   InfiniteStretch sums = search->infinite.items[search->infinite.count - 1];
   sums.by_order[spec->stretch_order - 1] += spec->stretch;
   PUSH_OR_FAIL(engine, &search->infinite, sums);
-  return (uint32_t)search->infinite.count - 1;
+  return (uint16_t)(search->infinite.count - 1);
 }
 
 // Infinite shrink counts as finite, as in TeX.
@@ -184,7 +187,7 @@ NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
   const GlueSource *const joints = engine->workspace->joints;
   const uint32_t end = run->end;
   const uint8_t looks_inside = gatherer->with_patterns ? CELL_IRREGULAR : 0;
-  const uint32_t infinite = gatherer->infinite;
+  const uint16_t infinite = gatherer->infinite;
   reserve_candidates(gatherer, end);
   Totals totals = gatherer->totals;
   Candidate *next = gatherer->next;

@@ -3,6 +3,7 @@
 
 #include "engine/passes/candidates.h"
 #include "engine/passes/horizontal.h"
+#include "engine/passes/on_demand.h"
 
 static inline bool try_pass(Engine *engine, const Parameters *parameters, SearchPass pass) {
   engine->counters.break_passes++;

@@ -5,7 +5,7 @@
 #include "engine/passes/cells.h"
 #include "engine/passes/words.h"
 
-enum { RUN_CELLS = 120, SCAN_BYTES = 64 };
+enum { RUN_CELLS = 120, SCAN_BYTES = 64, SCAN_BLOCKS = 16 };
 
 // The run being filled. It is the builder's tail.
 typedef struct {
@@ -190,6 +190,13 @@ NEVER_INLINE void add_items(RunWriter *writer, const char *at, const char *end) 
   while (at < end) at = add_item(writer, at, end);
 }
 
+// The baseline of x86-64 has no instruction for this, and the compiler would call a function.
+ALWAYS_INLINE uint32_t count_bits(uint64_t bits) {
+  bits -= bits >> 1 & UINT64_MAX / 3;
+  bits = (bits & UINT64_MAX / 5) + (bits >> 2 & UINT64_MAX / 5);
+  return (uint32_t)(((bits + (bits >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
+}
+
 // A bit for each space among the next SCAN_BYTES.
 ALWAYS_INLINE uint64_t find_spaces(const char *at) {
   uint64_t spaces = 0;
@@ -200,28 +207,73 @@ ALWAYS_INLINE uint64_t find_spaces(const char *at) {
 }
 
 // Takes the word from `start` to `stop`, and the space there unless `glue` is none.
-ALWAYS_INLINE void add_token(RunWriter *writer, const char *start, const char *stop, uint8_t glue) {
-  if (LIKELY(stop > start)) make_room(writer);
-  if (LIKELY(stop > start && add_word_cell(writer, start, (size_t)(stop - start), glue))) return;
-  RunWriter shared = *writer;
-  shared.side = (Side){SIDE_NONE, japanese_rules};
-  add_items(&shared, start, stop + (glue != JOINT_NONE));
-  *writer = shared;
+NEVER_INLINE void add_token(RunWriter *writer, const char *start, const char *stop, uint8_t glue) {
+  if (stop > start) make_room(writer);
+  if (stop > start && add_word_cell(writer, start, (size_t)(stop - start), glue)) return;
+  writer->side = (Side){SIDE_NONE, japanese_rules};
+  add_items(writer, start, stop + (glue != JOINT_NONE));
 }
 
-NEVER_INLINE void add_spaced_text(RunWriter *shared, const char *start, const char *end) {
-  RunWriter writer = *shared;
-  for (const char *block = start; block < end; block += SCAN_BYTES) {
-    uint64_t spaces = find_spaces(block);
-    if (end - block < SCAN_BYTES) spaces &= (UINT64_C(1) << (end - block)) - 1;
-    for (; spaces; spaces &= spaces - 1) {
-      const char *const space = block + __builtin_ctzll(spaces);
-      add_token(&writer, start, space, JOINT_SPACE);
-      start = space + 1;
-    }
+// Fills `starts` with the offset after each space in up to SCAN_BLOCKS, and returns their number.
+// A block's first few are written whether they exist or not, as their number cannot be predicted.
+ALWAYS_INLINE size_t find_word_starts(const char *text, size_t offset, size_t length,
+                                      uint32_t *starts) {
+  enum { USUAL_SPACES = 16 };
+  const uint32_t *const first = starts;
+  for (size_t block = 0; block < SCAN_BLOCKS && offset < length; block++, offset += SCAN_BYTES) {
+    uint64_t spaces = find_spaces(text + offset);
+    if (length - offset < SCAN_BYTES) spaces &= (UINT64_C(1) << (length - offset)) - 1;
+    uint32_t *const end = starts + count_bits(spaces);
+    do {
+#pragma GCC unroll 16
+      for (size_t index = 0; index < USUAL_SPACES; index++, spaces &= spaces - 1)
+        *starts++ = (uint32_t)offset + 1 + (uint32_t)__builtin_ctzll(spaces | UINT64_C(1) << 63);
+    } while (UNLIKELY(spaces));
+    starts = end;
   }
-  add_token(&writer, start, end, JOINT_NONE);
-  *shared = writer;
+  return (size_t)(starts - first);
+}
+
+// Takes words, each from one start to the space before the next, while each is at its home in the
+// cache and the run has room. Returns how many it took.
+ALWAYS_INLINE size_t add_cached_words(RunWriter *writer, const char *text, const uint32_t *starts,
+                                      size_t count) {
+  Engine *const engine = writer->builder->engine;
+  const WordStore *const store = writer->store;
+  Cell *const cells = writer->next;
+  if (!cells) return 0;
+  const Word *const words = store->words.items;
+  if (count > (size_t)(writer->limit - cells)) count = (size_t)(writer->limit - cells);
+  const size_t before_group = words_before_group(engine);
+  if (count > before_group) count = before_group;
+  size_t index = 0;
+  for (; index < count; index++) {
+    const size_t length = starts[index + 1] - 1 - starts[index];
+    if (UNLIKELY(length - 1 >= sizeof(WordKey))) break;
+    const WordKey key = short_word_key(text + starts[index], length);
+    const uint32_t number = store->slots[home_slot(key)];
+    if (UNLIKELY(!keys_equal(words[number].key, key))) break;
+    cells[index] = (Cell){number, 0, JOINT_SPACE, words[number].flags & WORD_IRREGULAR};
+  }
+  writer->next += index;
+  engine->workspace->word_lookups += index;
+  engine->workspace->words_since_group += (uint32_t)index;
+  return index;
+}
+
+NEVER_INLINE void add_spaced_text(RunWriter *writer, const char *text, size_t length) {
+  uint32_t starts[1 + (SCAN_BLOCKS + 1) * SCAN_BYTES];
+  starts[0] = 0;
+  for (size_t offset = 0; offset < length; offset += (size_t)SCAN_BLOCKS * SCAN_BYTES) {
+    const size_t count = find_word_starts(text, offset, length, starts + 1);
+    for (size_t index = 0; index < count; index++) {
+      index += add_cached_words(writer, text, starts + index, count - index);
+      if (index < count)
+        add_token(writer, text + starts[index], text + starts[index + 1] - 1, JOINT_SPACE);
+    }
+    starts[0] = starts[count];
+  }
+  add_token(writer, text + starts[0], text + length, JOINT_NONE);
 }
 
 // Takes text that starts a token and ends one.
@@ -233,7 +285,7 @@ static inline void add_runs(Builder *builder, const char *at, const char *end, u
   else if (flags & PARAGRAPH_HAS_CJK)
     add_items(&writer, at, end);
   else
-    add_spaced_text(&writer, at, end);
+    add_spaced_text(&writer, at, (size_t)(end - at));
   close_run(&writer);
   end_word(builder);
 }

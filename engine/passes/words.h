@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/passes/builder.h"
+#include "engine/words/simple_word.h"
 
 // What a store's new word is being made from.
 typedef struct {
@@ -104,10 +105,13 @@ static inline void flatten(Engine *engine, WordStore *store, Word *word, Node li
 static inline Node spell_in_scratch(Engine *engine, const char *text, size_t length) {
   const Node head = engine->workspace->scratch;
   Builder builder = {.engine = engine,
-                     .tail = head,
+                     .tail = head, // in mid-token, so that no word starts a group
                      .font = engine->fonts->fonts[MAIN_FONT],
                      .rules = engine->pool.default_rules};
-  add_text(&builder, text, text + length);
+  for (const char *const end = text + length; text < end;) {
+    text = add_plain_characters(&builder, text, end);
+    if (text < end) text = add_character(&builder, text, end);
+  }
   return head;
 }
 
@@ -130,7 +134,7 @@ ALWAYS_INLINE bool set_with_kerns(Engine *engine, WordStore *store, Word *word, 
   Piece *const header = &store->pieces.items[store->pieces.count];
   Piece *piece = header;
   *header = (Piece){0};
-  Pair(*const pairs)[PAIR_SLOTS] = engine->workspace->simple_pairs;
+  PairRow *const pairs = engine->workspace->simple_pairs;
   const Pair *row = pairs[font_character(font, ' ')->slot];
   uint32_t left = ' ';
   for (const char *const end = text + length; text < end;) {
@@ -177,15 +181,64 @@ NEVER_INLINE uint16_t add_word(Engine *engine, WordStore *store, WordKey key, co
   return (uint16_t)(store->words.count - 1);
 }
 
+// Makes a copy of the word's pieces in which the kern at each break stands alone, as that break's
+// replacement text. False, with nothing changed, if the word is no simple one.
+static inline bool hyphenate_simple_pieces(Engine *engine, WordStore *store, Word *word) {
+  const PieceRange old = word_pieces(store, word);
+  SimpleWord simple;
+  simple.length = 0;
+  for (uint32_t index = old.first; index < old.end; index++)
+    if (!simple_word_add(&simple, store->pieces.items[index].code)) return false;
+  if (word->flags & WORD_IRREGULAR || !simple_word_hyphenate(engine, &simple)) return false;
+  if (!simple.break_count) return true;
+
+  WordExtra extra = *word_extra(store, word);
+  extra.first_break = (uint32_t)store->breaks.count;
+  extra.break_count = simple.break_count;
+  RESERVE_OR_FAIL(engine, &store->breaks, store->breaks.count + simple.break_count);
+  RESERVE_OR_FAIL(engine, &store->pieces,
+                  store->pieces.count + 1 + simple.length + (size_t)3 * simple.break_count);
+  Piece *const pieces = store->pieces.items;
+  const scaled hyphen_width = engine_character(engine, simple.hyphen)->width;
+  uint32_t pre = (uint32_t)store->pieces.count;
+  const uint32_t header = pre + 2 * simple.break_count;
+  uint32_t next = header + 1;
+  uint32_t from = old.first;
+  WordMaker maker = {engine, store, 0, word->height, word->depth};
+  for (const SimpleBreak *found = simple.breaks; found < simple.breaks + simple.break_count;
+       found++) {
+    for (; from < old.first + found->place; from++)
+      maker.width += (pieces[next++] = pieces[from]).advance;
+    const scaled kern =
+        pieces[next - 1].advance - engine_character(engine, pieces[next - 1].code)->width;
+    pieces[next - 1].advance -= kern;
+    pieces[next++] = (Piece){PIECE_KERN, kern};
+    pieces[pre++] = (Piece){PIECE_KERN, found->pre_kern};
+    pieces[pre++] = (Piece){simple.hyphen, hyphen_width};
+    store->breaks.items[store->breaks.count++] =
+        (WordBreak){.replace = {next - 1, next},
+                    .pre = {pre - 2, pre},
+                    .end_width = maker.width - kern + found->pre_kern + hyphen_width,
+                    .start_width = maker.width,
+                    .penalty = (int16_t)engine->parameters.hyphenpenalty,
+                    .from_patterns = true};
+  }
+  for (; from < old.end; from++) maker.width += (pieces[next++] = pieces[from]).advance;
+  pieces[header] = (Piece){0};
+  word->header = header & 0x3FFFFFFF;
+  store->pieces.count = next;
+  maker_finish(&maker, word, extra);
+  return true;
+}
+
 // Gives a stored word the breaks that patterns allow.
 NEVER_INLINE void hyphenate_stored_word(Engine *engine, WordStore *store, Word *word) {
+  word->flags |= WORD_HYPHENATED;
+  if (hyphenate_simple_pieces(engine, store, word)) return;
   char room[2 * sizeof(WordKey)];
   size_t length = 0;
   const char *const text = word_text(store, word, room, &length);
-  const WordRules rules = engine->pool.default_rules;
-  word->flags |= WORD_HYPHENATED;
-  if (length >= (size_t)rules.left_minimum + rules.right_minimum)
-    set_as_nodes(engine, store, word, text, length, *word_extra(store, word));
+  set_as_nodes(engine, store, word, text, length, *word_extra(store, word));
 }
 
 // The part of a word from one of its breaks to a later one, as a word of its own. Breaks count

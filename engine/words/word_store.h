@@ -109,16 +109,31 @@ ALWAYS_INLINE bool word_ends_at(const WordStore *store, const Word *word, uint32
          found->replace.end == word_pieces(store, word).end;
 }
 
-// Reads 16 bytes at `text`, whatever its length.
+ALWAYS_INLINE uint64_t load_word(const char *bytes) {
+  uint64_t word = 0;
+  memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+// For a text that fits. It reads 16 bytes at `text`, whatever the length.
+ALWAYS_INLINE WordKey short_word_key(const char *text, size_t length) {
+  static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+  const char *const mask = (const char *)masks + sizeof(WordKey) - length;
+  return (WordKey){load_word(text) & load_word(mask),
+                   load_word(text + WORD_BYTES) & load_word(mask + WORD_BYTES)};
+}
+
 ALWAYS_INLINE WordKey word_key(const char *text, size_t length) {
-  static const uint8_t masks[2 * sizeof(WordKey)] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                                     255, 255, 255, 255, 255, 255, 255, 255};
-  if (UNLIKELY(length > sizeof(WordKey))) return (WordKey){hash_bytes(0, text, length), LONG_KEY};
-  WordKey key;
-  WordKey mask;
-  memcpy(&key, text, sizeof key);
-  memcpy(&mask, masks + sizeof mask - length, sizeof mask);
-  return (WordKey){key.low & mask.low, key.high & mask.high};
+  return length > sizeof(WordKey) ? (WordKey){hash_bytes(0, text, length), LONG_KEY}
+                                  : short_word_key(text, length);
+}
+
+ALWAYS_INLINE uint64_t home_slot(WordKey key) {
+  return (key.low + key.high * 9) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - WORD_SLOT_BITS);
+}
+
+ALWAYS_INLINE bool keys_equal(WordKey left, WordKey right) {
+  return ((left.low ^ right.low) | (left.high ^ right.high)) == 0;
 }
 
 // Copies a short text to `room`, which is needed as the words may move.
@@ -128,11 +143,10 @@ bool word_has_long_text(const WordStore *store, const Word *word, const char *te
 
 // The slot that holds the word's number, or the empty one where that belongs.
 ALWAYS_INLINE uint16_t *word_slot(WordStore *store, WordKey key, const char *text, size_t length) {
-  const uint64_t hash = (key.low + key.high * 31) * UINT64_C(0x9E3779B97F4A7C15);
-  for (uint64_t slot = hash >> (64 - WORD_SLOT_BITS);; slot = (slot + 1) % COUNT_OF(store->slots)) {
+  for (uint64_t slot = home_slot(key);; slot = (slot + 1) % COUNT_OF(store->slots)) {
     const uint16_t number = store->slots[slot];
     const Word *const word = &store->words.items[number];
-    if (LIKELY(((word->key.low ^ key.low) | (word->key.high ^ key.high)) == 0) &&
+    if (keys_equal(word->key, key) &&
         (LIKELY(length <= sizeof key) || word_has_long_text(store, word, text, length)))
       return &store->slots[slot];
     if (number == NO_WORD) return &store->slots[slot];

@@ -78,26 +78,25 @@ static void present_fits(const json_t *all, Document *document) {
   }
 }
 
+static void present_finding(const json_t *series, const json_t *fit, Document *document) {
+  const double time = json_figure_at(fit, "time_exponent");
+  const double memory = json_figure_at(fit, "memory_exponent");
+  document_warning(document,
+                   "phase %s is worse than linear in the %s's length: its %s has exponent %.2f.",
+                   json_text_at(fit, "phase"), json_text_at(series, "name"),
+                   memory > time ? "memory" : "time", memory > time ? memory : time);
+}
+
 // The total, which comes first, is named only when no one phase is to blame.
 static void present_findings(const json_t *series, Document *document) {
   const json_t *const fits = json_object_get(series, "fits");
-  const char *const grown = json_text_at(series, "name");
   bool is_named = false;
-  for (size_t at = 1; at < json_array_size(fits); at++) {
+  for (size_t at = json_array_size(fits); at-- > 0;) {
     const json_t *const fit = json_array_get(fits, at);
-    if (!is_superlinear(fit)) continue;
+    if (!is_superlinear(fit) || (at == 0 && is_named)) continue;
     is_named = true;
-    document_warning(document,
-                     "the %s phase is worse than linear in the %s's length: exponent %.2f.",
-                     json_text_at(fit, "phase"), grown, json_figure_at(fit, "time_exponent"));
+    present_finding(series, fit, document);
   }
-  const json_t *const total = json_array_get(fits, 0);
-  if (!is_named && is_superlinear(total))
-    document_warning(document,
-                     "the whole run is worse than linear in the %s's length: exponent %.2f in "
-                     "time, %.2f in memory.",
-                     grown, json_figure_at(total, "time_exponent"),
-                     json_figure_at(total, "memory_exponent"));
 }
 
 static void present(const json_t *result, Document *document) {

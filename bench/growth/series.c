@@ -111,21 +111,25 @@ static bool measure_points(Series *series, Error *error) {
 
 static json_t *fit_json(const Series *series, size_t phase) {
   const Point *const points = &series->points[series->rounds.variant_count - FITTED_POINTS];
-  double characters[FITTED_POINTS], ns[FITTED_POINTS], bytes[FITTED_POINTS];
+  double characters[FITTED_POINTS], ns[FITTED_POINTS], bytes[FITTED_POINTS],
+      all_bytes[FITTED_POINTS];
   for (size_t index = 0; index < FITTED_POINTS; index++) {
     characters[index] = points[index].characters;
     ns[index] = points[index].ns[phase];
     bytes[index] = points[index].bytes[phase];
+    all_bytes[index] = points[index].bytes[TOTAL];
   }
   const Point *const largest = &points[FITTED_POINTS - 1];
   const double share = largest->ns[phase] / largest->ns[TOTAL];
   const double time_exponent = growth_exponent(characters, ns, FITTED_POINTS);
-  // Memory grows in steps, and which phase takes one is partly chance; so only the total is judged.
   const double memory_exponent = largest->bytes[phase] >= SMALLEST_SHARE * largest->bytes[TOTAL]
                                      ? growth_exponent(characters, bytes, FITTED_POINTS)
                                      : NAN;
-  const bool is_superlinear = (share >= SMALLEST_SHARE && time_exponent > SUPERLINEAR_EXPONENT) ||
-                              (phase == TOTAL && memory_exponent > SUPERLINEAR_EXPONENT);
+  // Which phase takes the next step in memory is partly chance, so the total must agree.
+  const bool is_superlinear =
+      (share >= SMALLEST_SHARE && time_exponent > SUPERLINEAR_EXPONENT) ||
+      (memory_exponent > SUPERLINEAR_EXPONENT &&
+       growth_exponent(characters, all_bytes, FITTED_POINTS) > SUPERLINEAR_EXPONENT);
   return json_pack("{ss so so so sb}", "phase", phase == TOTAL ? "total" : phase_names[phase],
                    "share", json_figure(share), "time_exponent", json_figure(time_exponent),
                    "memory_exponent", json_figure(memory_exponent), "superlinear", is_superlinear);

@@ -63,11 +63,6 @@ void ledger_close(Ledger *ledger, const uint64_t *readings) {
   take_lines(ledger, UINT64_MAX, page);
 }
 
-void ledger_reset(Ledger *ledger) {
-  memset(ledger->booked, 0, sizeof ledger->booked);
-  ledger->waiting.count = ledger->pages.count = 0;
-}
-
 void ledger_free(Ledger *ledger) {
   free(ledger->waiting.items);
   free(ledger->pages.items);

@@ -23,8 +23,6 @@ void ledger_page(Ledger *ledger, const uint64_t *readings, uint32_t lines);
 // Gives all that is left to the last page.
 void ledger_close(Ledger *ledger, const uint64_t *readings);
 
-// Empties it, keeping its memory.
-void ledger_reset(Ledger *ledger);
 void ledger_free(Ledger *ledger);
 
 static inline size_t ledger_page_count(const Ledger *ledger) {

@@ -107,7 +107,7 @@ Figure format_count(double value, int decimals) {
   snprintf(digits, sizeof digits, fabs(value) < 1e18 ? "%.*f" : "%.*e", decimals, fabs(value));
   Figure figure = {{0}};
   char *at = figure.text;
-  if (value < 0) *at++ = '-';
+  if (value < 0 && strpbrk(digits, "123456789")) *at++ = '-';
   const size_t whole = strspn(digits, "0123456789");
   for (size_t index = 0; digits[index]; index++) {
     if (index && index < whole && (whole - index) % 3 == 0) *at++ = ',';

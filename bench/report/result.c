@@ -1,6 +1,5 @@
 #include "bench/report/result.h"
 
-#include "base/files.h"
 #include "base/hash.h"
 
 #include <hb.h>
@@ -13,7 +12,7 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
-enum { RESULT_LIMIT_BYTES = 1 << 30, REPLACEMENT_CHARACTER = 0xFFFD };
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 json_t *json_text(const char *bytes) {
   Buffer text = {0};
@@ -141,29 +140,4 @@ json_t *result_describe_text(const Job *job) {
     json_object_set_new(object, settings[index].key, value ? json_text(value) : json_null());
   }
   return object;
-}
-
-static bool check_result(const json_t *result, const char *path, Error *error) {
-  const double format = json_figure_at(result, "format");
-  if (format > RESULT_FORMAT)
-    return error_set(error, "%s has format %g, from a newer tsbench; this one reads format %d",
-                     path, format, RESULT_FORMAT);
-  const Command *const command = command_find(json_text_at(result, "command"));
-  return (format == RESULT_FORMAT && command && command->present) ||
-         error_set(error, "%s is not a tsbench result: it lacks a known \"format\" or \"command\"",
-                   path);
-}
-
-json_t *result_load(const char *path, Error *error) {
-  Buffer contents = {0};
-  json_t *result = NULL;
-  if (file_read(path, RESULT_LIMIT_BYTES, &contents, error)) {
-    json_error_t fault;
-    result = json_loadb(buffer_text(&contents), contents.length, 0, &fault);
-    if (!result) error_set(error, "%s:%d: damaged JSON: %s", path, fault.line, fault.text);
-  }
-  buffer_free(&contents);
-  if (result && check_result(result, path, error)) return result;
-  json_decref(result);
-  return NULL;
 }

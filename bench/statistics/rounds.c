@@ -30,7 +30,6 @@ typedef struct {
   uint32_t *order;
   Random random;
   Progress progress;
-  uint64_t (*clock)(void);
   uint64_t start_ns;
 } Runner;
 
@@ -42,8 +41,12 @@ static Variant *variant_at(Runner *runner, size_t index) {
   return index < runner->rounds->variant_count ? &runner->rounds->variants[index] : &runner->twin;
 }
 
+static uint64_t now_ns(const RoundPlan *plan) {
+  return plan->clock ? plan->clock(plan->clock_context) : clock_ns();
+}
+
 static double elapsed_ns(const Runner *runner) {
-  return (double)(runner->clock() - runner->start_ns);
+  return (double)(now_ns(runner->plan) - runner->start_ns);
 }
 
 static size_t fewest_rounds(const RoundPlan *plan) {
@@ -106,7 +109,7 @@ static bool run_all(Runner *runner, Error *error) {
     if (interrupt_is_pending()) break;
     if (!rounds->variants[index].run(rounds->variants[index].context, &ns, error)) return false;
   }
-  runner->start_ns = runner->clock();
+  runner->start_ns = now_ns(runner->plan);
   while (wants_another(runner) && !(rounds->interrupted = interrupt_is_pending()))
     if (!run_round(runner, error)) return false;
   if (!rounds->finished) return error_set(error, "interrupted before a round had finished");
@@ -125,9 +128,8 @@ bool rounds_run(Rounds *rounds, const RoundPlan *plan, Error *error) {
                    .plan = plan,
                    .twin = {.context = rounds->variants[0].context, .run = rounds->variants[0].run},
                    .order = calloc(rounds->variant_count + 1, sizeof *runner.order),
-                   .clock = plan->clock ? plan->clock : clock_ns};
+                   .random = {now_ns(plan)}};
   if (!runner.order) return error_out_of_memory(error);
-  runner.random.state = runner.clock();
   for (uint32_t index = 0; index <= rounds->variant_count; index++) runner.order[index] = index;
   interrupt_catch();
   progress_start(&runner.progress, plan->title);

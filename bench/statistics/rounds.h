@@ -17,12 +17,13 @@ typedef struct {
 } Variant;
 
 typedef struct {
-  const char *title;       // beside the progress bar
-  uint32_t fixed_rounds;   // 0: until the intervals are tight or the budget is spent
-  double budget_ns;        // gives way to the fewest rounds that have an interval
-  bool is_warm;            // the caller has run each variant once
-  bool needs_no_interval;  // so fewer rounds will do when the budget is spent
-  uint64_t (*clock)(void); // NULL for the real one
+  const char *title;                // beside the progress bar
+  uint32_t fixed_rounds;            // 0: until the intervals are tight or the budget is spent
+  double budget_ns;                 // gives way to the fewest rounds that have an interval
+  bool is_warm;                     // the caller has run each variant once
+  bool needs_no_interval;           // so fewer rounds will do when the budget is spent
+  uint64_t (*clock)(void *context); // NULL for the real one
+  void *clock_context;
 } RoundPlan;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "bench/export/charts.h"
 
+#include "bench/export/experiments.h"
 #include "bench/report/result.h"
 #include "bench/statistics/rounds.h"
 
@@ -131,9 +132,9 @@ static void charts_of_peers(const json_t *result, Charts *charts) {
   const json_t *const engines = json_object_get(result, "engines"), *engine = NULL;
   size_t index = 0;
   chart_begin(charts);
-  chart_bars(charts, (Axis){.title = "pages per second, without start-up"}, "%s, %s: %s",
-             json_is_true(json_object_get(result, "pdf")) ? "Speed with PDF" : "Speed",
-             "with 95% intervals", text_name(result));
+  chart_bars(
+      charts, (Axis){.title = "pages per second, without start-up"}, "%s, with 95%% intervals: %s",
+      json_is_true(json_object_get(result, "pdf")) ? "Speed with PDF" : "Speed", text_name(result));
   json_array_foreach(engines, index, engine) {
     const Estimate time = time_from_json(json_object_get(engine, "typesetting"));
     const double work = json_figure_at(engine, "pages") * 1e9;
@@ -150,29 +151,21 @@ static void charts_of_peers(const json_t *result, Charts *charts) {
   }
 }
 
-static void charts_of_experiments(const json_t *result, Charts *charts) {
-  size_t index = 0, place = 0;
-  const json_t *experiment = NULL, *variant = NULL;
+static void charts_of_profile(const json_t *result, Charts *charts) {
+  static const struct {
+    const char *list, *time, *title;
+  } panels[] = {{"filters", "ns", "Time in each filter"},
+                {"functions", "self_ns", "Functions, by their own time (sampled)"},
+                {"lines", "self_ns", "Lines (sampled)"}};
+  const json_t *const profile = json_object_get(result, "profile"), *entry = NULL;
   chart_begin(charts);
-  json_array_foreach(json_object_get(result, "experiments"), index, experiment) {
-    const json_t *const swept = json_object_get(experiment, "swept");
-    const char *const title = json_text_at(experiment, "title");
-    const Axis positions = {json_text_at(swept, "name"),
-                            .is_logarithmic = json_is_true(json_object_get(swept, "logarithmic"))};
-    const Axis values = {"time per", json_text_at(experiment, "item"), .is_time = true};
-    if (json_is_object(swept))
-      chart_lines(charts, positions, values, "%s", title);
-    else
-      chart_bars(charts, values, "%s", title);
-    json_array_foreach(json_object_get(experiment, "variants"), place, variant) {
-      const char *const label = json_text_at(variant, "label");
-      const Estimate time = time_from_json(variant);
-      if (json_is_object(swept)) {
-        chart_point(charts, label, json_figure_at(variant, "at"), time);
-      } else {
-        chart_row(charts, label, "%s", format_duration(time.value).text);
-        chart_bar(charts, "", 0, time);
-      }
+  for (size_t panel = 0, index = 0; panel < COUNT_OF(panels); panel++) {
+    chart_bars(charts, time_axis, "%s: %s", panels[panel].title, json_text_at(result, "plugin"));
+    json_array_foreach(json_object_get(profile, panels[panel].list), index, entry) {
+      const double ns = json_figure_at(entry, panels[panel].time);
+      if (!(ns > 0 && (double)index < json_figure_at(profile, "top"))) break;
+      chart_row(charts, json_text_at(entry, "name"), "%s", format_duration(ns).text);
+      chart_bar(charts, "", 0, exactly(ns));
     }
   }
 }
@@ -184,6 +177,7 @@ static const struct {
     {"measure", charts_of_measurement}, {"explain", charts_of_explanation},
     {"scale", charts_of_scaling},       {"compare", charts_of_comparison},
     {"peers", charts_of_peers},         {"micro", charts_of_experiments},
+    {"profile", charts_of_profile},
 };
 
 bool charts_of_result(const json_t *result, Charts *charts, Error *error) {

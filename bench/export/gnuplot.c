@@ -11,7 +11,7 @@ enum {
   WIDTH = 900,
   EDGE = 14,
   TITLE_HEIGHT = 42,
-  AXIS_HEIGHT = 54,
+  AXIS_HEIGHT = 68,
   AXIS_WIDTH = 86,
   LINES_HEIGHT = 260,
   ROW_HEIGHT = 28,
@@ -19,12 +19,13 @@ enum {
   KEY_SAMPLE_WIDTH = 56,
   CHARACTER_WIDTH = 7,
 };
-enum { NAME_COLUMNS = 40, TITLE_COLUMNS = 100, MOST_POINTS_MARKED = 40 };
+enum { NAME_COLUMNS = 40, TITLE_COLUMNS = 100, MOST_POINTS_MARKED = 40, WORD_JOINER = 0x2060 };
 static const double HALF_BAR = 0.34; // of a row
 
-// Okabe and Ito's colours, then two of Paul Tol's: all told apart in any colour blindness.
-static const char *const colours[] = {"0072b2", "e69f00", "009e73", "d55e00", "56b4e9",
-                                      "cc79a7", "999999", "f0e442", "332288", "882255"};
+// Okabe and Ito's colours for the colour-blind, and a few of Paul Tol's for long keys. Yellow,
+// faint as a line, comes late, and none is so dark as to hide an interval.
+static const char *const colours[] = {"0072b2", "e69f00", "009e73", "d55e00", "56b4e9", "cc79a7",
+                                      "999999", "999933", "aa4499", "f0e442", "99ddff", "ffaabb"};
 static const int point_types[] = {7, 5, 9, 13, 11, 6, 4};
 
 typedef struct {
@@ -58,6 +59,8 @@ static void quote(Buffer *script, const char *text, int limit) {
     } else {
       if (character == '\'') buffer_append_text(script, "'");
       buffer_append_character(script, (uint32_t)character);
+      // gnuplot would copy "]]>" into an SVG file, and XML forbids it.
+      if (character == ']' && *text == '>') buffer_append_character(script, WORD_JOINER);
     }
   }
   buffer_append_text(script, "'");

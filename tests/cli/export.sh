@@ -15,7 +15,7 @@ expect_status 0 "$TSBENCH" report result.json "${exports[@]}"
 for file in out out.md; do expect_same "first/$file" "$file"; done
 
 # Labels are hostile only in a file that someone has edited.
-jq --arg name "$hostile" '.runs[0].label = $name | .runs[1].phases[$name] = 1' result.json >edited.json
+jq --arg name "$hostile" '.runs[0].label = $name | .runs[1].phases["]]>"] = 1' result.json >edited.json
 expect_status 0 "$TSBENCH" report edited.json "${exports[@]}"
 [ ! -e pwned ] || fail "a name was run as a command"
 python3 - "$hostile" <<'END'
@@ -29,7 +29,7 @@ assert any(re.fullmatch(r"[\d.]+", cell) and abs(float(cell) / run["pages_per_se
            for cell in rows[1]), rows
 
 # A long name is shortened in the middle.
-assert shown[:24] in "".join(xml.parse("out.svg").getroot().itertext())
+assert shown[:18] in "".join(xml.parse("out.svg").getroot().itertext())
 
 class Page(html.parser.HTMLParser):
     tags, text = set(), ""
@@ -59,7 +59,13 @@ expect_chart() {
 expect_chart 'Time by phase' --layout all "${quick[@]}"
 expect_chart 'against --keep-pages' --keep-pages 1,4,16 --layout tex,luatex "${quick[@]}"
 expect_chart 'page by page' --pages --layout tex "${quick[@]}"
-expect_chart 'back links' explain "${quick[@]}"
+expect_chart 'back links' explain --rounds 1 --chart - "$hostile"
+cat >slow.lua <<'END'
+luatexbase.add_to_callback("pre_linebreak_filter", function() return true end, "idle")
+END
+expect_chart 'pre_linebreak_filter: idle' profile slow.lua --rounds 1 --chart - "$hostile"
+expect_chart 'as the paragraph grows' report --chart - <(jq -n '{format: 1, command: "scale",
+  series: [{name: "paragraph", fits: [{phase: "total"}], points: [{characters: 9, ns: 5}]}]}')
 expect_chart 'old and new' compare result.json result.json --chart -
 
 # A failure leaves an older file whole.

@@ -43,14 +43,17 @@ static inline bool move_to_font(Pool *pool, Node first, Node last, Font *font) {
 // Only one font can place a mark on its base: the base's if it has the mark, else the mark's.
 static inline void keep_marks_with_bases(Engine *engine, Node node, Node end) {
   Pool *const pool = &engine->pool;
+  uint32_t marks = 0;
   for (Node base = NO_NODE; node != end; node = node_next(pool, node)) {
     if (!node_is_glyph(pool, node)) {
       if (!node_is(pool, node, NODE_DISC, DISC_REGULAR)) base = NO_NODE;
       continue;
     }
     const GlyphCode code = glyph_code(pool, node);
-    if (LIKELY(!(engine_character(engine, code)->flags & CHARACTER_MARK)) || !base) {
+    if (LIKELY(!(engine_character(engine, code)->flags & CHARACTER_MARK)) || !base ||
+        ++marks > MOST_MARKS) {
       base = node;
+      marks = 0;
       continue;
     }
     Font *const base_font = engine_font(engine, glyph_code(pool, base));

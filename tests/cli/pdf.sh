@@ -8,6 +8,8 @@ for tool in qpdf pdftotext pdffonts pdftoppm; do command -v "$tool" >/dev/null |
 make_pdf() {
   expect_status 0 "$TSBENCH" typeset "$@" -o "$work/out.pdf"
   qpdf --check "$work/out.pdf" >"$work/check" || fail "qpdf: $(cat "$work/check")"
+  pdftotext "$work/out.pdf" /dev/null 2>"$work/check"
+  [ ! -s "$work/check" ] || fail "pdftotext: $(cat "$work/check")"
 }
 
 pdf_text() { pdftotext -raw -nopgbrk "$work/out.pdf" -; }
@@ -32,6 +34,15 @@ printf 'The difficult (office) of \\AVATAR, “waffles”—naïve @ Тонки�
 make_pdf "$work/western.txt" --hsize 200pt
 pdf_text | paste -sd ' ' | sed 's/- //' >"$work/extracted"
 expect_same "$work/extracted" "$work/western.txt"
+
+# Every ASCII character at the start, in the middle and at the end of a justified line.
+for code in {33..126}; do
+  character=$(printf '%b' "\\x$(printf %x "$code")")
+  printf '%s%s %s%s ' "$character" word word "$character"
+done >"$work/ascii.txt"
+for font in LMRoman10-Regular IPAexMincho; do
+  for width in 70pt 90pt 110pt; do expect_lines "$work/ascii.txt" --font "$font" --hsize "$width"; done
+done
 
 # More characters than one-byte codes; CFF and TrueType outlines, both subset; the same bytes always.
 expect_lines mixed.txt

@@ -31,7 +31,9 @@ static Segment segment_of(uint32_t character) {
 // Returns the end of the segment that starts the span.
 static uint32_t find_segment(TextSpan span, Segment *segment) {
   *segment = (Segment){HB_SCRIPT_COMMON, FLOW_EITHER};
-  for (; span.first < span.end; span.first++) {
+  for (uint32_t marks = 0; span.first < span.end; span.first++) {
+    marks = character_is_mark(span.text[span.first]) ? marks + 1 : 0;
+    if (marks > MOST_MARKS) break;
     const Segment next = segment_of(span.text[span.first]);
     if (segment->flow && next.flow && next.flow != segment->flow) break;
     if (segment->script == HB_SCRIPT_COMMON) segment->script = next.script;

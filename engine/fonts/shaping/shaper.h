@@ -47,6 +47,8 @@ typedef struct {
   bool was_cached;
 } ShapedRun;
 
+// On one base, as in Unicode's stream-safe format. Placing them takes quadratic time.
+enum { MOST_MARKS = 30 };
 enum { SHAPER_CACHE_LIMIT_BYTES = 16 << 20 };
 
 typedef struct RunShaper RunShaper;

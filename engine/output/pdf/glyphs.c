@@ -139,7 +139,7 @@ static void move_to(TextPen *pen, scaled_sum x, scaled_sum y) {
   set_in_string(pen, false);
   if (!pen->has_line) pen->at = put_text(pen->at, "1 0 0 1 ");
   pen->at = put_length(put_length(pen->at, line_x - pen->line_x), line_y - pen->line_y);
-  pen->at = put_text(pen->at, pen->has_line ? "Td" : "Tm");
+  pen->at = put_text(pen->at, pen->has_line ? "Td " : "Tm ");
   pen->has_line = true;
   pen->line_x = line_x;
   pen->line_y = line_y;
@@ -150,7 +150,7 @@ static void move_to(TextPen *pen, scaled_sum x, scaled_sum y) {
 static void set_space_advance(TextPen *pen, scaled_sum advance) {
   set_in_string(pen, false);
   pen->word_spacing = to_millipoints(advance - pen->font->space_advance);
-  pen->at = put_text(put_length(pen->at, pen->word_spacing), "Tw");
+  pen->at = put_text(put_length(pen->at, pen->word_spacing), "Tw ");
   pen->space_advance =
       pen->font->space_advance + round_to_integer((double)pen->word_spacing * sp_per_millipoint);
 }
@@ -239,7 +239,7 @@ bool draw_glyphs(Canvas *canvas, const Page *page, size_t first, size_t end, Err
   Buffer *const content = &canvas->content;
   canvas_set_text_mode(canvas, true);
   // A literal may have changed anything.
-  buffer_append_text(content, "0 Tw");
+  buffer_append_text(content, "0 Tw ");
   TextPen pen = {.canvas = canvas};
   while (first < end) {
     const size_t count = end - first < GLYPHS_PER_BATCH ? end - first : GLYPHS_PER_BATCH;

@@ -165,6 +165,7 @@ static inline Node skip_formula(const Pool *pool, Node node, Node end) {
 // Whether a word may start after `node`, which is no glyph.
 ALWAYS_INLINE bool may_start_after(const Engine *engine, Node before, Node node, bool may_start) {
   switch (node_type(&engine->pool, node)) {
+  case NODE_RUN:
   case NODE_GLUE: return true;
   case NODE_BOUNDARY: return may_start || node_subtype(&engine->pool, node) == BOUNDARY_WORD;
   // Japanese spacing may or may not have been there, and that must make no difference.
@@ -189,7 +190,7 @@ NEVER_INLINE Node hyphenate_range(Engine *engine, Node before, Node end, Hyphena
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, before)) {
     engine->counters.nodes_walked++;
     if (!node_is_glyph(pool, node)) {
-      is_first = is_first && node_type(pool, node) != NODE_DISC;
+      is_first = is_first && node_type(pool, node) != NODE_DISC && node_type(pool, node) != NODE_RUN;
       may_start = may_start_after(engine, before, node, may_start) || is_first;
       hyphenator.ending = ENDING_UNKNOWN;
       before = node_is(pool, node, NODE_MATH, MATH_BEGIN) ? skip_formula(pool, node, end) : node;

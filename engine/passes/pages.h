@@ -170,6 +170,7 @@ static inline void eject_page(Engine *engine, int32_t penalty) {
   const GlueSpec fill = {.stretch = POINT, .stretch_order = ORDER_FILL};
   vertical_append(pool, &engine->contributions,
                   glue_new(pool, GLUE_USER, fill, attributes_current(pool)));
+  if (engine->hooks.active) build_page(engine, "vmode_par");
   vertical_append(pool, &engine->contributions,
                   penalty_new(pool, PENALTY_USER, penalty, attributes_current(pool)));
   build_page(engine, "penalty");

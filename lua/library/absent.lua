@@ -1,4 +1,4 @@
--- The libraries that tsbench does not have at all. Each of their functions refuses by name.
+-- The functions that tsbench lacks, in libraries that it has little or nothing of.
 local internal, library, name = ...
 
 local FUNCTIONS = {
@@ -10,7 +10,7 @@ local FUNCTIONS = {
   sha2 = "digest256 digest384 digest512",
   vf = "char down fontid image lua node nop pdf pop push right rule special",
   zip = "close open openfile type",
-  zlib = "adler32 compress compressobj crc32 decompress decompressobj version",
+  zlib = "adler32 compressobj decompressobj version",
 }
 
 internal.refuse(library, name, FUNCTIONS[name])

@@ -1,5 +1,5 @@
 -- The `lua` library.
-local _, lua = ...
+local internal, lua = ...
 
 local functions = {}
 function lua.get_functions_table() return functions end
@@ -10,3 +10,5 @@ function lua.getbytecode(index) return lua.bytecode[index] end
 function lua.setbytecode(index, code) lua.bytecode[index] = code end
 function lua.getluaname(index) return lua.name[index] end
 function lua.setluaname(name, index) lua.name[index] = name end
+
+internal.refuse(lua, "lua", "getcalllevel getcodepage getstacktop")

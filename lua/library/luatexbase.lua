@@ -210,6 +210,9 @@ function base.create_callback(name, kind, default)
   kinds[name], defaults[name] = KINDS[kind], default or false
 end
 
+base.create_callback("pre_mlist_to_hlist_filter", "list")
+base.create_callback("post_mlist_to_hlist_filter", "reverselist")
+
 function base.call_callback(name, ...)
   if defaults[name] == nil then fail(("luatexbase: no plugin has created '%s'"):format(name)) end
   if entries[name] then return RUNNERS[kinds[name]](name, ...) end
@@ -242,6 +245,8 @@ function base.new_user_whatsit()
   template.user_id = base.new_whatsit()
   return function() return node.copy(template) end, template.user_id
 end
+
+internal.refuse(base, "luatexbase", "uninstall")
 
 -- Where LaTeX forbids callback.register, tsbench lets its function take a turn with the others.
 local OWN = "callback.register"

@@ -9,9 +9,15 @@ end
 
 function pdf.getpageresources() return nil end
 
-internal.refuse(pdf, "pdf", [[getcatalog getcompresslevel getfontname getfontobjnum getfontsize
-  gethpos getinfo getmajorversion getmatrix getminorversion getnames getpageattributes getpageref
-  getpos getvpos hasmatrix immediateobj includechar includefont includeimage mapfile mapline obj
-  print refobj registerannot reserveobj setcatalog setcompresslevel setfontattributes setinfo
-  setmajorversion setminorversion setnames setobjcompresslevel setpageattributes setpageresources
-  setpagesattributes settrailer setxformresources]])
+for name in ([[catalog compresslevel decimaldigits destmargin gentounicode ignoreunknownimages
+  imageresolution inclusionerrorlevel info linkmargin majorversion minorversion names
+  objcompresslevel omitcharset omitcidset origin pageattributes pagesattributes pkresolution
+  recompress suppressoptionalinfo threadmargin trailer trailerid xformattributes xformmargin
+  xformresources]]):gmatch("%S+") do
+  internal.refuse(pdf, "pdf", "get" .. name .. " set" .. name)
+end
+internal.refuse(pdf, "pdf", [[fontname fontobjnum fontsize getcreationdate getfontname getfontobjnum
+  getfontsize gethpos getlastannot getlastlink getlastobj getmatrix getmaxobjnum getnofobjects
+  getobjtype getpageref getpos getretval getvpos getxformname hasmatrix immediateobj includechar
+  includefont includeimage mapfile mapline maxobjnum obj objtype pageref print refobj registerannot
+  reserveobj setfontattributes setforcefile setpageresources settypeonewidemode xformname]])

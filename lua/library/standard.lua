@@ -1,5 +1,5 @@
 -- What LuaTeX's Lua 5.3 has and Lua 5.4 lacks, and LuaTeX's additions to the standard libraries.
--- luacheck: globals unpack loadstring bit32 arg coroutine math string os table
+-- luacheck: globals unpack loadstring bit32 arg coroutine math string os io table
 local internal = ...
 
 local byte, char, sub, find, gmatch = string.byte, string.char, string.sub, string.find, string.gmatch
@@ -128,7 +128,12 @@ end
 os.type, os.name = "unix", "linux"
 function os.uname() return { sysname = "Linux", machine = "", release = "", version = "", nodename = "" } end
 function os.times() return { utime = os.clock(), stime = 0, cutime = 0, cstime = 0 } end
-internal.refuse(os, "os", "exec spawn tmpdir")
+os.socketgettime, os.socketsleep, io.saved_lines = os.gettimeofday, os.sleep, io.lines
+internal.refuse(os, "os", "exec kpsepopen spawn tmpdir")
+
+-- Control characters are never escaped.
+function texio.setescape() end
+internal.refuse(texio, "texio", "closeinput")
 
 function lfs.isfile(path) return lfs.attributes(path, "mode") == "file" end
 function lfs.isdir(path) return lfs.attributes(path, "mode") == "directory" end

@@ -60,7 +60,12 @@ static void run(Script *script, ScriptWork *work, HookCall *call) {
   engine->counters.lua_callbacks++;
   call->edits = script->edits;
   Error error;
-  if (!script_protect(script, work, call, &error))
+  const bool done = script_protect(script, work, call, &error);
+  if (!done && script->depth) { // Lua called the engine, and gets the message as it is
+    lua_pushstring(script->running, error.message);
+    lua_error(script->running);
+  }
+  if (!done)
     pool_fail(&engine->pool, "%s (in %s)", error.message,
               call->hook < HOOK_COUNT ? hook_names[call->hook] : "\\directlua");
   if (resumed != PHASE_COUNT) engine_phase(engine, resumed);

@@ -42,7 +42,9 @@ bool script_protect(Script *script, ScriptWork *work, void *argument, Error *err
   script->work_argument = argument;
   lua_pushcfunction(lua, note_error);
   lua_pushcfunction(lua, do_work);
+  script->depth++;
   const bool done = lua_pcall(lua, 0, 0, top + 1) == LUA_OK;
+  script->depth--;
   if (!done)
     error_set(error, "%s", lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "Lua error");
   lua_settop(lua, top);
@@ -50,6 +52,7 @@ bool script_protect(Script *script, ScriptWork *work, void *argument, Error *err
   script->running = lua;
   engine->held.count = held;
   engine->pool.escape = outer;
+  if (script->depth) return done;
   if (script->messages) fflush(script->messages);
   if (!done) messages_end_line(script);
   sandbox_return_home(script);

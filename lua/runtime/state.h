@@ -24,6 +24,7 @@
   X(fio) \
   X(font) \
   X(unicode) \
+  X(zlib) \
   X(lang)                                                                                          \
   X(messages)                                                                                      \
   X(system)                                                                                        \
@@ -65,6 +66,7 @@ struct Script {
   int tables[TABLE_COUNT]; // references into the registry
   ScriptWork *work;        // on its way into a protected call
   void *work_argument;
+  uint32_t depth; // of protected calls
 
   Node doomed[DOOMED_LISTS]; // a ring; see doomed.h
   size_t doomed_count;

@@ -1,0 +1,27 @@
+#!/bin/bash
+# The API answers as LuaTeX's does, and docs/lua-api.md lists it truly.
+# shellcheck source=tests/harness.sh
+source tests/harness.sh
+# shellcheck source=tests/lua/common.sh
+source tests/lua/common.sh
+
+export SUPPORT_OUT=$work/support
+NAMES_OUT=$work/names.tsbench expect_status 0 "$TSBENCH" typeset --plugin tests/lua/support.lua \
+  --dump digest "$sample"
+sed -n '/^| Library | Supported/,/^$/{/^$/!p}' docs/lua-api.md >"$work/documented"
+expect_same "$work/documented" "$work/support"
+
+need_luatex
+NAMES_OUT=$work/names.luatex expect_status 0 tests/reference/luatex-lines "$sample" \
+  tests/lua/support.lua
+missing=$(comm -23 <(sort "$work/names.luatex") <(sort "$work/names.tsbench"))
+[ -z "$missing" ] || fail "neither supported nor refused: $missing"
+
+PROBE_OUT=$work/luatex HSIZE=150pt expect_status 0 tests/reference/luatex-lines "$sample" \
+  tests/lua/probe.lua
+expect_match '^stop_run' "$work/luatex"
+for allocator in freelist malloc; do
+  PROBE_OUT=$work/tsbench expect_status 0 "$TSBENCH" typeset --hsize 150pt --alloc "$allocator" \
+    --plugin tests/lua/probe.lua --dump digest "$sample"
+  expect_same "$work/luatex" "$work/tsbench"
+done

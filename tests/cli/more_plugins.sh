@@ -1,0 +1,12 @@
+#!/bin/bash
+# Published plugins that the API was not built around give LuaTeX's nodes too.
+# shellcheck source=tests/harness.sh
+source tests/harness.sh
+# shellcheck source=tests/lua/common.sh
+source tests/lua/common.sh
+need_luatex
+
+only_looks=uninormalize
+take_text 30000
+echo 'Die Auflage schafft (es).' >>"$work/text"
+expect_same_nodes 150pt ligtype lua-check-hyphen spelling uninormalize polyglossia-korean luaotfload

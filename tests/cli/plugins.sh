@@ -1,0 +1,14 @@
+#!/bin/bash
+# Twelve published plugins give the nodes that they give in LuaTeX.
+# shellcheck source=tests/harness.sh
+source tests/harness.sh
+# shellcheck source=tests/lua/common.sh
+source tests/lua/common.sh
+need_luatex
+
+only_looks=nodetree
+take_text 30000
+expect_same_nodes 150pt cstypo lua-visual-debug selnolig luavlna showhyphenation showkerning \
+  chickenize luacolor polyglossia-french lua-widow-control
+take_text 6000
+expect_same_nodes 45pt linebreaker nodetree

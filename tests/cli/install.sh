@@ -14,6 +14,7 @@ expect_status 2 "$prefix/bin/tsbench" typeset mixed.txt
 
 # The manual names every option that --help does.
 zcat "$prefix/share/man/man1/tsbench.1.gz" | sed 's/\\&//g; s/\\-/-/g' >"$work/manual"
+# shellcheck source=/dev/null
 source "$prefix/share/bash-completion/completions/tsbench"
 for command in $(_tsbench_commands); do
   expect_match "^.SS tsbench $command " "$work/manual"

@@ -15,7 +15,7 @@ same_pages='.skipped == [] and ([.engines[].pages] | unique | length == 1 and .[
 # TeX would stop at this paragraph, or set no more, if it took it for code.
 text=$hostile/$hostile.txt
 {
-  echo '\end \undefined } { $ & # ^^M _ % ~ \directlua{os.exit(1)}'
+  printf '%s\n' '\end \undefined } { $ & # ^^M _ % ~ \directlua{os.exit(1)}'
   head -30 "$corpora/english.txt"
 } >"$text"
 race "$text" --peers pdftex,luatex,luaotfload --layout runs --passes fused --hsize 200pt

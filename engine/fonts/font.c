@@ -80,11 +80,16 @@ static CharacterExtras *find_extras(const Font *font, uint32_t character) {
 
 CharacterExtras *font_extras(Font *font, uint32_t character) {
   struct FontDetails *const details = font->details;
-  if (!find_extras(font, character) &&
-      !(ARRAY_PUSH(&details->extras, (CharacterExtras){0}) &&
-        map_set(&details->extras_numbers, character, (uint32_t)details->extras.count)))
+  CharacterExtras *const known = find_extras(font, character);
+  if (known) return known;
+  const size_t index = details->extras.count;
+  if (!ARRAY_RESERVE(&details->extras, index + 1) || !details->extras.items ||
+      !map_set(&details->extras_numbers, character, (uint32_t)index + 1)) {
     font_set_out_of_memory(details->set);
-  return find_extras(font, character);
+    return NULL;
+  }
+  details->extras.items[details->extras.count++] = (CharacterExtras){0};
+  return &details->extras.items[index];
 }
 
 void font_set_spelling(Font *font, uint32_t character, const uint32_t *text, uint32_t length) {

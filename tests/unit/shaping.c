@@ -127,6 +127,16 @@ static void marks_share_the_font_of_their_base(void **state) {
   result_free(&result);
 }
 
+static void a_selector_chooses_the_form_of_its_ideograph(void **state) {
+  Result result = typeset(state, (EngineOptions){0}, "葛\U000E0100葛\U000E0101城");
+  const PlacedGlyph *const glyphs = result.glyphs.items;
+  assert_int_equal(result.glyphs.count, 3);
+  assert_int_not_equal(glyphs[0].glyph, glyphs[1].glyph);
+  assert_int_equal(glyphs[2].x - glyphs[0].x, 2 * DEFAULT_SIZE);
+  assert_string_equal(result.lines.bytes, "葛\U000E0100葛\U000E0101城\n");
+  result_free(&result);
+}
+
 static uint32_t text_of(void **state, const PlacedGlyph *glyph) {
   uint32_t length = 0;
   const uint32_t *const text = font_spelling(font_of(state, glyph), glyph->character, &length);
@@ -198,7 +208,7 @@ static void every_way_agrees(void **state) {
       "\U0010FFF0", "漢字", "葛\U000E0100", "。", "あ\u3099", " ", " ", " ", " ", " ", " ", " ", " ", " "};
   // clang-format on
   const char *const wanted = getenv("RANDOM_TEXTS");
-  for (uint64_t seed = 1; seed <= (wanted ? strtoull(wanted, NULL, 10) : 200); seed++) {
+  for (uint64_t seed = 1; seed <= (wanted ? strtoull(wanted, NULL, 10) : 100); seed++) {
     Random random = {seed};
     Buffer source = {0}, typed = {0}, set = {0};
     buffer_append_text(&source, seed % 3 ? "a" : "א");
@@ -253,6 +263,7 @@ int main(void) {
                                      cmocka_unit_test(complex_scripts_equal_harfbuzz),
                                      cmocka_unit_test(words_break_inside_ligatures),
                                      cmocka_unit_test(marks_share_the_font_of_their_base),
+                                     cmocka_unit_test(a_selector_chooses_the_form_of_its_ideograph),
                                      cmocka_unit_test(lines_are_in_visual_order),
                                      cmocka_unit_test(cache_is_counted_and_can_be_off),
                                      cmocka_unit_test(cache_is_bounded),

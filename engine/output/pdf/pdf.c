@@ -78,8 +78,8 @@ bool pdf_add_page(void *context, Page *page, Error *error) {
 static bool write_fonts(Pdf *pdf, Error *error) {
   Buffer names = {0};
   bool written = true;
-  for (size_t index = 0; written && index < pdf->canvas.subsets.count; index++) {
-    const Subset *const subset = pdf->canvas.subsets.items[index];
+  for (const Subset *subset = pdf->canvas.subsets.newest; written && subset;
+       subset = subset->older) {
     const ObjectNumber number = pdf_reserve(&pdf->file);
     buffer_format(&names, "/F%u %u 0 R", subset->number, number);
     written = subset_embed(subset, &pdf->file, number, error);

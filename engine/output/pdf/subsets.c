@@ -39,15 +39,14 @@ static bool add(Subset *subset, uint64_t key, CodedGlyph coded, const uint32_t *
 }
 
 static Subset *open_subset(Subsets *subsets, const Face *face) {
-  for (size_t index = subsets->count; index-- > 0;)
-    if (subsets->items[index]->face == face && subsets->items[index]->next_code < CODE_LIMIT)
-      return subsets->items[index];
+  Subset *const older = subsets->newest;
+  for (Subset *subset = older; subset; subset = subset->older)
+    if (subset->face == face && subset->next_code < CODE_LIMIT) return subset;
   Subset *const subset = malloc(sizeof *subset);
-  if (!subset || !ARRAY_PUSH(subsets, subset)) {
-    free(subset);
-    return NULL;
-  }
-  *subset = (Subset){.face = face, .number = (uint32_t)subsets->count, .next_code = 1};
+  if (!subset) return NULL;
+  *subset = (Subset){
+      .face = face, .number = older ? older->number + 1 : 1, .older = older, .next_code = 1};
+  subsets->newest = subset;
   const uint32_t space = ' ';
   const CodedGlyph coded = {SPACE_CODE, (uint16_t)face_glyph(face, space), .letter_count = 1};
   return add(subset, hash_of(coded.glyph, &space, 1), coded, &space) ? subset : NULL;
@@ -72,12 +71,12 @@ int32_t subset_width(const Face *face, uint32_t glyph) {
 }
 
 void subsets_free(Subsets *subsets) {
-  for (size_t index = 0; index < subsets->count; index++) {
-    Subset *const subset = subsets->items[index];
+  while (subsets->newest) {
+    Subset *const subset = subsets->newest;
+    subsets->newest = subset->older;
     free(subset->glyphs.items);
     free(subset->letters.items);
     map_free(&subset->known);
     free(subset);
   }
-  free(subsets->items);
 }

@@ -17,13 +17,16 @@ typedef struct {
 typedef struct Subset {
   const Face *face;
   uint32_t number; // in its resource name
+  struct Subset *older;
   uint32_t next_code;
   ARRAY(CodedGlyph) glyphs; // the first is the space
   ARRAY(uint32_t) letters;
   Map known; // numbers of `glyphs` from 1, by hash
 } Subset;
 
-typedef ARRAY(Subset *) Subsets;
+typedef struct {
+  Subset *newest;
+} Subsets;
 
 // Finds or adds a code, in a new subset if the face's last is full. The code holds no byte that a
 // string would have to escape. NULL when memory runs out.

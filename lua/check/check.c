@@ -1,6 +1,5 @@
 // Runs the plugins under the checker, and follows them into and out of each filter.
 #include "base/clock.h"
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 #include <stdlib.h>
@@ -69,10 +68,8 @@ static void on_entering(void *context, lua_State *lua, const FilterCall *call) {
     checker->is_stopped = false;
     clock_start(checker, lua, checker->options->timeout_seconds);
   }
-  if (frame.rule && frame.rule->list_argument) {
-    const uint64_t handle = api_handle((Api){lua, false}, 1 + frame.rule->list_argument);
-    frame.list = is_list_node(checker->pool, handle) ? (Node)handle : NO_NODE;
-  }
+  if (frame.rule && frame.rule->list_argument)
+    frame.list = any_node_at(lua, 1 + frame.rule->list_argument);
   const Frame *const outer = checker_frame(checker);
   if (frame.rule || !outer) {
     lists_claim(checker, &frame);
@@ -122,8 +119,7 @@ static bool run_once(Checker *checker, Error *error) {
                      .opened = on_opened,
                      .loading = on_loading,
                      .entering = on_entering,
-                     .leaving = on_leaving,
-                     .calling = notes_on_call};
+                     .leaving = on_leaving};
   watch_nodes(&watcher);
   watch_failures(&watcher);
   checker->ticker = (Ticker){.hook = on_lua_hook, .mask = LUA_MASKCOUNT | LUA_MASKRET};

@@ -1,9 +1,9 @@
 // The inside of the checker: what it knows of each node, and of the filters that are running.
 #pragma once
 
+#include "lua/api/api.h"
 #include "lua/check/check.h"
 #include "lua/inspect/ticker.h"
-#include "lua/runtime/state.h"
 
 // A link that Lua wrote. Serials count all such writes; 0 stands for a link that the engine made.
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
   LinkWrite next, prev;
   LinkWrite holder;   // that last made it the head of another node's list
   LinkWrite unlinked; // that last overwrote a link to it
+  uint64_t inserted;  // the serial of the last insert_before or insert_after with it
   Site made, freed;
   Moment moment; // when it was made; else when it was unlinked
   bool is_stale_link_reported;
@@ -61,6 +62,17 @@ typedef struct {
 typedef struct {
   uint64_t glyphs, glyphs_visited, disc_glyphs, disc_glyphs_visited;
 } Habits;
+
+// What an API function does with its arguments. From CALL_ITERATES on, it may look at a glyph.
+typedef enum {
+  CALL_UNKNOWN,
+  CALL_OTHER,
+  CALL_FREES_NODE,
+  CALL_FREES_LIST,
+  CALL_ITERATES,
+  CALL_NAMES_FIELD,
+  CALL_VISITS
+} CallRole;
 
 // A freed node whose words are not to be reused yet.
 typedef struct {
@@ -116,6 +128,12 @@ typedef struct {
 
 static inline Checker *checker_of(lua_State *lua) {
   return script_of(lua)->watcher->context;
+}
+
+// The live list node, of either API, that a value names; else none.
+static inline Node any_node_at(lua_State *lua, int index) {
+  const uint64_t handle = api_handle((Api){lua, !lua_islightuserdata(lua, index)}, index);
+  return is_list_node(pool_of(lua), handle) ? (Node)handle : NO_NODE;
 }
 
 static inline Frame *checker_frame(const Checker *checker) {
@@ -201,7 +219,7 @@ void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node nod
 
 // notes.c
 
-void notes_on_call(void *context, lua_State *lua, uint32_t slot);
+void notes_on_call(Checker *checker, lua_State *lua, CallRole role);
 // `list` is sound.
 void notes_on_leaving(Checker *checker, const Frame *frame, Node list);
 void notes_add(Checker *checker);

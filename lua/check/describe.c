@@ -1,6 +1,5 @@
 // Says where a finding is: the line, the filter, the paragraph and page, and the words around it.
 #include "base/utf8.h"
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 enum { CONTEXT_CHARACTERS = 24, SEARCHED_NODES = 1 << 18, LAST_OF_UNICODE = 0x10FFFF };

@@ -1,5 +1,4 @@
 // Follows each node as Lua makes, links and frees it.
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 static bool is_in_lua(const Checker *checker) {
@@ -25,7 +24,23 @@ static void note_birth(Checker *checker, Node node) {
 
 static void on_made(void *context, lua_State *lua, Node node) {
   (void)lua;
-  note_birth(context, node);
+  Checker *const checker = context;
+  note_birth(checker, node);
+  // A packer links the list that it is given.
+  const Node list =
+      node_type(checker->pool, node) <= NODE_VLIST ? box_of(checker->pool, node)->list : NO_NODE;
+  if (!list) return;
+  const LinkWrite write = {++checker->serial, checker_site(checker), NO_NODE};
+  trace_edit(checker, list)->holder = write;
+  note_contact(checker, list);
+}
+
+static void on_inserting(void *context, lua_State *lua, Node head, Node current, Node node) {
+  (void)lua;
+  (void)head;
+  (void)current;
+  Checker *const checker = context;
+  trace_edit(checker, node)->inserted = ++checker->serial;
 }
 
 static void on_copied(void *context, Node original, Node copy) {
@@ -76,20 +91,64 @@ static void on_linking(void *context, lua_State *lua, Node owner, FieldName link
 static void report_double_free(Checker *checker, Node node) {
   const Site first = trace_of(checker, node)->freed;
   const Site site = checker_site(checker);
-  Finding *const finding =
-      checker_report(checker, FINDING_DOUBLE_FREE, site, node, "this %s was already freed%s",
-                     node_name(checker, node).text, first ? "" : ", by the engine");
+  Finding *const finding = checker_report(
+      checker, FINDING_DOUBLE_FREE, site, node, "this %s %s", node_name(checker, node).text,
+      checker->pool->live[node] ? "is linked twice in what is being freed"
+      : first                   ? "was already freed"
+                                : "was already freed, by the engine");
   if (finding && first == site) finding_relate(finding, first, "freed here");
 }
 
-// The pool stops at a dead node without a word, where LuaTeX would free it again.
-static void check_owned_nodes(Checker *checker, Node node) {
+// The pool stops at a dead node without a word, where LuaTeX would free it again. `stamp` marks
+// what this call is about to free.
+static void check_freeing(Checker *checker, Node node, bool whole_list, uint32_t stamp,
+                          uint32_t depth) {
   const Pool *const pool = checker->pool;
-  Node *links[MAX_SUBLISTS + 1];
-  uint32_t count = node_sublists(pool, node, links);
-  links[count++] = &node_head(pool, node)->next;
-  for (uint32_t index = 0; index < count; index++)
-    if (*links[index] && !pool->live[*links[index]]) report_double_free(checker, *links[index]);
+  for (; node && depth < MAX_NESTING; node = whole_list ? node_next(pool, node) : NO_NODE) {
+    if (!is_list_node(pool, node) || mark_of(checker, node)->stamp == stamp) {
+      report_double_free(checker, node);
+      return;
+    }
+    note_contact(checker, node);
+    mark_of(checker, node)->stamp = stamp;
+    Node *links[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, links);
+    for (uint32_t index = 0; index < count; index++)
+      check_freeing(checker, *links[index], true, stamp, depth + 1);
+  }
+}
+
+static bool is_among(const char *name, const char *names) {
+  char spaced[64];
+  snprintf(spaced, sizeof spaced, " %s ", name);
+  return strstr(names, spaced);
+}
+
+static CallRole role_of(const ApiFunction *function) {
+  static const char *const names[] = {
+      [CALL_FREES_NODE] = " free flush_node ",
+      [CALL_FREES_LIST] = " flush_list ",
+      [CALL_ITERATES] = " next_id next_glyph next_char ",
+      [CALL_NAMES_FIELD] = " getfield setfield ",
+      [CALL_VISITS] = " getchar setchar getfont setfont is_char is_glyph uses_font getoffsets "
+                      "setoffsets set_attribute getlang setlang "};
+  for (CallRole role = CALL_FREES_NODE; role <= CALL_VISITS; role++)
+    if (!strncmp(function->table, "node", strlen("node")) && is_among(function->name, names[role]))
+      return role;
+  return CALL_OTHER;
+}
+
+static void on_calling(void *context, lua_State *lua, uint32_t slot) {
+  Checker *const checker = context;
+  if (!checker->slot_roles[slot])
+    checker->slot_roles[slot] = (uint8_t)role_of(api_function_at(slot));
+  const CallRole role = checker->slot_roles[slot];
+  if (role >= CALL_ITERATES) {
+    if (checker->observed_calls_left) notes_on_call(checker, lua, role);
+  } else if (role != CALL_OTHER && checker->pool && marks_reserve(checker)) {
+    const Node node = any_node_at(lua, 1);
+    if (node) check_freeing(checker, node, role == CALL_FREES_LIST, ++checker->stamp, 0);
+  }
 }
 
 static bool on_freeing(void *context, Node node) {
@@ -98,8 +157,6 @@ static bool on_freeing(void *context, Node node) {
   if (is_in_lua(checker) && !type_is_attribute(node_type(checker->pool, node))) {
     const Site site = checker_site(checker);
     trace_edit(checker, node)->freed = site;
-    note_contact(checker, node);
-    check_owned_nodes(checker, node);
   }
   quarantine_add(checker, node);
   return true;
@@ -174,6 +231,8 @@ static void on_writing_attribute(void *context, lua_State *lua, Node entry) {
 }
 
 void watch_nodes(Watcher *watcher) {
+  watcher->calling = on_calling;
+  watcher->inserting = on_inserting;
   watcher->made = on_made;
   watcher->linking = on_linking;
   watcher->dead = on_dead;

@@ -1,6 +1,5 @@
 // Lua errors, and filters that do not come back.
 #include "base/clock.h"
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 #include <stdlib.h>
@@ -106,11 +105,9 @@ static bool finds_corruption(Checker *checker, lua_State *lua, const char *messa
   lua_Debug call;
   if (!lua_getstack(lua, 1, &call) || !lua_checkstack(lua, 1)) return false;
   for (int index = 1; index <= LIST_ARGUMENTS && lua_getlocal(lua, &call, index); index++) {
-    const uint64_t handle = api_handle((Api){lua, !lua_islightuserdata(lua, -1)}, -1);
+    const Node list = any_node_at(lua, -1);
     lua_pop(lua, 1);
-    if (is_list_node(checker->pool, handle) &&
-        !lists_check_unfinished(checker, (Node)handle, discs))
-      return true;
+    if (!lists_check_unfinished(checker, list, discs)) return true;
   }
   return false;
 }

@@ -1,6 +1,5 @@
 // Searches the Lua heap for node handles, as a conservative collector would: a direct node is just
 // an integer, so any integer that names a live node counts.
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 // Stack slots: the set of objects that have been met, and those that are still to be searched.
@@ -18,8 +17,7 @@ static void meet(Search *search) {
   lua_State *const lua = search->lua;
   const int type = lua_type(lua, -1);
   if (type == LUA_TLIGHTUSERDATA || lua_isinteger(lua, -1)) {
-    const uint64_t handle = api_handle((Api){lua, type == LUA_TNUMBER}, -1);
-    if (is_list_node(pool_of(lua), handle)) search->visit(search->context, (Node)handle);
+    if (any_node_at(lua, -1)) search->visit(search->context, any_node_at(lua, -1));
   } else if (type >= LUA_TTABLE) {
     lua_pushvalue(lua, -1);
     if (lua_rawget(lua, SEEN) == LUA_TNIL) {

@@ -1,5 +1,4 @@
 // Once the pages are done and freed, accounts for every node that is still alive.
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 #include <inttypes.h>

@@ -1,5 +1,4 @@
 // Walks the lists that a filter leaves, and traces each fault to the write that caused it.
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 #include <stdlib.h>
@@ -113,12 +112,14 @@ static bool report_second_arrival(const Walk *walk, Node node, Arrival second) {
   if (!from || !leads_to(pool, node, from) || is_insertion(checker, node, newer))
     return report_linked_twice(checker, node, newer, older);
 
-  // A node that is put before the head has no link to it, only its own to the old head.
+  // Put before the head, or where it already is, a node gains no link but its own.
   const Frame *const frame = checker_frame(checker);
-  const LinkWrite own = trace_of(checker, node)->next;
-  if (frame && node != frame->list && node_next(pool, node) == frame->list &&
-      own.serial > newer.serial)
-    return report_linked_twice(checker, node, own, newer);
+  const Trace *const trace = trace_of(checker, node);
+  const bool leads_to_head = frame && node != frame->list && node_next(pool, node) == frame->list;
+  const bool was_inserted = trace->inserted && trace->inserted + 1 == trace->next.serial;
+  if ((leads_to_head || was_inserted) && trace->next.serial >= newer.serial)
+    return report_linked_twice(checker, node, trace->next,
+                               trace->next.serial > newer.serial ? newer : older);
   Node target = NO_NODE;
   const LinkWrite closing = closing_write(checker, node, second, &target);
   checker_report(checker, FINDING_CYCLE, closing.site, target,

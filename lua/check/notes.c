@@ -10,39 +10,15 @@ static const char SKIPS_DISCS[] = "check: skips discretionaries";
 
 enum { SOURCE_LIMIT_BYTES = 1 << 26 };
 
-// How an API function shows that a filter has looked at a glyph.
-typedef enum { ROLE_UNKNOWN, ROLE_NONE, ROLE_FIRST_ARGUMENT, ROLE_FIELD, ROLE_ITERATOR } Role;
-
-static bool is_among(const char *name, const char *names) {
-  char spaced[64];
-  snprintf(spaced, sizeof spaced, " %s ", name);
-  return strstr(names, spaced);
-}
-
-static Role role_of(const ApiFunction *function) {
-  if (is_among(function->name, " next_id next_glyph next_char ")) return ROLE_ITERATOR;
-  if (is_among(function->name, " getfield setfield ")) return ROLE_FIELD;
-  return is_among(function->name, " getchar setchar getfont setfont is_char is_glyph uses_font "
-                                  "getoffsets setoffsets set_attribute getlang setlang ")
-             ? ROLE_FIRST_ARGUMENT
-             : ROLE_NONE;
-}
-
-void notes_on_call(void *context, lua_State *lua, uint32_t slot) {
-  Checker *const checker = context;
-  if (!checker->observed_calls_left || checker->frames.count != 1) return;
+void notes_on_call(Checker *checker, lua_State *lua, CallRole role) {
+  if (checker->frames.count != 1) return;
   checker->observed_calls_left--;
-  if (!checker->slot_roles[slot])
-    checker->slot_roles[slot] = (uint8_t)role_of(api_function_at(slot));
-  const Role role = checker->slot_roles[slot];
-  if (role == ROLE_NONE) return;
-  if (role == ROLE_FIELD && lua_type(lua, 2) == LUA_TSTRING && api_field_name(lua, 2) <= FIELD_id)
-    return;
+  const bool only_navigates = role == CALL_NAMES_FIELD && lua_type(lua, 2) == LUA_TSTRING &&
+                              api_field_name(lua, 2) <= FIELD_id;
   // An iterator is called again with each node that it has given.
-  const int index = role == ROLE_ITERATOR ? 2 : 1;
-  const uint64_t handle = api_handle((Api){lua, !lua_islightuserdata(lua, index)}, index);
-  if (is_list_node(checker->pool, handle) && node_is_glyph(checker->pool, (Node)handle))
-    checker->report->findings.failed |= !ARRAY_PUSH(&checker->visited, (Node)handle);
+  const Node node = only_navigates ? NO_NODE : any_node_at(lua, role == CALL_ITERATES ? 2 : 1);
+  if (node && node_is_glyph(checker->pool, node))
+    checker->report->findings.failed |= !ARRAY_PUSH(&checker->visited, node);
 }
 
 static void count_glyphs(const Checker *checker, Node list, uint64_t *all, uint64_t *visited) {
@@ -120,10 +96,10 @@ static void note_unvisited_glyphs(Checker *checker, size_t index) {
     return;
   Finding *const note = findings_add(findings, FINDING_NOTE, filter->site);
   if (note)
-    buffer_format(&note->message,
-                  "\"%s\" visits glyphs, but none of the %" PRIu64
-                  " inside discretionaries (their pre, post and replace lists)",
-                  buffer_text(&filter->description), habits->disc_glyphs);
+    buffer_format(
+        &note->message,
+        "%s \"%s\" visits glyphs, but never those inside discretionaries (%" PRIu64 " seen)",
+        buffer_text(&filter->callback), buffer_text(&filter->description), habits->disc_glyphs);
 }
 
 typedef struct {

@@ -1,5 +1,4 @@
 // What each of LuaTeX's callbacks is given, and what it must give back.
-#include "lua/api/api.h"
 #include "lua/check/checker.h"
 
 static const CallbackRule rules[] = {
@@ -49,7 +48,7 @@ static bool check_value(Checker *checker, lua_State *lua, const Frame *frame, in
   const Engine *const engine = checker->script->engine;
   const int type = lua_type(lua, index) == LUA_TNONE ? LUA_TNIL : lua_type(lua, index);
   const Returns returns = frame->rule->returns;
-  if (type == LUA_TNUMBER && is_list_node(checker->pool, api_handle((Api){lua, true}, index)))
+  if (type == LUA_TNUMBER && any_node_at(lua, index))
     return refuse(checker, frame, "a direct node", "which LuaTeX takes for a plain number");
   if (returns == RETURNS_LINES || returns == RETURNS_EXTRA) return true;
   if (returns == RETURNS_LIST && type == LUA_TNIL)

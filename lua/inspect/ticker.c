@@ -49,12 +49,17 @@ void ticker_stop(Ticker *ticker) {
 // The upvalues are coroutine.create or coroutine.wrap, and the ticker.
 static int make_polling_coroutine(lua_State *lua) {
   const Ticker *const ticker = lua_touserdata(lua, lua_upvalueindex(2));
-  lua_tocfunction(lua, lua_upvalueindex(1))(lua);
-  const int result = lua_gettop(lua);
-  if (lua_isfunction(lua, result)) lua_getupvalue(lua, result, 1);
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_call(lua, lua_gettop(lua) - 1, 1);
+  // What wrap returns holds the coroutine as an upvalue.
+  for (int index = 1; !lua_isthread(lua, -1); index++) {
+    lua_settop(lua, 1);
+    if (!lua_getupvalue(lua, 1, index)) break;
+  }
   if (lua_isthread(lua, -1))
     lua_sethook(lua_tothread(lua, -1), ticker->hook, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
-  lua_settop(lua, result);
+  lua_settop(lua, 1);
   return 1;
 }
 

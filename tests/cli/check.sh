@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# check finds each kind of mistake at its line, and nothing in correct plugins.
+source tests/harness.sh
+
+# expect_finding FILE KIND: the first finding has that kind, at the line marked "here" if any.
+expect_finding() {
+  local file=$1 kind=$2 line
+  if [ "$kind" = nothing ]; then
+    expect_status 0 "$TSBENCH" check "$file"
+    return
+  fi
+  line=$(grep -n -e '-- here$' "$file" | cut -d: -f1 || true)
+  expect_status 1 "$TSBENCH" check "$file" --timeout "$([ "$kind" = timeout ] && echo 0.1 || echo 5)"
+  head -1 "$work/out" | grep -Eq "^$file:${line:-[0-9]+}: $kind: " ||
+    fail "expected $kind at line $line of"$'\n'"$(cat -n "$file" "$work/out")"
+}
+
+for file in tests/faults/*.lua; do
+  read -r _ _ kind from <"$file"
+  expect_finding "$file" "$([ -n "$from" ] && echo nothing || echo "$kind")"
+done
+
+# Each case becomes a plugin of its own.
+mkdir "$work/cases"
+awk -v folder="$work/cases" '
+  function finish() { if (file) print "end, \"case\")" >file }
+  /^-- case / {
+    finish()
+    file = folder "/" ++count "." $3 ".lua"
+    print "local direct, state = node.direct, {}" >file
+    print "luatexbase.add_to_callback(\"" $4 "\", function(head)" >file
+    next
+  }
+  file && NF { print >file }
+  END { finish() }' tests/faults/forms/*.lua
+for file in "$work"/cases/*.lua; do
+  expect_finding "$file" "$(basename "$file" | cut -d. -f2)"
+done
+
+for name in empty spacing all; do
+  expect_status 0 "$TSBENCH" check "lua/callbacks/$name.lua"
+  expect_match '^No findings' <(head -1 "$work/out")
+done
+
+# A finding says where it was met, which other lines are involved, and how often.
+expect_status 1 "$TSBENCH" check tests/faults/double-free.lua
+expect_match 'in pre_linebreak_filter "double-free", paragraph 1, page 1' "$work/out"
+expect_match 'made here: tests/faults/double-free.lua:4' "$work/out"
+expect_match 'freed here: tests/faults/double-free.lua:5' "$work/out"
+printf 'One two.\n\nThree four.\n' >"$work/text.txt"
+expect_status 1 "$TSBENCH" check tests/faults/stale-link.lua "$work/text.txt" --json -
+expect_match '"count": 2,' "$work/out"
+expect_match '"near": "O<HERE>ne two."' "$work/out"
+expect_match '"line": 7,' <(head -40 <(sed -n '/"findings"/,$p' "$work/out"))
+
+# Of two filters, the one that errs is named. Notes do not fail the check.
+expect_status 1 "$TSBENCH" check --plugin tests/faults/stale-link.lua tests/faults/clean.lua
+expect_match 'in pre_linebreak_filter "stale-link"' "$work/out"
+expect_match 'note: pre_linebreak_filter runs in the order "stale-link", then "clean"' "$work/out"
+expect_status 0 "$TSBENCH" check tests/faults/slow-load.lua
+expect_match 'slow-load.lua:3: note: .* never those inside discretionaries' "$work/out"
+echo 'luatexbase.add_to_callback("kerning", function() end, "none")' >"$work/no-kerns.lua"
+expect_status 0 "$TSBENCH" check "$work/no-kerns.lua"
+expect_match 'no-kerns.lua:1: note: the built-in kerning pass is replaced and never run' "$work/out"
+
+expect_refusal 'cannot read missing.lua' check missing.lua
+expect_refusal 'cannot read missing.txt' check tests/faults/clean.lua missing.txt
+expect_refusal 'timeout must be above 0' check tests/faults/clean.lua --timeout 0

@@ -122,7 +122,7 @@ ALWAYS_INLINE void glyphs_new(Pool *pool, Node *glyphs, const GlyphCode *codes, 
   pool_take_all(pool, glyphs, count, words, link_word);
   // The same loop twice: the compiler knows the first length.
   for (size_t index = 0; words == usual_words && index < count; index++)
-    memset(node_fields(pool, glyphs[index]), 0, (size_t)(usual_words - 1 - link_word) * WORD_BYTES);
+    clear_words(node_fields(pool, glyphs[index]), usual_words - 1 - link_word);
   for (size_t index = 0; words != usual_words && index < count; index++)
     clear_words(node_fields(pool, glyphs[index]), words - 1 - link_word);
 

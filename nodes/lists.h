@@ -161,8 +161,10 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
 // Where runs stand for the words, too few nodes are left for batches to pay.
 ALWAYS_INLINE Node free_first(Pool *pool, Node node) {
   const Node next = node_next(pool, node);
-  if (node_head(pool, node)->tag >= TAG_GLYPH)
-    node_free_shell(pool, node, type_words(pool, NODE_GLYPH));
+  const NodeType type = node_type(pool, node);
+  if (node_head(pool, node)->tag >= TAG_GLYPH || type == NODE_KERN || type == NODE_PENALTY ||
+      (type == NODE_GLUE && !glue_of(pool, node)->leader && !glue_shares_spec(pool, node)))
+    node_free_shell(pool, node, pool->type_words[type]);
   else
     node_free_owner(pool, node);
   return next;

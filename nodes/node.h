@@ -188,20 +188,17 @@ ALWAYS_INLINE void node_start(Pool *pool, Node node, uint32_t tag, Node attribut
   node_note_birth(pool, node);
 }
 
-// For a length that the compiler does not know. Calling memset for a few words would add a cost
-// that an engine with nodes of this size does not have.
+// Plain stores. A call to memset, or the string instruction that compilers use from about 100
+// bytes, would add a cost that an engine with nodes of this size does not have.
 ALWAYS_INLINE void clear_words(void *start, uint32_t words) {
-  enum { STEP_BYTES = 2 * WORD_BYTES, FEW_WORDS = 32 };
+  enum { STEP_BYTES = 2 * WORD_BYTES };
   char *at = start;
-  if (words > FEW_WORDS) {
-    memset(at, 0, (size_t)words * WORD_BYTES);
-    return;
-  }
-  for (; words >= 2; words -= 2, at += STEP_BYTES) {
+#pragma GCC unroll 8
+  for (uint32_t step = 0; step < words / 2; step++, at += STEP_BYTES) {
     memset(at, 0, STEP_BYTES);
     __asm__("" : "+r"(at)); // or the loop is turned back into that call
   }
-  if (words) memset(at, 0, WORD_BYTES);
+  if (words % 2) memset(at, 0, WORD_BYTES);
 }
 
 // A node with all its fields zero. Glyphs, glue, discs and runs have makers of their own.
@@ -210,7 +207,7 @@ ALWAYS_INLINE Node node_new(Pool *pool, NodeType type, uint32_t subtype, Node at
   const Node node = pool_take(pool, type_words(pool, type), link_word);
   const uint32_t field_words = OF_VARIANT(layout_words(&VARIANT_LAYOUT, type, true) - 2,
                                           pool->type_words[type] - 1U - link_word);
-  memset(node_fields(pool, node), 0, (size_t)field_words * WORD_BYTES);
+  clear_words(node_fields(pool, node), field_words);
   node_start(pool, node, tag_of(type, subtype), attributes);
   return node;
 }

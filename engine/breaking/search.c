@@ -348,7 +348,8 @@ static bool trace_back(Search *search, uint32_t ending) {
   return true;
 }
 
-SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass settings) {
+FOR_EACH_CPU static SearchResult run_pass(Search *search, const Parameters *parameters,
+                                          SearchPass settings) {
   static const Candidate origin = {0};
   const size_t most_arrivals = search->candidates.count + 2;
   if (!ARRAY_RESERVE(&search->arrivals, most_arrivals) ||
@@ -378,6 +379,10 @@ SearchResult search_breaks(Search *search, const Parameters *parameters, SearchP
   const uint32_t ending = choose_ending(search, progress, parameters->looseness);
   if (search->looseness != parameters->looseness && !settings.is_final) return SEARCH_FAILED;
   return trace_back(search, ending) ? SEARCH_FOUND : SEARCH_OUT_OF_MEMORY;
+}
+
+SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass settings) {
+  return run_pass(search, parameters, settings);
 }
 
 size_t search_bytes(const Search *search) {

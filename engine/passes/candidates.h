@@ -180,7 +180,7 @@ ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
 }
 
 // Returns how many breaks at its end are open to the discardable nodes that may follow.
-NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
+FOR_EACH_CPU NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
   const Engine *const engine = gatherer->engine;
   const Run *const run = run_of(&engine->pool, node);
   const WordStore *const store = run_store(run);

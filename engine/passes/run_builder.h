@@ -69,13 +69,9 @@ ALWAYS_INLINE void make_room(RunWriter *writer) {
 // Needs room. False, with nothing added, for a text that is really several words.
 ALWAYS_INLINE bool add_word_cell(RunWriter *writer, const char *text, size_t length, uint8_t glue) {
   WordStore *const store = writer->store;
-  const WordKey key = word_key(text, length);
-  uint16_t *const slot = word_slot(store, key, text, length);
-  if (UNLIKELY(*slot == NO_WORD)) {
-    *slot = add_word(writer->builder->engine, store, key, text, length);
-    if (*slot == NO_WORD) return false;
-  }
-  *writer->next++ = (Cell){*slot, 0, glue, store->words.items[*slot].flags & WORD_IRREGULAR};
+  const uint32_t number = find_word(writer->builder->engine, store, text, length);
+  if (number == NO_WORD) return false;
+  *writer->next++ = (Cell){number, 0, glue, store->words.items[number].flags & WORD_IRREGULAR};
   writer->builder->engine->workspace->word_lookups++;
   return true;
 }
@@ -169,7 +165,8 @@ NEVER_INLINE const char *add_item(RunWriter *writer, const char *at, const char 
   return at;
 }
 
-NEVER_INLINE void add_japanese_text(RunWriter *shared, const char *at, const char *end) {
+FOR_EACH_CPU NEVER_INLINE void add_japanese_text(RunWriter *shared, const char *at,
+                                                 const char *end) {
   Font *const font = font_set_japanese(shared->builder->engine->fonts);
   while (at < end) {
     RunWriter writer = *shared; // a copy can stay in registers
@@ -190,13 +187,6 @@ NEVER_INLINE void add_items(RunWriter *writer, const char *at, const char *end) 
   while (at < end) at = add_item(writer, at, end);
 }
 
-// The baseline of x86-64 has no instruction for this, and the compiler would call a function.
-ALWAYS_INLINE uint32_t count_bits(uint64_t bits) {
-  bits -= bits >> 1 & UINT64_MAX / 3;
-  bits = (bits & UINT64_MAX / 5) + (bits >> 2 & UINT64_MAX / 5);
-  return (uint32_t)(((bits + (bits >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
-}
-
 // A bit for each space among the next SCAN_BYTES.
 ALWAYS_INLINE uint64_t find_spaces(const char *at) {
   uint64_t spaces = 0;
@@ -209,7 +199,7 @@ ALWAYS_INLINE uint64_t find_spaces(const char *at) {
 // Takes the word from `start` to `stop`, and the space there unless `glue` is none.
 NEVER_INLINE void add_token(RunWriter *writer, const char *start, const char *stop, uint8_t glue) {
   if (stop > start) make_room(writer);
-  if (stop > start && add_word_cell(writer, start, (size_t)(stop - start), glue)) return;
+  if (add_word_cell(writer, start, (size_t)(stop - start), glue)) return;
   writer->side = (Side){SIDE_NONE, japanese_rules};
   add_items(writer, start, stop + (glue != JOINT_NONE));
 }
@@ -221,9 +211,10 @@ ALWAYS_INLINE size_t find_word_starts(const char *text, size_t offset, size_t le
   enum { USUAL_SPACES = 16 };
   const uint32_t *const first = starts;
   for (size_t block = 0; block < SCAN_BLOCKS && offset < length; block++, offset += SCAN_BYTES) {
+    __builtin_prefetch(text + offset + (size_t)SCAN_BLOCKS * SCAN_BYTES);
     uint64_t spaces = find_spaces(text + offset);
     if (length - offset < SCAN_BYTES) spaces &= (UINT64_C(1) << (length - offset)) - 1;
-    uint32_t *const end = starts + count_bits(spaces);
+    uint32_t *const end = starts + __builtin_popcountll(spaces);
     do {
 #pragma GCC unroll 16
       for (size_t index = 0; index < USUAL_SPACES; index++, spaces &= spaces - 1)
@@ -234,26 +225,49 @@ ALWAYS_INLINE size_t find_word_starts(const char *text, size_t offset, size_t le
   return (size_t)(starts - first);
 }
 
-// Takes words, each from one start to the space before the next, while each is at its home in the
-// cache and the run has room. Returns how many it took.
-ALWAYS_INLINE size_t add_cached_words(RunWriter *writer, const char *text, const uint32_t *starts,
+// A word, and the stored word that its first probe of the cache finds.
+typedef struct {
+  WordKey key;
+  const Word *found;
+} Probe;
+
+// Probing for many words at once lets their cache misses overlap. An empty or long word gets a key
+// that nothing matches.
+ALWAYS_INLINE void probe_words(const WordStore *store, const char *text, const uint32_t *starts,
+                               size_t count, Probe *probes) {
+  const Word *const words = store->words.items;
+  for (size_t index = 0; index < count; index++) {
+    const size_t length = starts[index + 1] - 1 - starts[index];
+    const WordKey key = LIKELY(length - 1 < sizeof key)
+                            ? short_word_key(text + starts[index], length)
+                            : (WordKey){0, 1};
+    probes[index] = (Probe){key, &words[store->slots[home_slot(key)]]};
+    __builtin_prefetch(probes[index].found);
+  }
+}
+
+// Takes words with a space after each, and returns how many: all that the run has room for, or up
+// to one that is no single word.
+ALWAYS_INLINE size_t add_spaced_words(RunWriter *writer, const char *text, const uint32_t *starts,
                                       size_t count) {
   Engine *const engine = writer->builder->engine;
-  const WordStore *const store = writer->store;
+  WordStore *const store = writer->store;
   Cell *const cells = writer->next;
   if (!cells) return 0;
-  const Word *const words = store->words.items;
   if (count > (size_t)(writer->limit - cells)) count = (size_t)(writer->limit - cells);
-  const size_t before_group = words_before_group(engine);
-  if (count > before_group) count = before_group;
+  if (count > words_before_group(engine)) count = words_before_group(engine);
+  Probe probes[RUN_CELLS];
+  probe_words(store, text, starts, count, probes);
+  const Word *const words = store->words.items; // a run's worth of new words cannot move them
   size_t index = 0;
   for (; index < count; index++) {
-    const size_t length = starts[index + 1] - 1 - starts[index];
-    if (UNLIKELY(length - 1 >= sizeof(WordKey))) break;
-    const WordKey key = short_word_key(text + starts[index], length);
-    const uint32_t number = store->slots[home_slot(key)];
-    if (UNLIKELY(!keys_equal(words[number].key, key))) break;
-    cells[index] = (Cell){number, 0, JOINT_SPACE, words[number].flags & WORD_IRREGULAR};
+    const Word *word = probes[index].found;
+    if (UNLIKELY(!keys_equal(word->key, probes[index].key))) {
+      word = &words[find_word(engine, store, text + starts[index],
+                              starts[index + 1] - 1 - starts[index])];
+      if (word == words) break;
+    }
+    cells[index] = (Cell){(uint32_t)(word - words), 0, JOINT_SPACE, word->flags & WORD_IRREGULAR};
   }
   writer->next += index;
   engine->workspace->word_lookups += index;
@@ -261,13 +275,13 @@ ALWAYS_INLINE size_t add_cached_words(RunWriter *writer, const char *text, const
   return index;
 }
 
-NEVER_INLINE void add_spaced_text(RunWriter *writer, const char *text, size_t length) {
+FOR_EACH_CPU NEVER_INLINE void add_spaced_text(RunWriter *writer, const char *text, size_t length) {
   uint32_t starts[1 + (SCAN_BLOCKS + 1) * SCAN_BYTES];
   starts[0] = 0;
   for (size_t offset = 0; offset < length; offset += (size_t)SCAN_BLOCKS * SCAN_BYTES) {
     const size_t count = find_word_starts(text, offset, length, starts + 1);
     for (size_t index = 0; index < count; index++) {
-      index += add_cached_words(writer, text, starts + index, count - index);
+      index += add_spaced_words(writer, text, starts + index, count - index);
       if (index < count)
         add_token(writer, text + starts[index], text + starts[index + 1] - 1, JOINT_SPACE);
     }

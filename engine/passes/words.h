@@ -18,11 +18,15 @@ ALWAYS_INLINE void maker_note(WordMaker *maker, const Character *metrics) {
   maker->depth = metrics->depth > maker->depth ? metrics->depth : maker->depth;
 }
 
-ALWAYS_INLINE void maker_add(WordMaker *maker, Piece piece) {
-  PUSH_OR_FAIL(maker->engine, &maker->store->pieces, piece);
+ALWAYS_INLINE void maker_count(WordMaker *maker, Piece piece) {
   maker->width += piece.advance;
   if (piece.code != PIECE_KERN)
     maker_note(maker, engine_character(maker->engine, piece.code & ~PIECE_LIGATURE));
+}
+
+ALWAYS_INLINE void maker_add(WordMaker *maker, Piece piece) {
+  PUSH_OR_FAIL(maker->engine, &maker->store->pieces, piece);
+  maker_count(maker, piece);
 }
 
 ALWAYS_INLINE void maker_add_node(WordMaker *maker, Node node) {
@@ -125,29 +129,58 @@ NEVER_INLINE void set_as_nodes(Engine *engine, WordStore *store, Word *word, con
   list_free(&engine->pool, node_cut_after(&engine->pool, head));
 }
 
-// False, with nothing changed, for a word that needs more than the main font's kerns.
-ALWAYS_INLINE bool set_with_kerns(Engine *engine, WordStore *store, Word *word, const char *text,
-                                  size_t length, WordExtra extra) {
+// For a pair that is not simple: joins `character` with the last piece and returns their ligature,
+// or 0 if the reason is another.
+NEVER_INLINE uint32_t ligate_piece(Engine *engine, const Piece *header, Piece *piece,
+                                   uint32_t character) {
   Font *const font = engine->fonts->fonts[MAIN_FONT];
-  WordMaker maker = {.engine = engine, .store = store};
+  const uint32_t left = code_character(piece->code);
+  if (piece == header || !(font_character(font, character)->flags & CHARACTER_PLAIN)) return 0;
+  const uint32_t ligature = font_ligature(font, left, character);
+  if (piece - 1 > header) {
+    const uint32_t before = code_character(piece[-1].code);
+    piece[-1].advance =
+        font_character(font, before)->width + pair_kern(font_pair(font, before, ligature));
+  }
+  *piece =
+      (Piece){code_of(MAIN_FONT, ligature) | PIECE_LIGATURE, font_character(font, ligature)->width};
+  return ligature;
+}
+
+// False, with nothing changed, for a word that needs more than the main font's pairs.
+ALWAYS_INLINE bool set_without_nodes(Engine *engine, WordStore *store, Word *word, const char *text,
+                                     size_t length, WordExtra extra) {
+  Font *const font = engine->fonts->fonts[MAIN_FONT];
   RESERVE_OR_FAIL(engine, &store->pieces, store->pieces.count + length + 1);
   Piece *const header = &store->pieces.items[store->pieces.count];
   Piece *piece = header;
   *header = (Piece){0};
+  WordMaker maker = {.engine = engine, .store = store};
   PairRow *const pairs = engine->workspace->simple_pairs;
   const Pair *row = pairs[font_character(font, ' ')->slot];
   uint32_t left = ' ';
+  bool has_ligature = false;
   for (const char *const end = text + length; text < end;) {
     const uint32_t character = utf8_next(&text);
     const Character *const metrics = font_character(font, character);
     const Pair pair = simple_pair(engine, row, left, character, metrics->slot);
-    if (UNLIKELY(!pair)) return false;
+    if (UNLIKELY(!pair)) {
+      left = ligate_piece(engine, header, piece, character);
+      if (!left) return false;
+      row = pairs[font_character(font, left)->slot];
+      has_ligature = true;
+      continue;
+    }
     piece->advance += pair_kern(pair);
     *++piece = (Piece){code_of(MAIN_FONT, character), metrics->width};
     maker.width += (scaled_sum)metrics->width + pair_kern(pair);
     maker_note(&maker, metrics);
     left = character;
     row = pairs[metrics->slot];
+  }
+  if (UNLIKELY(has_ligature)) {
+    maker = (WordMaker){.engine = engine, .store = store};
+    for (const Piece *made = header + 1; made <= piece; made++) maker_count(&maker, *made);
   }
   word->header = store->pieces.count & 0x3FFFFFFF;
   store->pieces.count += (size_t)(piece - header) + 1;
@@ -162,23 +195,30 @@ static inline bool has_separator(const char *text, size_t length) {
   return false;
 }
 
-// Adds a word that the cache lacks, and returns its number; NO_WORD if it is really several.
-NEVER_INLINE uint16_t add_word(Engine *engine, WordStore *store, WordKey key, const char *text,
-                               size_t length) {
+// Returns the word's number, and adds it if the cache lacks it. NO_WORD if the text is empty or
+// really several words.
+FOR_EACH_CPU NEVER_INLINE uint32_t find_word(Engine *engine, WordStore *store, const char *text,
+                                             size_t length) {
+  if (UNLIKELY(!length)) return NO_WORD;
+  const WordKey key = word_key(text, length);
+  uint16_t *const slot = word_slot(store, key, text, length);
+  if (*slot) return *slot;
   const bool separate = engine->options.passes == PASSES_SEPARATE;
-  Word word = {.key = key, .flags = separate ? WORD_HYPHENATED : 0};
+  Word *const word = &store->words.items[store->words.count];
+  *word = (Word){.key = key, .flags = separate ? WORD_HYPHENATED : 0};
   const WordExtra extra = {.text = (uint32_t)store->texts.length,
                            .text_length = length > sizeof key ? (uint32_t)length : 0};
   if (separate || shapes_everything(engine) ||
-      !set_with_kerns(engine, store, &word, text, length, extra)) {
+      !set_without_nodes(engine, store, word, text, length, extra)) {
     if (has_separator(text, length)) return NO_WORD;
-    set_as_nodes(engine, store, &word, text, length, extra);
+    set_as_nodes(engine, store, word, text, length, extra);
   }
-  if (extra.text_length) buffer_append(&store->texts, text, length);
-  if (store->texts.failed) pool_out_of_memory(&engine->pool);
-  PUSH_OR_FAIL(engine, &store->words, word);
+  if (UNLIKELY(extra.text_length)) {
+    buffer_append(&store->texts, text, length);
+    if (store->texts.failed) pool_out_of_memory(&engine->pool);
+  }
   engine->counters.word_cache_misses++;
-  return (uint16_t)(store->words.count - 1);
+  return *slot = (uint16_t)store->words.count++;
 }
 
 // Makes a copy of the word's pieces in which the kern at each break stands alone, as that break's

@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+#define RESERVE_LARGE(array, wanted)                                                               \
+  ((array)->capacity = (wanted), ((array)->items = large_allocate(ARRAY_BYTES(array))) != NULL)
+
 static void free_one(WordStore *store) {
   free(store->words.items);
   free(store->pieces.items);
@@ -23,18 +26,15 @@ bool word_store_renew(WordStore **stores) {
       free_one(store);
     }
   }
-  WordStore *const store = calloc(1, sizeof *store);
+  WordStore *const store = large_allocate(sizeof *store);
   if (!store) return false;
+  memset(store, 0, sizeof *store);
   store->older = *stores;
   *stores = store;
   // Reserved whole, as untouched memory is free and moving an array is not.
-  store->words.items = large_allocate(UINT16_MAX * sizeof(Word));
-  store->pieces.items = large_allocate(STORED_PIECES * sizeof(Piece));
-  if (!store->words.items || !store->pieces.items) return false;
-  store->words.capacity = UINT16_MAX;
-  store->pieces.capacity = STORED_PIECES;
-  return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
-         ARRAY_PUSH(&store->extras, (WordExtra){0});
+  return RESERVE_LARGE(&store->words, UINT16_MAX) && RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
+         RESERVE_LARGE(&store->breaks, CACHED_WORDS) && ARRAY_PUSH(&store->words, (Word){0}) &&
+         ARRAY_PUSH(&store->pieces, (Piece){0}) && ARRAY_PUSH(&store->extras, (WordExtra){0});
 }
 
 void word_store_free(WordStore *stores) {

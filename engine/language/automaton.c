@@ -68,6 +68,9 @@ static bool find_alphabet(Automaton *automaton, size_t length, Error *error) {
   const uint8_t *const source = (const uint8_t *)automaton->source;
   bool is_used[ASCII_END] = {[WORD_EDGE] = true};
   automaton->column_count = 1;
+  automaton->columns.items = calloc(ASCII_END, sizeof(uint16_t));
+  if (!automaton->columns.items) return error_out_of_memory(error);
+  automaton->columns.count = automaton->columns.capacity = ASCII_END;
   for (size_t at = 0; at < length;) {
     if (source[at] < ASCII_END) {
       is_used[source[at++]] = true;
@@ -209,7 +212,10 @@ static bool make_root(Automaton *automaton, size_t source_length, Error *error) 
 
 Automaton *automaton_compile(const char *source, Error *error) {
   Automaton *const automaton = calloc(1, sizeof *automaton);
-  if (!automaton) return error_out_of_memory(error), NULL;
+  if (!automaton) {
+    error_out_of_memory(error);
+    return NULL;
+  }
   automaton->source = source;
   const size_t length = strlen(source);
   if (find_alphabet(automaton, length, error) && make_root(automaton, length, error) &&

@@ -15,7 +15,8 @@ static Patterns *compile(Buffer source, Error *error) {
   Patterns *const patterns = source.failed ? NULL : malloc(sizeof *patterns);
   if (!patterns) {
     buffer_free(&source);
-    return error_out_of_memory(error), NULL;
+    error_out_of_memory(error);
+    return NULL;
   }
   *patterns = (Patterns){.source = source,
                          .automaton = automaton_compile(buffer_text(&source), error),

@@ -115,7 +115,7 @@ static bool make_source(Text *text, const Lines *lines, Error *error) {
   if (at == text->bytes && !strchr(at, '\r')) return true;
   char *kept = text->bytes;
   for (; *at; at++)
-    if (*at != '\r' || at[1] != '\n') *kept++ = *at == '\r' ? '\n' : *at;
+    if (*at != '\r' || at[1] != '\n') *kept++ = (char)(*at == '\r' ? '\n' : *at);
   memset(kept, 0, TEXT_PADDING);
   text->length = (size_t)(kept - text->bytes);
   return true;

@@ -47,3 +47,13 @@ printf 'Fine.\n\\undefined\n' >"$work/bad.tex"
 expect_refusal 'bad.tex:2: undefined control sequence \\undefined' typeset "$work/bad.tex"
 printf '\n\n\\directlua{error("oh")}\n' >"$work/bad.tex"
 expect_refusal 'bad.tex:3: .*oh' typeset "$work/bad.tex"
+
+sed '/message{lua-/,$d' "$work/all.tex" >"$work/joined.tex"
+for document in "$work/joined.tex" macros.tex; do
+  for layout in luatex tex luametatex runs; do
+    for passes in separate fused; do
+      "$TSBENCH" typeset --layout $layout --passes $passes --hsize 150pt --dump digest "$document" 2>/dev/null
+    done
+  done | sort -u >"$work/digests"
+  [ "$(wc -l <"$work/digests")" = 1 ] || fail "the layouts and passes disagree on $document"
+done

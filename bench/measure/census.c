@@ -14,12 +14,13 @@ typedef struct {
   Phase phase;
 } Taker;
 
+// Updates the totals, and returns those that the ledger keeps.
 static const uint64_t *read_counters(const Taker *taker) {
   Counters counters;
   engine_counters(taker->typesetter->engine, &counters);
 #define COPY_COUNTER(member) taker->census->totals[COUNTER_##member] = counters.member;
   COUNTERS(COPY_COUNTER)
-  return taker->census->totals;
+  return taker->census->totals + FIRST_PAGE_COUNTER;
 }
 
 static size_t memory_bytes(const Typesetter *typesetter) {
@@ -83,7 +84,9 @@ static void end(void *context, const Typesetter *typesetter) {
 }
 
 bool census_take(Census *census, Trial trial, Error *error) {
-  *census = (Census){.counters.width = COUNTER_COUNT};
+  const size_t end_counter =
+      trial.job->text.format == FORMAT_TEX ? (size_t)COUNTER_COUNT : FIRST_MACRO_COUNTER;
+  *census = (Census){.counters.width = end_counter - FIRST_PAGE_COUNTER};
   Taker taker = {.census = census, .phase = PHASE_BUILD};
   trial.marks = (Marks){&taker, mark_phase, mark_paragraph, mark_page};
   trial.output = (Output){.context = &taker, .page = receive_page, .census = true};

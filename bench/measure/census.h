@@ -9,6 +9,9 @@
 typedef enum { COUNTERS(AS_COUNTER_ID) COUNTER_COUNT } CounterId;
 extern const char *const counter_names[COUNTER_COUNT];
 
+// Lua's counters are kept for each page, and for TeX input the macro processor's, which follow.
+enum { FIRST_PAGE_COUNTER = COUNTER_lua_callbacks, FIRST_MACRO_COUNTER = COUNTER_expansions };
+
 typedef struct {
   uint64_t lines, glyphs, nodes, node_bytes;
   size_t paragraphs_done; // when the page was
@@ -18,7 +21,7 @@ typedef struct {
   uint64_t digest;
   uint64_t ns; // the census's own work included
   ARRAY(PageCensus) pages;
-  Ledger counters; // by CounterId
+  Ledger counters; // from FIRST_PAGE_COUNTER on
   uint64_t totals[COUNTER_COUNT];
   json_t *lua_calls; // by name; NULL without Lua
   size_t peak_bytes;

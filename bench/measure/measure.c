@@ -168,18 +168,11 @@ static bool describe(const Measurement *measurement, json_t *result, Error *erro
   const size_t text = json_array_size(json_object_get(result, "texts"));
   const double mark_ns = phase_mark_ns();
   bool done = json_append_at(result, "texts", describe_text(measurement));
-  for (size_t index = 0; index < measurement->configs->count && done; index++)
+  for (size_t index = 0; index < measurement->configs->count && done; index++) {
     done = json_append_at(result, "runs", describe_run(measurement, index, text, mark_ns));
+    subject_free(&measurement->subjects[index]); // the next run's JSON can use its memory
+  }
   return done || error_out_of_memory(error);
-}
-
-static void subject_free(Subject *subject) {
-  buffer_free(&subject->label);
-  census_free(&subject->census);
-  phase_timer_free(&subject->timer);
-  free(subject->setup_ns.items);
-  free(subject->finish_ns.items);
-  ledger_free(&subject->cache.pages);
 }
 
 static bool measure(Measurement *measurement, json_t *result, Error *error) {

@@ -66,6 +66,8 @@ bool phase_timer_run(void *context, double *ns, Error *error) {
   trial.marks = (Marks){&watch, mark_phase, mark_paragraph, mark_page};
   trial.begin = begin;
   trial.end = end;
+  // Growing it would fall within the timed region.
+  watch.pages.failed = !ARRAY_RESERVE(&watch.pages.pages, timer->pages.pages.count);
   const bool done = trial_run(&trial, error);
   const bool has_memory = !watch.pages.failed;
   keep_least(&timer->pages, &watch.pages);

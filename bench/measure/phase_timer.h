@@ -8,9 +8,9 @@ extern const char *const phase_names[PHASE_COUNT];
 
 // Zeroed but for its trial, it is ready.
 typedef struct {
-  Trial trial;                   // names the job, the configuration and the text
-  Ledger pages;                  // the least that each page has spent in each phase
-  uint64_t clock_reads;          // in one run
+  Trial trial;          // names the job, the configuration and the text
+  Ledger pages;         // the least that each page has spent in each phase
+  uint64_t clock_reads; // in one run
 } PhaseTimer;
 
 // A Variant's `run`.

@@ -161,7 +161,7 @@ static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size
   for (size_t key = 0; key < COUNT_OF(keys); key++) put_member(row, figures, keys[key]);
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)
     put_figure(row, phase_names[phase], "_ns", phase_ns(figures, phase));
-  for (CounterId id = page ? COUNTER_lua_callbacks : 0; id < COUNTER_COUNT; id++)
+  for (size_t id = page ? FIRST_PAGE_COUNTER : 0; id < COUNTER_COUNT; id++)
     put_member(row, page ? figures : json_object_get(run, "counters"), counter_names[id]);
   put_text(row, "cache_source", json_text_at(run, "cache_source"));
   for (Event event = 0; event < EVENT_COUNT; event++)

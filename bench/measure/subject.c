@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 static void set_figure(json_t *object, const char *key, double value) {
   json_object_set_new(object, key, json_figure(value));
@@ -22,11 +23,10 @@ static json_t *page_json(const Subject *subject, size_t page, const double phase
   for (Phase phase = 0; phase < PHASE_COUNT; phase++) ns += round(phase_ns[phase]);
   set_figure(object, "ns", ns);
   set_contents(object, subject->census.pages.items[page]);
-  const bool has_macros = subject->trial.job->text.format == FORMAT_TEX;
-  const uint64_t *const counters = ledger_row(&subject->census.counters, page);
-  for (CounterId id = COUNTER_lua_callbacks;
-       id <= (has_macros ? COUNTER_restores : COUNTER_lua_calls); id++)
-    set_figure(object, counter_names[id], (double)counters[id]);
+  const Ledger *const counters = &subject->census.counters;
+  for (size_t meter = 0; meter < counters->width; meter++)
+    set_figure(object, counter_names[FIRST_PAGE_COUNTER + meter],
+               (double)ledger_row(counters, page)[meter]);
   const CacheFigures *const cache = &subject->cache;
   for (Event event = 0; event < EVENT_COUNT; event++)
     set_figure(object, event_names[event],
@@ -111,4 +111,14 @@ void subject_describe(const Subject *subject, double ns, bool with_pages, json_t
   describe_census(&subject->census, run);
   describe_cache(&subject->cache, run);
   if (with_pages) json_object_set_new(run, "pages", pages_json(subject, phase_ns));
+}
+
+void subject_free(Subject *subject) {
+  buffer_free(&subject->label);
+  census_free(&subject->census);
+  phase_timer_free(&subject->timer);
+  free(subject->setup_ns.items);
+  free(subject->finish_ns.items);
+  ledger_free(&subject->cache.pages);
+  *subject = (Subject){0};
 }

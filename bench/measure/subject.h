@@ -23,3 +23,4 @@ typedef struct {
 
 // Sets what a member of "runs" says of a subject that took `ns` in all.
 void subject_describe(const Subject *subject, double ns, bool with_pages, json_t *run);
+void subject_free(Subject *subject);

@@ -83,6 +83,13 @@ static void present_speeds(const RunGroup *group, Document *document) {
   }
 }
 
+static void present_marks(const json_t *marks, Document *document) {
+  const Estimate measured = ratio_from_json(json_object_get(marks, "measured"));
+  const bool is_resolved = ratio_is_tight(measured) && measured.value > 1;
+  const double overhead = is_resolved ? measured.value - 1 : json_figure_at(marks, "overhead");
+  table_figure(document, overhead, "%s%.1f%%", is_resolved ? "" : "~", 100 * overhead);
+}
+
 static void present_phases(const RunGroup *group, Document *document) {
   document_table(document, FOR_READING, "Time by phase, in µs for a mean page");
   table_column(document, COLUMN_TEXT, "%s", "");
@@ -101,8 +108,7 @@ static void present_phases(const RunGroup *group, Document *document) {
       if (is_shown[phase])
         table_number(document, figure_within(run, "phases", phase_names[phase]) / unit, 1);
     table_number(document, json_figure_at(run, "ns") / unit, 1);
-    const double overhead = figure_within(run, "marks", "overhead");
-    table_figure(document, overhead, "%.1f%%", 100 * overhead);
+    present_marks(json_object_get(run, "marks"), document);
   }
 }
 

@@ -45,8 +45,9 @@ const Knob knobs[KNOB_COUNT] = {
                   CHOICES("incremental", "generational", "off")},
                  "gc"},
     [KNOB_SHAPER] = {{"shaper", VALUE_CHOICE, NULL, "auto: HarfBuzz where pair tables fall short",
-                      CHOICES("auto", "builtin", "harfbuzz")},
-                     "shaper"},
+                      CHOICES("auto", "builtin", "harfbuzz", "plugin")},
+                     "shaper",
+                     .last_is_apart = true},
     [KNOB_SHAPER_CACHE] = {{"shaper-cache", VALUE_CHOICE, NULL, "remember what HarfBuzz has shaped",
                             CHOICES("on", "off")},
                            "shaper_cache"},
@@ -94,7 +95,7 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
   return (EngineOptions){
       .storage = config_storage(config),
       .passes = values[KNOB_PASSES],
-      .shaper = values[KNOB_SHAPER],
+      .shaper = values[KNOB_SHAPER] == SHAPER_PLUGIN ? SHAPER_BUILTIN : values[KNOB_SHAPER],
       .no_shaper_cache = values[KNOB_SHAPER_CACHE] == SHAPER_CACHE_OFF,
       .attributes = values[KNOB_ATTRIBUTES],
       .attribute_changes = values[KNOB_ATTRIBUTE_CHANGES],
@@ -160,7 +161,8 @@ void config_label(const Config *config, const ConfigList *among, Buffer *label) 
       if (!by_value) buffer_format(label, "%s=", knob->option.name);
       append_value(config, id, label);
     }
-  if (config->plugins) buffer_append_text(label, " +plugin");
+  if (config->plugins && config->values[KNOB_SHAPER] != SHAPER_PLUGIN)
+    buffer_append_text(label, " +plugin");
 }
 
 void config_add_words(const Config *config, WordList *words) {

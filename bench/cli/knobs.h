@@ -27,6 +27,7 @@ typedef enum {
   KNOB_COUNT
 } KnobId;
 
+enum { SHAPER_PLUGIN = SHAPER_HARFBUZZ + 1 }; // the built-in one, under a plugin that shapes
 enum { SHAPER_CACHE_ON, SHAPER_CACHE_OFF };
 enum { BACKEND_NONE, BACKEND_PDF };
 
@@ -35,6 +36,7 @@ typedef struct {
   const char *key;        // in JSON
   bool is_named_by_value; // a label says "fused", not "passes=fused"
   bool zero_is_inherited; // 0 stands for the layout's or the storage's own value
+  bool last_is_apart;     // `all` leaves out the last choice
 } Knob;
 
 extern const Knob knobs[KNOB_COUNT];

@@ -26,6 +26,12 @@ static bool list_standard(const Job *job, ConfigList *configs) {
   return ARRAY_PUSH(configs, config_default()) && ARRAY_PUSH(configs, with_lua);
 }
 
+static bool lists_plugin_as_shaper(const KnobValues *shapers) {
+  for (size_t index = 0; index < shapers->count; index++)
+    if (shapers->items[index] == SHAPER_PLUGIN) return true;
+  return false;
+}
+
 bool comparison_list(const Job *job, ConfigList *configs, Error *error) {
   const Arguments *const arguments = job->arguments;
   if (!arguments_have_knobs(arguments))
@@ -44,6 +50,8 @@ bool comparison_list(const Job *job, ConfigList *configs, Error *error) {
       config.values[knob] = list->items[rest % list->count];
       rest /= list->count;
     }
+    if (lists_plugin_as_shaper(&arguments->knob_lists[KNOB_SHAPER]))
+      config.plugins &= config.values[KNOB_SHAPER] == SHAPER_PLUGIN;
     if (!ARRAY_PUSH(configs, config)) return error_out_of_memory(error);
   }
   return true;

@@ -131,6 +131,8 @@ EngineOptions job_engine_options(const Job *job, const Config *config) {
 
 bool job_check_config(const Job *job, const Config *config, Error *error) {
   const EngineOptions options = job_engine_options(job, config);
+  if (config->values[KNOB_SHAPER] == SHAPER_PLUGIN && !config->plugins)
+    return error_set(error, "--shaper plugin needs a --plugin that shapes");
   if (options.passes == PASSES_FUSED && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
     return error_set(error, "fused passes cannot be replaced by callbacks");
   return storage_check(&options.storage, error) && token_options_check(&options.tokens, error);
@@ -140,7 +142,7 @@ Config job_quickest_config(const Job *job, const Config *like) {
   Config config = config_default();
   config.values[KNOB_LAYOUT] = LAYOUT_ID_runs;
   config.values[KNOB_PASSES] = PASSES_FUSED;
-  config.values[KNOB_SHAPER] = like->values[KNOB_SHAPER];
+  config.values[KNOB_SHAPER] = job_engine_options(job, like).shaper;
   // TeX input may lean on Lua, and on a plugin.
   return job->text.format == FORMAT_TEX ? *like : config;
 }

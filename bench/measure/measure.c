@@ -10,6 +10,9 @@
 
 // Runs with marks give shares, which settle sooner than ratios do.
 enum { MARKED_PERIOD = 3 };
+// A shorter run is rehearsed each time, or it would measure what its predecessor left in the
+// caches.
+enum { SHORT_RUN_NS = 2000000 };
 
 typedef struct {
   const Job *job;
@@ -87,6 +90,7 @@ static bool take_censuses(Measurement *measurement, Error *error) {
 static bool run_without_marks(void *context, double *ns, Error *error) {
   Subject *const subject = context;
   Trial trial = subject->trial;
+  if (subject->census.ns < SHORT_RUN_NS && !trial_run(&trial, error)) return false;
   if (!trial_run(&trial, error)) return false;
   *ns = (double)trial.ns;
   return (ARRAY_PUSH(&subject->setup_ns, (double)trial.setup_ns) &&
@@ -98,15 +102,18 @@ static bool time_subjects(Measurement *measurement, Error *error) {
   const size_t count = measurement->configs->count;
   const size_t *const baselines = measurement->options->baselines;
   Variant *const variants = measurement->rounds.variants;
+  RoundPlan plan = measurement->options->plan;
+  plan.is_warm = true;
+  // It takes two marked runs to tell a dear page from a disturbed one.
+  const uint32_t period =
+      plan.fixed_rounds && plan.fixed_rounds <= MARKED_PERIOD ? 1 : MARKED_PERIOD;
   for (size_t index = 0; index < count; index++) {
     Subject *const subject = &measurement->subjects[index];
     variants[index] =
         (Variant){subject, run_without_marks, .baseline = baselines ? baselines[index] : 0};
-    variants[count + index] = (Variant){&subject->timer, phase_timer_run, .period = MARKED_PERIOD};
+    variants[count + index] = (Variant){&subject->timer, phase_timer_run, .period = period};
   }
   measurement->rounds.variant_count = 2 * count;
-  RoundPlan plan = measurement->options->plan;
-  plan.is_warm = true;
   const bool done = rounds_run(&measurement->rounds, &plan, error);
   for (size_t index = 0; index < count; index++) variants[index].baseline = 0;
   return done;

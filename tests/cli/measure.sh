@@ -55,6 +55,10 @@ expect_status 0 "$TSBENCH" --plugin "$work/talker.lua" --rounds 3 --cache off --
 expect_json '[.runs[].config.plugins] == [false, true] and (.runs[1].rounds_ns | length) == 3'
 [ "$(grep -c hello "$work/err")" = 1 ] || fail "the plugin's message: $(cat "$work/err")"
 
+quickly --shaper builtin,plugin --plugin "$work/talker.lua" "$english"
+expect_json '[.runs[].config.plugins] == [false, true]'
+expect_refusal 'needs a --plugin' --shaper plugin "$english"
+
 # Pages that should agree and do not: this text gets wider each time that it is read.
 printf '\\directlua{local f = io.open("%s", "a") f:write("x") tex.hsize = f:seek("end") * 2000000 f:close()}\n%s\n\\bye\n' \
   "$work/tally" "$(head -1 "$english")" >"$work/shifty.tex"
@@ -78,5 +82,5 @@ tally:write("x")
 if tally:seek("end") == 9 then io.popen("kill -INT \$PPID"):close() end
 tally:close()
 END
-expect_status 0 "$TSBENCH" --plugin "$work/impatient.lua" --shell-escape --rounds 500 --json - mixed.txt
+expect_status 0 "$TSBENCH" --plugin "$work/impatient.lua" --shell-escape --rounds 500 --json - english.txt
 expect_json '.texts[0] | .interrupted and .rounds >= 4 and .rounds < 9'

@@ -27,16 +27,24 @@ static int api_internal_expand_in_tex(Api api) {
   return done;
 }
 
-// (text, what): where it first occurs, from 1. Far quicker than string.find in a long text.
-static int api_internal_find_text(Api api) {
+// (an ls-R file's text, a file's name): the folders that it lists the name in, such as "./tex".
+static int api_internal_listed_folders(Api api) {
+  lua_State *const lua = api.lua;
   size_t length = 0;
-  size_t wanted_length = 0;
-  const char *const text = luaL_checklstring(api.lua, 1, &length);
-  const char *const wanted = luaL_checklstring(api.lua, 2, &wanted_length);
-  const size_t start = (size_t)luaL_optinteger(api.lua, 3, 1) - 1;
-  const char *const found =
-      start <= length ? memmem(text + start, length - start, wanted, wanted_length) : NULL;
-  return found ? api_return_integer(api, found - text + 1) : api_return_nil(api);
+  const char *const text = luaL_checklstring(lua, 1, &length);
+  const char *const line = lua_pushfstring(lua, "\n%s\n", luaL_checkstring(lua, 2));
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  for (const char *at = text; (at = memmem(at, length - (size_t)(at - text), line, strlen(line)));
+       at++) {
+    const char *heading_end = at;
+    while (heading_end > text && !(heading_end[0] == ':' && heading_end[1] == '\n')) heading_end--;
+    const char *heading = heading_end;
+    while (heading > text && heading[-1] != '\n') heading--;
+    lua_pushlstring(lua, heading, (size_t)(heading_end - heading));
+    lua_rawseti(lua, -2, ++count);
+  }
+  return 1;
 }
 
 static int api_os_gettimeofday(Api api) {
@@ -75,7 +83,7 @@ static int api_lua_newtable(Api api) {
 
 // clang-format off
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
-  IN(internal, fail) IN(internal, expand_in_tex) IN(internal, find_text) IN(os, gettimeofday)      \
+  IN(internal, fail) IN(internal, expand_in_tex) IN(internal, listed_folders) IN(os, gettimeofday)      \
   IN(os, sleep) IN(internal, environment) IN(lua, newtable)
 // clang-format on
 DEFINE_LIBRARY(system, FUNCTIONS)

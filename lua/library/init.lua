@@ -37,6 +37,7 @@ local function lazy(name, file)
 end
 
 print = internal.print -- luacheck: ignore
+internal.unicode, _G.unicode = unicode, nil -- its C functions belong in unicode.utf8
 tsbench.version = internal.version
 
 local bulk = _G.bulk

@@ -1,7 +1,7 @@
 -- The `kpse` library. TeX's kpsewhich is asked for a search path once, and the search is done here.
 local internal, kpse = ...
 
-local find_text, isfile, isdir = internal.find_text, lfs.isfile, lfs.isdir
+local isfile, isdir = lfs.isfile, lfs.isdir
 
 -- A format's variable, and the endings that are tried for a name without them.
 local FORMATS = {
@@ -97,16 +97,9 @@ end)
 -- The paths of the files of one name in a tree's database.
 local listed = remembered(function(root_and_name)
   local root, name = root_and_name:match("^(.*)/(.*)$")
-  local text, paths = database_of(root), {}
-  local at = find_text(text, "\n" .. name .. "\n")
-  while at do
-    local from, folder = at, nil
-    while not folder and from > 1 do
-      from = math.max(from - 4096, 1)
-      folder = text:sub(from, at):match(".*\n%./([^\n]*):\n")
-    end
-    paths[#paths + 1] = root .. "/" .. (folder and folder .. "/" or "") .. name
-    at = find_text(text, "\n" .. name .. "\n", at + 1)
+  local paths = internal.listed_folders(database_of(root), name)
+  for index, folder in ipairs(paths) do
+    paths[index] = root .. folder:gsub("^%.", ""):gsub("/$", "") .. "/" .. name
   end
   return paths
 end)

@@ -73,9 +73,10 @@ end)
 
 family("lccode", function(character) return internal.lccode(character) end, internal.lccode)
 
-local upper = {}
+local wide, upper = internal.unicode, {}
+local function upper_case(character) return wide.byte(wide.upper(wide.char(character))) end
 family("uccode", function(character)
-  return upper[character] or internal.lccode(character) > 0 and internal.upper_case(character) or 0
+  return upper[character] or internal.lccode(character) > 0 and upper_case(character) or 0
 end, function(character, code) upper[character] = code end)
 
 family("sfcode", function() return 1000 end, function(_, factor)
@@ -86,7 +87,7 @@ local CATCODES = { ["\\"] = 0, ["{"] = 1, ["}"] = 2, ["$"] = 3, ["&"] = 4, ["\r"
   ["^"] = 7, ["_"] = 8, [" "] = 10, ["\t"] = 10, ["~"] = 13, ["%"] = 14 }
 family("catcode", function(first, second)
   local character = second or first
-  return CATCODES[utf8.char(character)] or internal.category(character):find("^[LM]") and 11 or 12
+  return CATCODES[utf8.char(character)] or wide.find(wide.char(character), "%a") and 11 or 12
 end, internal.unsupported("tex.setcatcode"))
 
 local refused = {}

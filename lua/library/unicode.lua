@@ -1,59 +1,63 @@
--- The `unicode` library: string functions for UTF-8. As in LuaTeX, `len`, `sub` and `byte` count
--- characters, while the positions that `find` and its kin take and give are in bytes.
+-- The `unicode` library: lua/api/unicode.c's functions, and those that are made of them.
 local internal, unicode = ...
 
-local CHARACTER = "[\0-\127\192-\255][\128-\191]*"
-local codepoint, utf8_char, utf8_len, offset = utf8.codepoint, utf8.char, utf8.len, utf8.offset
-local library = { char = utf8_char, dump = string.dump, format = string.format, rep = string.rep }
-
-function library.len(text)
-  return utf8_len(text) or select(2, string.gsub(text, "[^\128-\191]", ""))
-end
-
-function library.sub(text, first, last)
-  local length = library.len(text)
-  last = last or -1
-  first = math.max(first < 0 and length + first + 1 or first, 1)
-  last = math.min(last < 0 and length + last + 1 or last, length)
-  if first > last then return "" end
-  return string.sub(text, offset(text, first), offset(text, last + 1) - 1)
-end
-
-function library.byte(text, first, last)
-  local part = library.sub(text, first or 1, last or first or 1)
-  if utf8_len(part) then return codepoint(part, 1, -1) end
-  return part:byte(1, -1)
-end
+local library = internal.unicode
+local find, sub = library.find, string.sub
+library.dump, library.format, library.rep = string.dump, string.format, string.rep
 
 function library.reverse(text)
-  return (string.gsub(text, CHARACTER, string.reverse):reverse())
+  return (string.gsub(text, utf8.charpattern, string.reverse):reverse())
 end
 
-for name, convert in pairs({ lower = internal.lower_case, upper = internal.upper_case }) do
-  local converted = setmetatable({}, {
-    __index = function(known, character)
-      known[character] = utf8_len(character) == 1 and utf8_char(convert(codepoint(character)))
-      return known[character]
-    end,
-  })
-  library[name] = function(text)
-    return (string.gsub(string[name](text), "[\192-\255][\128-\191]*", converted))
-  end
-end
-
--- Text and patterns in ASCII, which most are, need only Lua's own matcher.
-local matcher
-for _, name in ipairs({ "find", "match", "gmatch", "gsub" }) do
-  local plain, find = string[name], string.find
-  library[name] = function(text, pattern, ...)
-    if not find(text, "[\128-\255]") and not find(pattern, "[\128-\255]") and not find(pattern, "%%[pP]") then
-      return plain(text, pattern, ...)
+-- Iterates over the matches: their first and last bytes, then the captures or the whole match.
+local function matches(text, pattern)
+  local at = 1
+  local function advance(first, last, ...)
+    if not first then
+      at = math.huge
+      return nil
     end
-    matcher = matcher or internal.run("patterns")
-    return matcher[name](tostring(text), tostring(pattern), ...)
+    at = last >= first and last + 1 or string.find(text, "[^\128-\191]", first + 1) or first + 1
+    if ... == nil then return first, last, sub(text, first, last) end
+    return first, last, ...
   end
+  return function()
+    if at <= #text + 1 then return advance(find(text, pattern, at)) end
+  end
+end
+
+function library.gmatch(text, pattern)
+  local next_match = matches(tostring(text), (string.gsub(pattern, "^%^", "%%^")))
+  local function captures(_, _, ...) return ... end
+  return function() return captures(next_match()) end
 end
 library.gfind = library.gmatch
+
+local function replacement_of(replacement, whole, ...)
+  if type(replacement) == "function" then return replacement(...) end
+  if type(replacement) == "table" then return replacement[...] end
+  local captures = { [0] = whole, ... }
+  return (string.gsub(replacement, "%%(.)", function(mark)
+    if not mark:find("%d") then return mark end
+    return captures[tonumber(mark)] or internal.fail("invalid capture index in replacement string")
+  end))
+end
+
+function library.gsub(text, pattern, replacement, limit)
+  text = tostring(text)
+  local parts, done, count = {}, 0, 0
+  local function replace(first, last, ...)
+    if not first then return false end
+    local whole = sub(text, first, last)
+    parts[#parts + 1] = sub(text, done + 1, first - 1)
+    parts[#parts + 1] = replacement_of(replacement, whole, ...) or whole
+    done, count = last, count + 1
+    return sub(pattern, 1, 1) ~= "^"
+  end
+  local next_match = matches(text, pattern)
+  repeat until count >= (limit or math.huge) or not replace(next_match())
+  return table.concat(parts) .. sub(text, done + 1), count
+end
 
 unicode.utf8, unicode.ascii = library, string
 for _, name in ipairs({ "latin1", "grapheme" }) do

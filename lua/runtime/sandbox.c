@@ -121,14 +121,6 @@ static int guard_resume(lua_State *lua) {
   return results;
 }
 
-// Lua 5.3 stops where Unicode does.
-static int guard_utf8_char(lua_State *lua) {
-  for (int index = lua_gettop(lua); index > 0; index--)
-    luaL_argcheck(lua, (lua_Unsigned)luaL_checkinteger(lua, index) <= 0x10FFFF, index,
-                  "value out of range");
-  return call_original(lua);
-}
-
 static const struct {
   const char *library, *name;
   lua_CFunction guard;
@@ -155,7 +147,6 @@ static const struct {
     {"os", "setlocale", guard_setlocale},
     {"package", "loadlib", forbid},
     {"string", "dump", guard_dump},
-    {"utf8", "char", guard_utf8_char},
 };
 
 void sandbox_open(lua_State *lua) {

@@ -7,6 +7,7 @@
 
 void soundness_start(Script *script) {
   const Pool *const pool = &script->engine->pool;
+  script->met_unfit_disc = false;
   if (++script->check && pool->high_water <= script->visit_capacity) return;
   const size_t capacity = 2 * (size_t)pool->high_water;
   free(script->visits);
@@ -24,41 +25,63 @@ static noreturn void refuse(const Script *script, Node node) {
   pool_fail(pool, "corrupt node list: a node is linked twice, or the list is a cycle");
 }
 
-static Node check_list(Script *script, Node list, Node end, CheckDepth depth, uint32_t nesting);
+// How one list is checked.
+typedef struct {
+  CheckDepth depth;
+  uint16_t nesting;
+  bool is_in_disc;
+} Walk;
 
-static void check_sublists(Script *script, Node node, CheckDepth depth, uint32_t nesting) {
+static Node check_list(Script *script, Node list, Node end, Walk walk);
+
+ALWAYS_INLINE bool suits_disc(NodeType type) {
+  return type == NODE_GLYPH || type == NODE_KERN || type <= NODE_RULE;
+}
+
+NEVER_INLINE void check_sublists(Script *script, Node node, Walk walk) {
   const Pool *const pool = &script->engine->pool;
   const NodeType type = node_type(pool, node);
-  if (depth == CHECK_TOP && !nesting && type <= NODE_VLIST) return;
+  if (type_is_attribute(type)) refuse(script, node);
+  if (walk.depth == CHECK_TOP && !walk.nesting && type <= NODE_VLIST) return;
+  const Walk inner = {walk.depth, (uint16_t)(walk.nesting + 1), type == NODE_DISC};
   Node *links[MAX_SUBLISTS];
   const uint32_t count = node_sublists(pool, node, links);
   for (uint32_t index = 0; index < count; index++)
-    if (*links[index]) check_list(script, *links[index], NO_NODE, depth, nesting + 1);
+    if (*links[index]) check_list(script, *links[index], NO_NODE, inner);
   if (type == NODE_GLUE && *links[0] && node_type(pool, *links[0]) > NODE_RULE)
     pool_fail(pool, "corrupt node list: a leader is neither a box nor a rule");
 }
 
-static Node check_list(Script *script, Node list, Node end, CheckDepth depth, uint32_t nesting) {
-  Pool *const pool = &script->engine->pool;
-  if (nesting >= MAX_NESTING) pool_fail(pool, "lists are nested more than %d deep", MAX_NESTING);
+// Most nodes own no list, and are done with here.
+static Node check_list(Script *script, Node list, Node end, Walk walk) {
+  const Pool *const pool = &script->engine->pool;
+  if (walk.nesting >= MAX_NESTING)
+    pool_fail(pool, "lists are nested more than %d deep", MAX_NESTING);
+  const bool *const live = pool->live;
   uint16_t *const visits = script->visits;
   const uint16_t check = script->check;
-  const bool relinks = depth == CHECK_AND_RELINK && pool_has_back_links(pool);
+  const bool relinks = walk.depth == CHECK_AND_RELINK && pool_has_back_links(pool);
   Node last = NO_NODE;
-  for (Node node = list; node && node != end; last = node, node = node_next(pool, node)) {
-    if (UNLIKELY(!pool->live[node] || visits[node] == check)) refuse(script, node);
+  for (Node node = list; node && node != end;) {
+    if (UNLIKELY(!live[node] || visits[node] == check)) refuse(script, node);
+    const Node next = node_next(pool, node);
+    LinkWord *const links = node_link_word(pool, node);
+    const NodeType type = node_type(pool, node);
+    const bool may_own = type == NODE_GLYPH  ? glyph_components(pool, node) != NO_NODE
+                         : type == NODE_GLUE ? glue_of(pool, node)->leader != NO_NODE
+                                             : type != NODE_KERN && type != NODE_PENALTY;
     visits[node] = check;
-    if (!node_is_glyph(pool, node) || glyph_components(pool, node)) {
-      if (UNLIKELY(type_is_attribute(node_type(pool, node)))) refuse(script, node);
-      check_sublists(script, node, depth, nesting);
-    }
-    if (relinks) node_link_word(pool, node)->prev = last;
+    if (UNLIKELY(may_own)) check_sublists(script, node, walk);
+    if (UNLIKELY(walk.is_in_disc) && !suits_disc(type)) script->met_unfit_disc = true;
+    if (relinks) links->prev = last;
+    last = node;
+    node = next;
   }
   return last;
 }
 
 Node soundness_check(Script *script, Node list, Node end, CheckDepth depth) {
-  return check_list(script, list, end, depth, 0);
+  return check_list(script, list, end, (Walk){.depth = depth});
 }
 
 static Node check_held_list(Script *script, Node head, CheckDepth depth) {
@@ -90,13 +113,9 @@ void soundness_check_engine(Script *script) {
 
 void soundness_check_discs(const Script *script, Node list) {
   const Pool *const pool = &script->engine->pool;
-  for (Node disc = list; disc; disc = node_next(pool, disc)) {
-    if (node_type(pool, disc) != NODE_DISC) continue;
-    for (DiscPart part = 0; part < DISC_PARTS; part++)
-      for (Node node = disc_list(pool, disc, part); node; node = node_next(pool, node)) {
-        const NodeType type = node_type(pool, node);
-        if (type != NODE_GLYPH && type != NODE_KERN && type > NODE_RULE)
+  for (Node disc = list; script->met_unfit_disc && disc; disc = node_next(pool, disc))
+    for (DiscPart part = 0; node_type(pool, disc) == NODE_DISC && part < DISC_PARTS; part++)
+      for (Node node = disc_list(pool, disc, part); node; node = node_next(pool, node))
+        if (!suits_disc(node_type(pool, node)))
           pool_fail(pool, "a discretionary may hold only glyphs, kerns, boxes and rules");
-      }
-  }
 }

@@ -15,5 +15,5 @@ void soundness_start(Script *script);
 Node soundness_check(Script *script, Node list, Node end, CheckDepth depth);
 // Checks the lists that the engine holds, and finds their tails again.
 void soundness_check_engine(Script *script);
-// For a sound list that is to be broken into lines.
+// For a list that has just been checked, and is to be broken into lines.
 void soundness_check_discs(const Script *script, Node list);

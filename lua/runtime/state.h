@@ -74,6 +74,7 @@ struct Script {
   uint16_t *visits; // by node: the last check for soundness that met it
   size_t visit_capacity;
   uint16_t check;
+  bool met_unfit_disc; // at any depth, in this check
 
   lua_State *properties; // once they are in use: a thread with their table at index 1
   bool copies_properties, inherits_properties, notes_copies;

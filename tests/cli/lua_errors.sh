@@ -31,7 +31,7 @@ expect_lua_error "engine's lists was freed" "$(filter 'node.free(tex.nest[0].hea
 expect_lua_error 'attribute node cannot' 'tex.attribute[1] = 1 node.free(node.current_attr())'
 expect_lua_error 'stack overflow' "$(filter 'tex.hbadness = -1 tex.linebreak(head)')
   luatexbase.add_to_callback('hpack_quality', function() node.hpack(node.new(12), 9, 'exactly') end, 'y')"
-expect_lua_error 'not enough memory' 'local text = ("x"):rep(1 << 30 | 1 << 29) local _ = text .. text'
+expect_lua_error 'not enough memory' 'local _ = ("x"):rep((1 << 31) - 2)'
 
 # Programs, bytecode, C and the debug library.
 starts="os.execute('touch $work/ran') assert(io.popen('true'))"

@@ -57,3 +57,11 @@ expect_status 0 env PATH="$work/bin" "$TSBENCH" typeset --plugin "$work/plugin.l
 expect_match '^from beside$' "$work/err"
 expect_match '^written$' "$work/err"
 [ "$(wc -l <"$work/out")" = 1 ] || fail "a message reached standard output"
+
+# Patterns on which LuaTeX's unicode.utf8 falls back to bytes.
+run_lua 0 'local gsub = unicode.utf8.gsub
+  assert(gsub("kůň Ωμ", "%f[%w]%w", "<%0>") == "<k>ůň <Ω>μ" and gsub("ůň1", "%d*", "-") == "-ů-ň--")
+  assert(gsub("ů, ň", "%A+", "") == "ůň")'
+for pattern in '[a' '%' '(a' 'a)' '%b(' '%f' '%2'; do
+  expect_lua_error 'pattern|capture' "unicode.utf8.match('a', '$pattern')"
+done

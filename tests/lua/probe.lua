@@ -139,7 +139,7 @@ local wide = unicode.utf8
 local text = "Žluťoučký kůň, Ωμέγα 12"
 show("unicode", wide.len(text), wide.sub(text, 2, -4), wide.upper(text), wide.lower(text), wide.reverse(text),
   wide.byte(text, 1, 4))
-for _, pattern in ipairs({ "%a+", "%u%l", "(.)(.)$", "[ť-ž]+", "[^%s,]+", "()ů()", "k.-ň", "%d+", "%d*", "^.", "%f[%w]%w", "(u).*%1", "%bkk", "ý?%s" }) do
+for _, pattern in ipairs({ "%a+", "%u%l", "(.)(.)$", "[ť-ž]+", "[^%s,]+", "()ů()", "k.-ň", "%d+", "^.", "(u).*%1", "%bkk", "ý?%s" }) do
   show(pattern, wide.find(text, pattern))
   show("  gsub", wide.gsub(text, pattern, "<%0>"))
   for found in wide.gmatch(text, pattern) do show("  gmatch", found) end

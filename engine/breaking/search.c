@@ -17,20 +17,21 @@ enum {
 typedef struct {
   Search *search;
   const Parameters *parameters;
+  const Candidate *last;
   SearchPass settings;
   Totals background;
   InfiniteStretch infinite_background;
   bool has_infinite_background;
   int32_t easy_line;         // lines after this one need not be told apart
   scaled_sum hopeless_ratio; // a line whose ratio reaches this is over the threshold
-  int64_t jumps[FITNESS_COUNT][FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes
+
 } Pass;
 
 // What changes. Only inlined functions see it, so it can live in registers.
 typedef struct {
   Arrival *arrivals;
-  Arrival *next;         // where the best lines to the current candidate are noted
-  uint32_t *first, *end; // the active list
+  Arrival *next;       // where the best lines to the current candidate are noted
+  Active *first, *end; // the active list
   bool has_best;
   // So far each arrival starts no earlier than the one before it. Then, once a line is too short,
   // so are the lines from all later arrivals, and the scan can stop.
@@ -76,16 +77,13 @@ ALWAYS_INLINE Rating rate_line(scaled_sum shortfall, scaled_sum stretch, scaled_
   return (Rating){bad, classes[tight & 1][steps]};
 }
 
-ALWAYS_INLINE int64_t break_demerits(const Pass *pass, const Candidate *start,
-                                     const Candidate *end) {
+ALWAYS_INLINE int64_t break_demerits(const Pass *pass, const Active *start, const Candidate *end) {
   const int64_t penalty = end->penalty;
-  int64_t demerits = penalty > -INFINITE_PENALTY ? penalty * llabs(penalty) : 0;
-  if (start->hyphenated &&
-      end + 1 == pass->search->candidates.items + pass->search->candidates.count)
-    demerits += pass->parameters->finalhyphendemerits;
-  else if (start->hyphenated && end->hyphenated)
-    demerits += pass->parameters->doublehyphendemerits;
-  return demerits;
+  const int64_t own = penalty > -INFINITE_PENALTY ? penalty * llabs(penalty) : 0;
+  const int64_t after_hyphen =
+      end == pass->last ? pass->parameters->finalhyphendemerits
+                        : pass->parameters->doublehyphendemerits & -(int32_t)end->hyphenated;
+  return own + (after_hyphen & -(int64_t)start->hyphenated);
 }
 
 // Among equals the later wins, as in TeX's list.
@@ -98,17 +96,17 @@ ALWAYS_INLINE void record(Progress *progress, Fitness fitness, int64_t demerits,
   progress->has_best = true;
 }
 
-ALWAYS_INLINE void record_line(const Pass *pass, Progress *progress, uint32_t index,
+ALWAYS_INLINE void record_line(const Pass *pass, Progress *progress, const Active *start,
                                const Candidate *end, Rating rating) {
-  const Arrival *const arrival = &progress->arrivals[index];
-  const int64_t *const keys = arrival->keys;
-  const int64_t *const jumps = pass->jumps[rating.fitness];
+  const uint32_t index = start->arrival;
+  const int64_t *const keys = progress->arrivals[index].keys;
+  const int64_t *const jumps = pass->search->jumps[rating.fitness];
   const int64_t key = least(least(keys[0] + jumps[0], keys[1] + jumps[1]),
                             least(keys[2] + jumps[2], keys[3] + jumps[3]));
   const int64_t base =
       least(llabs((int64_t)pass->parameters->linepenalty + rating.badness), INFINITE_BADNESS);
   int64_t demerits = key_demerits(key) + base * base;
-  if (end->penalty | arrival->at->hyphenated) demerits += break_demerits(pass, arrival->at, end);
+  if (end->penalty | start->hyphenated) demerits += break_demerits(pass, start, end);
   record(progress, rating.fitness, demerits, index * FITNESS_COUNT + TIGHT - (uint32_t)(key & 3));
 }
 
@@ -138,40 +136,49 @@ ALWAYS_INLINE bool rescue(const Pass *pass, Progress *progress, uint32_t index, 
   return true;
 }
 
+ALWAYS_INLINE Active active_at(const Pass *pass, const Candidate *at, uint32_t arrival) {
+  return (Active){{at->start.width - pass->background.width,
+                   at->start.stretch - pass->background.stretch,
+                   at->start.shrink - pass->background.shrink},
+                  arrival,
+                  at->start_infinite,
+                  at->hyphenated};
+}
+
 // Makes the best lines so far an arrival, at `place` in the active list.
-ALWAYS_INLINE void activate(Progress *progress, uint32_t *place, const Candidate *at,
-                            int32_t line) {
+ALWAYS_INLINE void activate(const Pass *pass, Progress *progress, Active *place,
+                            const Candidate *at, int32_t line) {
   Arrival *const arrival = progress->next++;
-  const Candidate *const previous = arrival[-1].at;
-  arrival->at = at;
+  arrival->candidate = (uint32_t)(at - pass->search->candidates.items);
   arrival->line = line;
   clear_arrival(progress->next);
   progress->has_best = false;
-  if (UNLIKELY(at->start.width < previous->start.width ||
-               at->start.stretch < previous->start.stretch ||
-               at->start_infinite != previous->start_infinite))
+  const Active made = active_at(pass, at, (uint32_t)(arrival - progress->arrivals));
+  const Active *const previous = progress->end - 1;
+  if (UNLIKELY(made.start.width < previous->start.width ||
+               made.start.stretch < previous->start.stretch ||
+               made.start_infinite != previous->start_infinite))
     progress->in_order = false;
-  for (uint32_t *moved = progress->end++; moved > place; moved--) *moved = moved[-1];
-  *place = (uint32_t)(arrival - progress->arrivals);
+  for (Active *moved = progress->end++; moved > place; moved--) *moved = moved[-1];
+  *place = made;
 }
 
-ALWAYS_INLINE void deactivate(Progress *progress, uint32_t *place) {
+ALWAYS_INLINE void deactivate(Progress *progress, Active *place) {
   for (; UNLIKELY(place > progress->first); place--) *place = place[-1];
   progress->first++;
 }
 
-// Tries the line from the arrival at `place` to `end`. False if no later arrival is worth trying.
-ALWAYS_INLINE bool try_line(const Pass *pass, Progress *progress, uint32_t *place,
+// Tries the line from `start` to `end`. False if no later start is worth trying.
+ALWAYS_INLINE bool try_line(const Pass *pass, Progress *progress, Active *start,
                             const Candidate *end, scaled_sum width) {
-  const uint32_t index = *place;
-  const Candidate *const start = progress->arrivals[index].at;
+  const uint32_t index = start->arrival;
   const bool forced = end->penalty <= -INFINITE_PENALTY;
-  const scaled_sum shortfall = width - (end->end.width - start->start.width);
-  const scaled_sum stretch = pass->background.stretch + end->end.stretch - start->start.stretch;
-  const scaled_sum shrink = pass->background.shrink + end->end.shrink - start->start.shrink;
+  const scaled_sum shortfall = width - end->end.width + start->start.width;
+  const scaled_sum stretch = end->end.stretch - start->start.stretch;
+  const scaled_sum shrink = end->end.shrink - start->start.shrink;
   Rating rating = {0, DECENT};
   if (shortfall + shrink < 0 && shortfall <= 0) {
-    deactivate(progress, place);
+    deactivate(progress, start);
     return !rescue(pass, progress, index, (Rating){OVERFULL, TIGHT});
   }
   if (LIKELY(end->end_infinite == start->start_infinite && !pass->has_infinite_background) ||
@@ -181,22 +188,24 @@ ALWAYS_INLINE bool try_line(const Pass *pass, Progress *progress, uint32_t *plac
       return false;
     rating = rate_line(shortfall, stretch, shrink);
   }
-  if (UNLIKELY(forced)) {
-    deactivate(progress, place);
-    if (rescue(pass, progress, index, rating)) return false;
+  if (LIKELY(!forced)) {
+    if (LIKELY(rating.badness <= pass->settings.threshold))
+      record_line(pass, progress, start, end, rating);
+    return true;
   }
-  if (LIKELY(rating.badness <= pass->settings.threshold))
-    record_line(pass, progress, index, end, rating);
+  const Active left = *start;
+  deactivate(progress, start);
+  if (!rescue(pass, progress, index, rating) && rating.badness <= pass->settings.threshold)
+    record_line(pass, progress, &left, end, rating);
   return true;
 }
 
 // Skips the candidates that come too early to end even the longest line.
-ALWAYS_INLINE const Candidate *next_worth_trying(const Pass *pass, const Candidate *oldest,
+ALWAYS_INLINE const Candidate *next_worth_trying(const Pass *pass, const Active *oldest,
                                                  const Candidate *candidate, scaled_sum width) {
   const scaled_sum goal = width + oldest->start.width;
   const scaled_sum ratio = pass->hopeless_ratio;
-  const scaled_sum bound =
-      goal * BADNESS_UNIT - ratio * (pass->background.stretch - oldest->start.stretch);
+  const scaled_sum bound = goal * BADNESS_UNIT + ratio * oldest->start.stretch;
   while (candidate->end.width * BADNESS_UNIT + ratio * candidate->end.stretch <= bound &&
          candidate->end.width < goal && candidate->penalty > -INFINITE_PENALTY &&
          candidate->end_infinite == oldest->start_infinite)
@@ -206,15 +215,12 @@ ALWAYS_INLINE const Candidate *next_worth_trying(const Pass *pass, const Candida
 
 // All lines are alike, so each candidate makes at most one arrival. False if the pass fails.
 ALWAYS_INLINE bool try_all(const Pass *pass, Progress *progress) {
-  const Search *const search = pass->search;
-  const Candidate *const last = &search->candidates.items[search->candidates.count - 1];
-  const scaled_sum width = pass->parameters->hsize - pass->background.width;
-  for (const Candidate *end = search->candidates.items; end <= last; end++) {
-    if (progress->in_order)
-      end = next_worth_trying(pass, progress->arrivals[*progress->first].at, end, width);
-    for (uint32_t *place = progress->first; try_line(pass, progress, place, end, width);)
-      if (++place == progress->end) break;
-    if (progress->has_best) activate(progress, progress->end, end, 0);
+  const scaled_sum width = pass->parameters->hsize;
+  for (const Candidate *end = pass->search->candidates.items; end <= pass->last; end++) {
+    if (progress->in_order) end = next_worth_trying(pass, progress->first, end, width);
+    for (Active *start = progress->first; try_line(pass, progress, start, end, width);)
+      if (++start == progress->end) break;
+    if (progress->has_best) activate(pass, progress, progress->end, end, 0);
     if (progress->first == progress->end) return false;
   }
   return true;
@@ -238,16 +244,15 @@ ALWAYS_INLINE bool make_room(Search *search, Progress *progress, size_t more) {
 // With \looseness or \hangindent, arrivals are kept apart, and in order, by line number.
 ALWAYS_INLINE void try_by_line(const Pass *pass, Progress *progress, const Candidate *end) {
   int32_t line = 0;
-  for (uint32_t *place = progress->first; place < progress->end; place++) {
-    const int32_t next_line = progress->arrivals[*place].line;
+  for (Active *place = progress->first; place < progress->end; place++) {
+    const int32_t next_line = progress->arrivals[place->arrival].line;
     if (next_line != line && progress->has_best && line != pass->easy_line)
-      activate(progress, place++, end, line + 1);
+      activate(pass, progress, place++, end, line + 1);
     line = next_line;
-    try_line(pass, progress, place, end,
-             line_width(pass->parameters, line) - pass->background.width);
+    try_line(pass, progress, place, end, line_width(pass->parameters, line));
   }
   if (progress->has_best)
-    activate(progress, progress->end, end, line > pass->easy_line ? line : line + 1);
+    activate(pass, progress, progress->end, end, line > pass->easy_line ? line : line + 1);
 }
 
 static SearchResult try_all_by_line(const Pass *pass, Progress *progress) {
@@ -303,7 +308,7 @@ static void start_pass(Pass *pass) {
       parameters->looseness ? INT32_MAX : (int32_t)least(llabs(parameters->hangafter), INT32_MAX);
   for (size_t looser = VERY_LOOSE; looser < DECENT; looser++)
     for (size_t tighter = looser + 2; tighter < FITNESS_COUNT; tighter++)
-      pass->jumps[looser][tighter] = pass->jumps[tighter][looser] =
+      search->jumps[looser][tighter] = search->jumps[tighter][looser] =
           key_of(parameters->adjdemerits, TIGHT);
 }
 
@@ -315,8 +320,8 @@ static uint32_t choose_ending(Search *search, Progress progress, int32_t wanted)
   search->demerits = INT64_MAX;
   search->looseness = 0;
   for (int32_t round = 0; round <= (wanted != 0); round++) {
-    for (const uint32_t *place = progress.first; place < progress.end; place++) {
-      const Arrival *const arrival = &progress.arrivals[*place];
+    for (const Active *place = progress.first; place < progress.end; place++) {
+      const Arrival *const arrival = &progress.arrivals[place->arrival];
       const int32_t change = round ? arrival->line - best_line : 0;
       if ((change < search->looseness && wanted <= change) ||
           (change > search->looseness && wanted >= change)) {
@@ -327,7 +332,7 @@ static uint32_t choose_ending(Search *search, Progress progress, int32_t wanted)
            fitness++) {
         if (key_demerits(arrival->keys[fitness]) >= search->demerits) continue;
         search->demerits = key_demerits(arrival->keys[fitness]);
-        chosen = *place * FITNESS_COUNT + fitness;
+        chosen = place->arrival * FITNESS_COUNT + fitness;
       }
     }
     best_line = progress.arrivals[chosen / FITNESS_COUNT].line;
@@ -343,8 +348,7 @@ static bool trace_back(Search *search, uint32_t ending) {
   if (!ARRAY_RESERVE(&search->chosen, count)) return false;
   search->chosen.count = count;
   for (uint32_t way = ending; count; way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT])
-    search->chosen.items[--count] =
-        (uint32_t)(arrivals[way / FITNESS_COUNT].at - search->candidates.items);
+    search->chosen.items[--count] = arrivals[way / FITNESS_COUNT].candidate;
   return true;
 }
 
@@ -355,13 +359,15 @@ FOR_EACH_CPU static SearchResult run_pass(Search *search, const Parameters *para
   if (!ARRAY_RESERVE(&search->arrivals, most_arrivals) ||
       !ARRAY_RESERVE(&search->active, most_arrivals))
     return SEARCH_OUT_OF_MEMORY;
-  Pass pass = {.search = search, .parameters = parameters, .settings = settings};
+  Pass pass = {.search = search,
+               .parameters = parameters,
+               .last = &search->candidates.items[search->candidates.count - 1],
+               .settings = settings};
   start_pass(&pass);
   Arrival *const arrivals = search->arrivals.items;
-  arrivals[0] = (Arrival){
-      .keys = {UNREACHED, UNREACHED, key_of(0, DECENT), UNREACHED}, .at = &origin, .line = 1};
+  arrivals[0] = (Arrival){.keys = {UNREACHED, UNREACHED, key_of(0, DECENT), UNREACHED}, .line = 1};
   clear_arrival(&arrivals[1]);
-  search->active.items[0] = 0;
+  search->active.items[0] = active_at(&pass, &origin, 0);
   Progress progress = {.arrivals = arrivals,
                        .next = arrivals + 1,
                        .first = search->active.items,

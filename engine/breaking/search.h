@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
   Totals end;   // of a line that ends here
   Totals start; // of a line that starts here: discarded glue is in, a post-break list is out
-  uint16_t end_infinite, start_infinite; // likewise, as indices into Search.infinite
   Node node;
   int16_t penalty; // below INFINITE_PENALTY; its negative forces the break
   uint8_t cell;    // in a run
   bool hyphenated;
+  uint16_t end_infinite, start_infinite; // as the totals, but indices into Search.infinite
   uint32_t part; // in a run: which of the word's breaks, from 1; 0 for the glue after the cell
 } Candidate;
 
@@ -33,9 +33,17 @@ typedef struct {
   // key is the best and, among equals, the one that TeX would choose.
   int64_t keys[FITNESS_COUNT];
   uint32_t from[FITNESS_COUNT]; // an arrival times FITNESS_COUNT, plus its class
-  const Candidate *at;
+  uint32_t candidate;
   int32_t line; // the number of the line that starts here, while that matters
 } Arrival;
+
+// An arrival from which a line may still start, with what the search reads of its candidate.
+typedef struct {
+  Totals start; // less the background, so that it need not be added for each line
+  uint32_t arrival;
+  uint16_t start_infinite;
+  bool hyphenated;
+} Active;
 
 typedef struct {
   // The input. The last candidate is the end of the paragraph; the first infinite stretch is zero.
@@ -48,7 +56,8 @@ typedef struct {
   int32_t looseness;
 
   ARRAY(Arrival) arrivals;
-  ARRAY(uint32_t) active;
+  ARRAY(Active) active;
+  int64_t jumps[FITNESS_COUNT][FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes
   int32_t last_threshold;
   scaled_sum last_hopeless_ratio;
 } Search;

@@ -179,40 +179,43 @@ ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
   return ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
 }
 
-// Returns how many breaks at its end are open to the discardable nodes that may follow.
-FOR_EACH_CPU NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
+// Takes the cell at `index`, and those after it up to one with breaks inside. Returns that one.
+ALWAYS_INLINE uint32_t gather_cells(Gatherer *gatherer, Node node, uint32_t index,
+                                    uint8_t looks_inside) {
   const Engine *const engine = gatherer->engine;
   const Run *const run = run_of(&engine->pool, node);
   const WordStore *const store = run_store(run);
   const GlueSource *const joints = engine->workspace->joints;
   const uint32_t end = run->end;
-  const uint8_t looks_inside = gatherer->with_patterns ? CELL_IRREGULAR : 0;
-  const uint16_t infinite = gatherer->infinite;
   reserve_candidates(gatherer, end);
   Totals totals = gatherer->totals;
   Candidate *next = gatherer->next;
-  size_t open = 0;
-  for (uint32_t index = run->first; index < end; index++) {
-    const Cell *const cell = &run->cells[index];
-    if (UNLIKELY((cell->flags | looks_inside) == CELL_IRREGULAR)) {
-      gatherer->totals = totals;
-      gatherer->next = next;
-      open = gather_word(gatherer, node, index, store, cell) && index + 1 == end;
-      reserve_candidates(gatherer, end);
-      next = gatherer->next;
-    }
-    totals.width += cell_dimensions(engine, store, cell).width;
-    write_joint(next, &totals, &joints[cell->glue].spec,
-                (Candidate){.end_infinite = infinite,
-                            .start_infinite = infinite,
-                            .node = node,
-                            .penalty = cell->penalty,
-                            .cell = (uint8_t)index});
-    next += cell_breaks(cell);
-  }
+  Candidate rest = {
+      .node = node, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
+  do {
+    const Cell cell = run->cells[index];
+    totals.width += cell_dimensions(engine, store, &cell).width;
+    rest.penalty = cell.penalty;
+    rest.cell = (uint8_t)index;
+    write_joint(next, &totals, &joints[cell.glue].spec, rest);
+    next += cell_breaks(&cell);
+  } while (++index < end && (run->cells[index].flags | looks_inside) != CELL_IRREGULAR);
   gatherer->totals = totals;
   gatherer->next = next;
-  return open + cell_breaks(&run->cells[end - 1]);
+  return index;
+}
+
+// Returns how many breaks at its end are open to the discardable nodes that may follow.
+FOR_EACH_CPU NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
+  const Run *const run = run_of(&gatherer->engine->pool, node);
+  const uint8_t looks_inside = gatherer->with_patterns ? CELL_IRREGULAR : 0;
+  size_t open = 0;
+  for (uint32_t index = run->first; index < run->end;
+       index = gather_cells(gatherer, node, index, looks_inside))
+    if ((run->cells[index].flags | looks_inside) == CELL_IRREGULAR)
+      open = gather_word(gatherer, node, index, run_store(run), &run->cells[index]) &&
+             index + 1 == run->end;
+  return open + cell_breaks(&run->cells[run->end - 1]);
 }
 
 ALWAYS_INLINE bool run_ends_in_joint(const Run *run) {

@@ -30,10 +30,8 @@ include(cmake/helpers.cmake)
 
 add_custom_target(product) # everything but the tests
 foreach(folder base nodes engine lua bench bench/peers corpora packaging)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-    tsbench_depend_on_folder(product ${folder})
-  endif()
+  add_subdirectory(${folder})
+  tsbench_depend_on_folder(product ${folder})
 endforeach()
 if(TSBENCH_TESTS)
   enable_testing()

@@ -71,5 +71,5 @@ build() {
 
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() {
-  (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}")
+  (cd "$1" && ctest --output-on-failure --no-tests=error --timeout 600 --parallel "$(nproc)" "${@:2}")
 }

@@ -1,18 +1,11 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-# The topmost library brings in those below it.
-foreach(library tsbench_engine tsbench_lua tsbench_bench)
-  if(TARGET ${library})
-    set(product ${library})
-  endif()
-endforeach()
-
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} ${source} ${support})
-  target_link_libraries(test_${name} ${product} PkgConfig::cmocka)
+  target_link_libraries(test_${name} tsbench_bench PkgConfig::cmocka)
   add_test(NAME unit/${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 

@@ -25,8 +25,11 @@ void chart_phases(Charts *charts, const json_t *phases, double scale) {
   }
 }
 
-static const char *text_name(const json_t *result) {
-  return json_text_at(json_array_get(json_object_get(result, "texts"), 0), "name");
+const char *chart_subject(const json_t *result) {
+  const json_t *const texts = json_object_get(result, "texts");
+  if (json_array_size(texts) > 1) return "several texts";
+  const char *const plugin = json_text_at(result, "plugin");
+  return basename(*plugin ? plugin : json_text_at(json_array_get(texts, 0), "name"));
 }
 
 static void chart_total(Charts *charts, const char *label, double ns) {
@@ -40,7 +43,7 @@ static void charts_of_explanation(const json_t *result, Charts *charts) {
   double reached = json_figure_at(result, "start_ns");
   chart_begin(charts);
   chart_bars(charts, time_axis, "From TeX's way to LuaTeX's, with 95%% intervals: %s",
-             text_name(result));
+             chart_subject(result));
   chart_total(charts, "TeX's way", reached);
   json_array_foreach(steps, index, step) {
     const Estimate added = time_from_json(step);
@@ -89,7 +92,7 @@ static void charts_of_scaling(const json_t *result, Charts *charts) {
   chart_begin(charts);
   json_array_foreach(all, index, series) {
     chart_lines(charts, size, (Axis){"time", .is_time = true, .is_logarithmic = true},
-                "Time as the %s grows: %s", json_text_at(series, "name"), text_name(result));
+                "Time as the %s grows: %s", json_text_at(series, "name"), chart_subject(result));
     add_growth(series, charts);
   }
   chart_begin(charts);
@@ -132,9 +135,10 @@ static void charts_of_peers(const json_t *result, Charts *charts) {
   const json_t *const engines = json_object_get(result, "engines"), *engine = NULL;
   size_t index = 0;
   chart_begin(charts);
-  chart_bars(
-      charts, (Axis){.title = "pages per second, without start-up"}, "%s, with 95%% intervals: %s",
-      json_is_true(json_object_get(result, "pdf")) ? "Speed with PDF" : "Speed", text_name(result));
+  chart_bars(charts, (Axis){.title = "pages per second, without start-up"},
+             "%s, with 95%% intervals: %s",
+             json_is_true(json_object_get(result, "pdf")) ? "Speed with PDF" : "Speed",
+             chart_subject(result));
   json_array_foreach(engines, index, engine) {
     const Estimate time = time_from_json(json_object_get(engine, "typesetting"));
     const double work = json_figure_at(engine, "pages") * 1e9;
@@ -160,7 +164,7 @@ static void charts_of_profile(const json_t *result, Charts *charts) {
   const json_t *const profile = json_object_get(result, "profile"), *entry = NULL;
   chart_begin(charts);
   for (size_t panel = 0, index = 0; panel < COUNT_OF(panels); panel++) {
-    chart_bars(charts, time_axis, "%s: %s", panels[panel].title, json_text_at(result, "plugin"));
+    chart_bars(charts, time_axis, "%s: %s", panels[panel].title, chart_subject(result));
     json_array_foreach(json_object_get(profile, panels[panel].list), index, entry) {
       const double ns = json_figure_at(entry, panels[panel].time);
       if (!(ns > 0 && (double)index < json_figure_at(profile, "top"))) break;

@@ -124,10 +124,7 @@ static bool write_charts(const json_t *result, FILE *stream, Error *error) {
 
 bool export_html(const json_t *result, const Document *document, FILE *stream, Error *error) {
   Buffer title = {0};
-  const char *const plugin = json_text_at(result, "plugin");
-  buffer_format(
-      &title, "tsbench %s %s", json_text_at(result, "command"),
-      *plugin ? plugin : json_text_at(json_array_get(json_object_get(result, "texts"), 0), "name"));
+  buffer_format(&title, "tsbench %s %s", json_text_at(result, "command"), chart_subject(result));
   fputs(page_head, stream);
   write_element("title", "", buffer_text(&title), stream);
   write_element("h1", "", buffer_text(&title), stream);

@@ -25,10 +25,6 @@ static const json_t *first_run(const json_t *result) {
   return json_array_get(json_object_get(result, "runs"), 0);
 }
 
-static const char *subject(const json_t *result) {
-  return has_several_texts(result) ? "several texts" : text_name(result, first_run(result));
-}
-
 static const char *miss_source(const json_t *result) {
   return strcmp(json_text_at(first_run(result), "cache_source"), "simulated") == 0 ? "simulated"
                                                                                    : "counted";
@@ -106,7 +102,7 @@ static void chart_sweep(const json_t *result, const Knob *knob, Charts *charts) 
                           .is_logarithmic = least > 0 && most >= LOGARITHMIC_SPAN * least};
   chart_begin(charts);
   chart_lines(charts, positions, time_axis, "Time against --%s, with 95%% intervals: %s",
-              knob->option.name, subject(result));
+              knob->option.name, chart_subject(result));
   add_sweep(result, knob, time_per_page, charts);
   chart_lines(charts, positions, miss_axis, "Cache misses, %s", miss_source(result));
   add_sweep(result, knob, misses_per_page, charts);
@@ -130,7 +126,7 @@ static void add_pages(const json_t *result, const char *key, Charts *charts) {
 static void chart_pages(const json_t *result, Charts *charts) {
   const Axis pages = {.title = "page"};
   chart_begin(charts);
-  chart_lines(charts, pages, time_axis, "Time, page by page: %s", subject(result));
+  chart_lines(charts, pages, time_axis, "Time, page by page: %s", chart_subject(result));
   add_pages(result, "ns", charts);
   chart_lines(charts, pages, miss_axis, "Cache misses, %s", miss_source(result));
   add_pages(result, "l1d_misses", charts);
@@ -141,7 +137,7 @@ static void chart_runs(const json_t *result, Charts *charts) {
   Buffer name = {0};
   size_t index = 0;
   chart_begin(charts);
-  chart_bars(charts, time_axis, "Time by phase, with 95%% intervals: %s", subject(result));
+  chart_bars(charts, time_axis, "Time by phase, with 95%% intervals: %s", chart_subject(result));
   json_array_foreach(runs, index, run) {
     const Estimate time = time_per_page(run);
     const json_t *const phases = json_object_get(run, "phases");

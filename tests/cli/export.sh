@@ -65,12 +65,14 @@ luatexbase.add_to_callback("pre_linebreak_filter", function() return true end, "
 END
 expect_chart 'pre_linebreak_filter: idle' profile slow.lua --rounds 1 --chart - "$hostile"
 expect_chart 'as the paragraph grows' report --chart - <(jq -n '{format: 1, command: "scale",
+  texts: [{name: "t"}],
   series: [{name: "paragraph", fits: [{phase: "total"}], points: [{characters: 9, ns: 5}]}]}')
 expect_chart 'old and new' compare result.json result.json --chart -
 
 # A failure leaves an older file whole.
 cp out.png kept.png
-echo '{"format": 1, "command": "measure", "runs": [3, {"pages": [[]], "phases": 2}]}' >odd.json
+jq -n '{format: 1, command: "peers", texts: [{name: "t"}], comparisons: [3, [], {peer: 1}],
+  engines: [{label: "e", whole: {ns: 1}, startup: "soon", differences: [2]}]}' >odd.json
 expect_refusal 'no figures to chart' report odd.json --chart out.png --html odd.html
 expect_same kept.png out.png
 expect_match '</html>' odd.html

@@ -48,6 +48,13 @@ write_program third
 expect_status 1 "$project/tsbench" moved <<<x
 expect_match '^third moved' "$work/out"
 
+# On a terminal it asks first, and takes no for an answer.
+rm "$work/apt.log"
+write_program fourth
+expect_status 1 script -qec "$(printf %q "$project/tsbench") asked </dev/null" /dev/null <<<n
+expect_match 'Install them.*going on without them.*fourth asked' <(tr -d '\r\n' <"$work/out")
+[ ! -e "$work/apt.log" ] || fail "installed against the user's wish"
+
 echo 'not C' >"$project/bench/main.c"
-expect_status 2 "$project/tsbench"
+expect_status 2 "$project/tsbench" </dev/null
 expect_match 'main.c.*error' "$work/err"

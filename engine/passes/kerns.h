@@ -28,6 +28,13 @@ ALWAYS_INLINE Node kern_part(Engine *engine, Node disc, DiscPart part) {
   return left;
 }
 
+// LuaTeX loses the kern before a hyphen that its hyphenator put first in a disc.
+ALWAYS_INLINE bool opens_with_hyphen(const Pool *pool, Node disc) {
+  const Node pre = disc_list(pool, disc, DISC_PRE);
+  if (!pre || node_subtype(pool, disc) < DISC_AUTOMATIC || node_next(pool, pre)) return false;
+  return node_subtype(pool, disc) == DISC_AUTOMATIC || !disc_list(pool, disc, DISC_REPLACE);
+}
+
 // Kerns a row of adjacent discs, with the glyph `left` before it (or none), and returns the last.
 //
 // LuaTeX drops the kern between two adjacent discs. Here the unbroken text must be set as it is
@@ -39,12 +46,13 @@ NEVER_INLINE Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
   for (;;) {
     const Node pre = disc_list(pool, disc, DISC_PRE);
     const Node replace = disc_list(pool, disc, DISC_REPLACE);
+    const Node opener = opens_with_hyphen(pool, disc) ? NO_NODE : left;
     kern_part(engine, disc, DISC_PRE);
     const Node last_of_post = kern_part(engine, disc, DISC_POST);
     const Node last_of_replace = kern_part(engine, disc, DISC_REPLACE);
-    if (!carrier) disc_prepend(pool, disc, DISC_PRE, kern_between(engine, left, pre));
+    if (!carrier) disc_prepend(pool, disc, DISC_PRE, kern_between(engine, opener, pre));
     if (replace) {
-      const Node kern = kern_between(engine, left, replace);
+      const Node kern = kern_between(engine, opener, replace);
       if (carrier)
         disc_append(pool, carrier, DISC_REPLACE, kern);
       else

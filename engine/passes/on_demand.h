@@ -21,8 +21,7 @@ ALWAYS_INLINE uint32_t most_letters(const Pool *pool, Node node) {
   return is_simple ? 1 : LONGEST_WORD;
 }
 
-static inline void insert_simple_break(Engine *engine, Node left, GlyphCode hyphen,
-                                       scaled pre_kern) {
+static inline void insert_simple_break(Engine *engine, Node left, GlyphCode hyphen) {
   Pool *const pool = &engine->pool;
   const Node attributes = node_attributes(pool, left);
   const Node disc = disc_new(pool, DISC_REGULAR, engine->parameters.hyphenpenalty, attributes);
@@ -31,7 +30,6 @@ static inline void insert_simple_break(Engine *engine, Node left, GlyphCode hyph
   node_insert_after(pool, left, disc);
   disc_set_list(pool, disc, DISC_PRE,
                 glyph_new(pool, hyphen, GLYPH_UNSET, pool->default_rules, attributes));
-  if (pre_kern) disc_prepend(pool, disc, DISC_PRE, kern_new(pool, KERN_FONT, pre_kern, attributes));
 }
 
 // False, with nothing changed, if the nodes between `before` and `end` are no simple token.
@@ -48,9 +46,8 @@ static inline bool hyphenate_simple_token(Engine *engine, Node before, Node end)
       return false;
   }
   if (!simple_word_hyphenate(engine, &simple)) return false;
-  for (const SimpleBreak *found = simple.breaks; found < simple.breaks + simple.break_count;
-       found++)
-    insert_simple_break(engine, glyphs[found->place - 1], simple.hyphen, found->pre_kern);
+  for (uint32_t index = 0; index < simple.break_count; index++)
+    insert_simple_break(engine, glyphs[simple.breaks[index] - 1], simple.hyphen);
   return true;
 }
 

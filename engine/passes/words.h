@@ -237,28 +237,27 @@ static inline bool hyphenate_simple_pieces(Engine *engine, WordStore *store, Wor
   extra.break_count = simple.break_count;
   RESERVE_OR_FAIL(engine, &store->breaks, store->breaks.count + simple.break_count);
   RESERVE_OR_FAIL(engine, &store->pieces,
-                  store->pieces.count + 1 + simple.length + (size_t)3 * simple.break_count);
+                  store->pieces.count + 1 + simple.length + simple.break_count + 1);
   Piece *const pieces = store->pieces.items;
   const scaled hyphen_width = engine_character(engine, simple.hyphen)->width;
-  uint32_t pre = (uint32_t)store->pieces.count;
-  const uint32_t header = pre + 2 * simple.break_count;
+  const uint32_t hyphen = (uint32_t)store->pieces.count;
+  const uint32_t header = hyphen + 1;
+  pieces[hyphen] = (Piece){simple.hyphen, hyphen_width};
   uint32_t next = header + 1;
   uint32_t from = old.first;
   WordMaker maker = {engine, store, 0, word->height, word->depth};
-  for (const SimpleBreak *found = simple.breaks; found < simple.breaks + simple.break_count;
-       found++) {
-    for (; from < old.first + found->place; from++)
+  for (uint32_t index = 0; index < simple.break_count; index++) {
+    for (; from < old.first + simple.breaks[index]; from++)
       maker.width += (pieces[next++] = pieces[from]).advance;
     const scaled kern =
         pieces[next - 1].advance - engine_character(engine, pieces[next - 1].code)->width;
     pieces[next - 1].advance -= kern;
     pieces[next++] = (Piece){PIECE_KERN, kern};
-    pieces[pre++] = (Piece){PIECE_KERN, found->pre_kern};
-    pieces[pre++] = (Piece){simple.hyphen, hyphen_width};
+
     store->breaks.items[store->breaks.count++] =
         (WordBreak){.replace = {next - 1, next},
-                    .pre = {pre - 2, pre},
-                    .end_width = maker.width - kern + found->pre_kern + hyphen_width,
+                    .pre = {hyphen, hyphen + 1},
+                    .end_width = maker.width - kern + hyphen_width,
                     .start_width = maker.width,
                     .penalty = (int16_t)engine->parameters.hyphenpenalty,
                     .from_patterns = true};

@@ -37,14 +37,12 @@ bool simple_word_hyphenate(Engine *engine, SimpleWord *token) {
   bool breaks[LONGEST_SIMPLE_TOKEN + 1];
   const bool has_breaks = language_hyphenate(engine->languages, &word, breaks);
   for (uint32_t index = 1; has_breaks && index < word.length; index++) {
-    token->breaks[token->break_count].place = start + index;
+    token->breaks[token->break_count] = start + index;
     token->break_count += breaks[index];
   }
-  for (SimpleBreak *found = token->breaks; found < token->breaks + token->break_count; found++) {
-    const Pair pair = font_pair(font, token->characters[found->place - 1], hyphen);
-    if (pair & PAIR_LIGATES) return false;
-    found->pre_kern = pair_kern(pair);
-  }
+  for (uint32_t index = 0; index < token->break_count; index++)
+    if (font_pair(font, token->characters[token->breaks[index] - 1], hyphen) & PAIR_LIGATES)
+      return false;
   engine->counters.words_hyphenated++;
   return true;
 }

@@ -7,16 +7,11 @@
 enum { LONGEST_SIMPLE_TOKEN = 64 };
 
 typedef struct {
-  uint32_t place;  // the number of characters before it
-  scaled pre_kern; // between the last of those and the hyphen
-} SimpleBreak;
-
-typedef struct {
   uint32_t characters[LONGEST_SIMPLE_TOKEN];
   uint32_t length;
   // Found by simple_word_hyphenate:
   GlyphCode hyphen;
-  SimpleBreak breaks[LONGEST_SIMPLE_TOKEN];
+  uint32_t breaks[LONGEST_SIMPLE_TOKEN]; // the number of characters before each
   uint32_t break_count;
 } SimpleWord;
 

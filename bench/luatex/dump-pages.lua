@@ -5,7 +5,7 @@ local out = assert(io.open(os.getenv("TSBENCH_PAGES"), "w"))
 local direct = node.direct
 local getfield, getattributelist, getnext = direct.getfield, direct.getattributelist, direct.getnext
 local GLYPH, DISC, GLUE = node.id("glyph"), node.id("disc"), node.id("glue")
-local UNSET = -0x7FFFFFFF
+local UNSET, FONT_KERN = -0x7FFFFFFF, 0
 
 local BOX = { "width", "height", "depth", "shift", "glue_sign", "glue_order", "glue_set" }
 local GLUE_FIELDS = { "width", "stretch", "stretch_order", "shrink", "shrink_order" }
@@ -53,12 +53,12 @@ local function shown(value)
   return math.type(value) and value or type(value)
 end
 
-local function with_fields(row, n, kind)
+local function with_fields(row, n, kind, omits_attributes)
   for _, field in ipairs(FIELDS[kind] or NONE) do
     local value = getfield(n, field)
     if value and value ~= 0 then row = row .. " " .. field .. "=" .. shown(value) end
   end
-  local list = getattributelist(n)
+  local list = not omits_attributes and getattributelist(n)
   local entry = list and getnext(list)
   while entry do
     local value = getfield(entry, "value")
@@ -97,7 +97,9 @@ local function write_node(n, id, subtype, indent)
     local list = getfield(n, field)
     if list then write_list(list, indent .. (field == "head" and "  " or field .. ": ")) end
   end
-  out:write(indent, with_fields(kind .. " subtype=" .. subtype, n, kind), "\n")
+  -- LuaTeX forgets the attributes of a font kern that it puts in an empty replacement text.
+  local is_forgetful = kind == "kern" and subtype == FONT_KERN and indent:find("replace: $")
+  out:write(indent, with_fields(kind .. " subtype=" .. subtype, n, kind, is_forgetful), "\n")
 end
 
 function write_list(head, indent)

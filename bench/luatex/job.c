@@ -176,12 +176,14 @@ static bool report_failure(const LuatexJob *job, const char *folder, const Proce
   Buffer path = {0}, log = {0};
   buffer_format(&path, "%s/%s.log", folder, job_name(job));
   file_read(buffer_text(&path), LOG_LIMIT_BYTES, &log, error);
-  static const char *const starts[] = {"\nwarning  (", "\nerror:", "\n! ", "\n[\\directlua]"};
-  const char *message = buffer_text(&process->errors);
+  // The first of these is the cause, and what follows is its consequence.
+  static const char *const starts[] = {"): error: ", "\n! "};
+  const char *message = NULL;
   for (size_t index = 0; index < COUNT_OF(starts); index++) {
     const char *const found = strstr(buffer_text(&log), starts[index]);
-    if (found) message = found + 1;
+    if (found && (!message || found < message)) message = found + strlen(starts[index]);
   }
+  if (!message) message = buffer_text(&process->errors);
   error_set(error, "LuaTeX ended with status %d: %.*s", process->status,
             (int)strcspn(message, "\n"), message);
   buffer_free(&path);

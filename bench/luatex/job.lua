@@ -30,22 +30,33 @@ if settings.patterns then
   tex.lefthyphenmin, tex.righthyphenmin = settings.left_minimum, settings.right_minimum
 end
 
--- As in tsbench, `require` looks beside the plugin first, and knows the bulk API.
+-- As in tsbench, `require` knows the bulk API, and looks beside the plugins but never finds one of
+-- them: a driver often bears the name of the file that it asks for.
 local callbacks_folder = settings.data_folder .. "/callbacks/"
-local plugin_paths = {}
+local templates, is_plugin = {}, {}
+package.preload["tsbench-bulk"] = assert(loadfile(callbacks_folder .. "tsbench-bulk.lua"))
 table.insert(package.searchers, 2, function(name)
-  local path = package.searchpath(name, table.concat(plugin_paths, ";"))
-    or name == "tsbench-bulk" and callbacks_folder .. "tsbench-bulk.lua"
-  if path then return assert(loadfile(path)), path end
+  for _, template in ipairs(templates) do
+    local path = package.searchpath(name, template)
+    if path and not is_plugin[path] then return assert(loadfile(path)), path end
+  end
 end)
 
-if settings.callbacks ~= "none" then
-  assert(loadfile(callbacks_folder .. settings.callbacks .. ".lua"))(settings.style)
+local function load_plugins()
+  if settings.callbacks ~= "none" then
+    assert(loadfile(callbacks_folder .. settings.callbacks .. ".lua"))(settings.style)
+  end
+  for _, plugin in ipairs(settings.plugins) do
+    local plugin_folder = plugin:match("^.*/") or "./"
+    table.insert(templates, 1, plugin_folder .. "?/init.lua")
+    table.insert(templates, 1, plugin_folder .. "?.lua")
+    is_plugin[plugin_folder .. plugin:match("[^/]*$")] = true
+    dofile(plugin)
+  end
 end
-for _, plugin in ipairs(settings.plugins) do
-  table.insert(plugin_paths, 1, (plugin:match("^.*/") or "./") .. "?.lua")
-  dofile(plugin)
-end
+
+local loaded, message = pcall(load_plugins)
+if not loaded then tex.error(tostring(message)) end
 
 font_ids[MAIN_FONT] = font.current() -- a plugin may have chosen another
 for id, luatex_id in pairs(font_ids) do token.set_macro("tsbenchfont" .. id, luatex_id .. " ") end

@@ -21,11 +21,11 @@ end
 
 -- Sets the field of the i-th node to values[i], where that is not nil or false.
 function bulk.write(head, field, values)
+  assert(field ~= "next" and field ~= "prev", "bulk.write cannot set links")
   local index = 1
   while head do
-    local after = getnext(head)
     if values[index] then setfield(head, field, values[index]) end
-    head, index = after, index + 1
+    head, index = getnext(head), index + 1
   end
 end
 

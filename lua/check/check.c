@@ -12,10 +12,18 @@ enum {
   OBSERVED_CALLS = 2000000,
 };
 
+// A direct node is a plain integer. With the small handles out of use, a count or a character code
+// is never taken for one. The words are not touched.
+static void retire_small_handles(Pool *pool) {
+  enum { FIRST_HANDLE = FIRST_MADE_CHARACTER };
+  while (pool_take(pool, MAX_NODE_WORDS, false) < FIRST_HANDLE) continue;
+}
+
 static void on_opened(void *context, Script *script, lua_State *lua) {
   Checker *const checker = context;
   checker->script = script;
   checker->pool = &script->engine->pool;
+  retire_small_handles(checker->pool);
   ticker_watch_coroutines(&checker->ticker, lua);
 }
 

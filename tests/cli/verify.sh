@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# verify says "the same" only when it is, and shows the first difference.
+source tests/harness.sh
+command -v luatex >/dev/null || exit 77
+
+text=lua/check/awkward.txt
+expect_same_pages() {
+  expect_status 0 "$TSBENCH" verify "$@"
+  expect_match 'the same as in LuaTeX: [1-9][0-9]* pages?, [1-9][0-9]+ nodes' "$work/out"
+}
+
+expect_same_pages $text
+expect_same_pages $text --hsize 90pt --size 11pt --font "Latin Modern Sans" --plugin examples/ties/ties.lua
+expect_same_pages $text --plugin lua/callbacks/spacing.lua
+expect_same_pages $text --callbacks all --lua-api bulk --hsize 150pt
+printf 'UTF-8\n1c 1t 1f\n' | tr ' ' '\n' >"$work/patterns.dic"
+expect_same_pages $text --patterns "$work/patterns.dic" --hsize 100pt
+
+# Names that mean something to Lua or TeX, and a module beside the plugin.
+folder="$work/it's 100% {odd}"
+mkdir "$folder"
+echo 'return 123' >"$folder/width.lua"
+cat >"$folder/plugin.lua" <<'LUA'
+tex.setattribute("global", 3, 1)
+local width = require("width")
+luatexbase.add_to_callback("pre_linebreak_filter", function(head)
+  local kern = node.new("kern", 1)
+  kern.kern = width + (os.getenv("DIFFER") and tsbench and 1 or 0)
+  return (node.insert_after(head, node.has_glyph(head), kern))
+end, "kern")
+LUA
+echo "Toward the office." >"$folder/a text.txt"
+expect_same_pages "$folder/a text.txt" --plugin "$folder/plugin.lua"
+DIFFER=1 expect_status 1 "$TSBENCH" verify "$folder/a text.txt" --plugin "$folder/plugin.lua"
+expect_match '^LuaTeX +page 1, line 1: Toward the' "$work/out"
+expect_match '^ +glyph T U\+0054' "$work/out"
+expect_match '> +kern subtype=1 kern=124 attribute3=1' "$work/out"
+expect_match '> +kern subtype=1 kern=123 attribute3=1' "$work/out"
+
+echo 'assert(tsbench, "not in LuaTeX")' >"$work/loading.lua"
+expect_refusal 'LuaTeX ended with status 1: .*loading.lua:1: not in LuaTeX' verify $text --plugin "$work/loading.lua"
+echo 'luatexbase.add_to_callback("pre_linebreak_filter", function() return tsbench.version ~= nil end, "x")' \
+  >"$work/running.lua"
+expect_refusal 'LuaTeX ended with status 1: .*running.lua:1: attempt to index' verify $text --plugin "$work/running.lua"
+PATH=/nowhere "$TSBENCH" verify $text 2>"$work/err" && fail "ran without luatex"
+expect_match 'verify needs luatex' "$work/err"

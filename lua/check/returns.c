@@ -111,6 +111,12 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
   const bool is_broken = is_node && rule->returns == RETURNS_LINES;
   if (!lists_check(checker, frame, list, is_broken ? DISCS_ANY : rule->discs)) return false;
   if (list != frame->list) note_dropped_head(checker, frame);
+  // tsbench can go on after this, though LuaTeX cannot.
+  if (is_node && rule->returns == RETURNS_LIST && rule->discs == DISCS_BREAKABLE &&
+      list != frame->list && node_type(checker->pool, list) != NODE_LOCAL_PAR &&
+      !engine_hooked(checker->script->engine, HOOK_LINEBREAK))
+    refuse(checker, frame, "a paragraph that does not start with its local_par",
+           "which is fatal in LuaTeX's line breaker");
   if (!is_replaced && result) return lists_check(checker, frame, result, DISCS_ANY);
   const bool is_vertical = rule->is_vertical && (is_broken || rule->returns != RETURNS_LINES);
   return !is_vertical || check_vertical(checker, frame, list);

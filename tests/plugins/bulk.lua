@@ -41,7 +41,8 @@ luatexbase.add_to_callback("pre_linebreak_filter", function(list)
   assert_same(first, second)
   direct.flush_list(first)
   direct.flush_list(second)
-  return direct.tonode(change(bulk, head))
+  direct.setlink(head, change(bulk, direct.getnext(head)))
+  return true
 end, "bulk")
 
 for _, api in ipairs { bulk, twin } do

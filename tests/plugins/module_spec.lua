@@ -24,7 +24,7 @@ describe("tsbench.typeset", function()
     local finding = tsbench.typeset("Some words.", { plugin = "tests/faults/stale-link.lua" }).findings[1]
     assert.same({ "stale-link", "tests/faults/stale-link.lua", 7 }, { finding.kind, finding.file, finding.line })
     assert.error_matches(function() tsbench.typeset("Some words.", { plugin = "tests/faults/cycle.lua" }) end,
-                         "cycle.lua:5: cycle")
+                         "cycle: this link")
   end)
 
   it("refuses bad input", function()

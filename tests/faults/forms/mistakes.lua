@@ -268,6 +268,9 @@ return head
 -- case bad-return pre_linebreak_filter
 return false -- here
 
+-- case bad-return pre_linebreak_filter
+return (node.insert_before(head, head, node.new("kern"))) -- here
+
 -- case bad-return post_linebreak_filter
 return "done" -- here
 

@@ -14,7 +14,7 @@ enum {
 
 // A command's options in the form that getopt_long takes.
 typedef struct {
-  const Option *options[OPTION_LIMIT];
+  const Option *options[OPTION_LIMIT + 1]; // ending in NULL
   struct option long_options[OPTION_LIMIT + 3];
   char letters[2 * OPTION_LIMIT + 4];
   int count;
@@ -58,9 +58,8 @@ static const Option *option_by_code(const Grammar *grammar, int code) {
 
 static bool refuse_unknown(const Grammar *grammar, const char *word, Error *error) {
   Buffer names = {0};
-  for (int index = 0; index < grammar->count; index++)
-    if (grammar->options[index]->help)
-      buffer_format(&names, "--%s, ", grammar->options[index]->name);
+  for (const Option *const *option = grammar->options; *option; option++)
+    if ((*option)->help) buffer_format(&names, "--%s, ", (*option)->name);
   error_set(error, "unknown option %.*s; the options are %s--help", (int)strcspn(word, "="), word,
             buffer_text(&names));
   buffer_free(&names);

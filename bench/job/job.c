@@ -53,7 +53,9 @@ static bool read_text(Job *job, Error *error) {
   const char *const path = buffer_text(&job->path);
   const bool is_standard = strcmp(path, "-") == 0;
   struct stat status;
-  const bool is_piped = is_standard || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+  // Such a name as /dev/stdin means something else to another process.
+  const bool is_piped = is_standard || strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
+                        (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
   // Only a simulation reads the text again.
   if (!is_piped || !(job->arguments->command->takes & TAKES_CACHE))
     return text_read(&job->text, path, &options, error);

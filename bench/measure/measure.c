@@ -10,8 +10,7 @@
 
 // Runs with marks give shares, which settle sooner than ratios do.
 enum { MARKED_PERIOD = 3 };
-// A shorter run is rehearsed each time, or it would measure what its predecessor left in the
-// caches.
+// A shorter run would measure what its predecessor left in the caches, unless it is rehearsed.
 enum { SHORT_RUN_NS = 2000000 };
 
 typedef struct {
@@ -90,7 +89,7 @@ static bool take_censuses(Measurement *measurement, Error *error) {
 static bool run_without_marks(void *context, double *ns, Error *error) {
   Subject *const subject = context;
   Trial trial = subject->trial;
-  if (subject->census.ns < SHORT_RUN_NS && !trial_run(&trial, error)) return false;
+  if (subject->rehearses && !trial_run(&trial, error)) return false;
   if (!trial_run(&trial, error)) return false;
   *ns = (double)trial.ns;
   return (ARRAY_PUSH(&subject->setup_ns, (double)trial.setup_ns) &&
@@ -107,8 +106,12 @@ static bool time_subjects(Measurement *measurement, Error *error) {
   // It takes two marked runs to tell a dear page from a disturbed one.
   const uint32_t period =
       plan.fixed_rounds && plan.fixed_rounds <= MARKED_PERIOD ? 1 : MARKED_PERIOD;
+  bool any_is_short = false;
+  for (size_t index = 0; index < count; index++)
+    any_is_short |= measurement->subjects[index].census.ns < SHORT_RUN_NS;
   for (size_t index = 0; index < count; index++) {
     Subject *const subject = &measurement->subjects[index];
+    subject->rehearses = any_is_short;
     variants[index] =
         (Variant){subject, run_without_marks, .baseline = baselines ? baselines[index] : 0};
     variants[count + index] = (Variant){&subject->timer, phase_timer_run, .period = period};

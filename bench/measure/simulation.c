@@ -3,9 +3,11 @@
 #include "bench/report/progress.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #if __has_include(<valgrind/callgrind.h>)
@@ -31,6 +33,7 @@ enum { POLL_MICROSECONDS = 20000, TAG_DIGITS = 8 };
 enum { IR, DR, DW, I1_MISSES, D1_READ, D1_WRITE, IL_MISSES, DL_READ, DL_WRITE, COLUMN_COUNT };
 
 void simulation_start(void) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL); // there is no point in outliving the parent
   CALLGRIND_START_INSTRUMENTATION;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   Trial trial; // names the job and the configuration
   Buffer label;
+  bool rehearses; // each timed run follows an untimed one
   Census census;
   PhaseTimer timer;
   Samples setup_ns, finish_ns;

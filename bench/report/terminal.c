@@ -159,7 +159,7 @@ static void shrink_columns(const Block *table, Fit *fit, ColumnKind kind, size_t
 // shrink, then its titles fold, its texts fold, and its gaps close.
 static Fit fit_columns(const Block *table, size_t first) {
   Fit fit = {.gap = GAP_COLUMNS};
-  size_t least[COLUMN_LIMIT];
+  size_t least[COLUMN_LIMIT] = {0};
   for (size_t column = 0; column < table->columns.count && fit.count < COLUMN_LIMIT; column++) {
     if (column >= NAMING_COLUMNS && column < first) continue;
     least[fit.count] = cells_width(table, column);

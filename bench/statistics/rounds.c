@@ -155,7 +155,7 @@ Estimate rounds_ratio(const Rounds *rounds, size_t variant, size_t baseline) {
   if (variant == baseline) return (Estimate){1, 1, 1};
   const Variant *const timed = &rounds->variants[variant], *const base =
                                                                &rounds->variants[baseline];
-  double *const partners = calloc(timed->ns.count, sizeof *partners);
+  double *const partners = timed->ns.count ? calloc(timed->ns.count, sizeof *partners) : NULL;
   if (!partners) return (Estimate){NAN, NAN, NAN};
   for (size_t index = 0; index < timed->ns.count; index++)
     partners[index] = base->ns.items[index * period_of(timed) / period_of(base)];
@@ -178,10 +178,9 @@ Estimate ratio_from_json(const json_t *object) {
 Samples samples_from_json(const json_t *run) {
   const json_t *const array = json_object_get(run, "rounds_ns");
   Samples samples = {0};
-  if (!ARRAY_RESERVE(&samples, json_array_size(array))) return samples;
   for (size_t index = 0; index < json_array_size(array); index++) {
     const double ns = json_number_value(json_array_get(array, index));
-    if (ns > 0) samples.items[samples.count++] = ns;
+    if (ns > 0 && !ARRAY_PUSH(&samples, ns)) break;
   }
   return samples;
 }

@@ -15,6 +15,7 @@ for text in english.txt japanese.txt; do
     and all(.steps[]; .removed.ratio > 0) and ([.runs[].digest] | unique | length) == 1' "$work/$text.json"
 done
 # Each step changes its own knobs and no others.
+# shellcheck disable=SC2016 # the variables are jq's
 expect_json '[.runs[:7][].config] as $c | [range(6) as $i | [$c[$i] | keys[] | select($c[$i][.] != $c[$i + 1][.]) | select(. != "glyph_bytes")]]
   == [["links"], ["layout"], ["attribute_changes", "attributes"], ["passes"], ["callbacks"], ["callbacks"]]' \
   "$work/japanese.txt.json"

@@ -17,6 +17,7 @@ simulate --glyph-bytes 56,1024 --keep-pages 1,6 --json "$work/knobs.json" - <"$t
 expect_match 'simulated by Callgrind .* on all 6 pages' "$work/out"
 expect_json 'all(.runs[]; .cache_source == "simulated" and all(.pages[]; .l1d_misses > 0)
   and ([.pages[].instructions] | add) == .cache.instructions)' "$work/knobs.json"
+# shellcheck disable=SC2016 # the variables are jq's
 expect_json '[.runs[].cache] as [$small, $small_kept, $large, $large_kept]
   | $large.l1d_misses > 2 * $small.l1d_misses
   and $small_kept.ll_misses > 2 * $small.ll_misses

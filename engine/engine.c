@@ -62,7 +62,7 @@ static void make_first_nodes(Engine *engine, void *unused) {
   engine->contributions = (VerticalList){contributions, contributions, IGNORE_DEPTH, 0};
   engine->page.head = engine->page.tail = node_new(pool, NODE_TEMP, 0, NO_NODE);
   engine->workspace->scratch = node_new(pool, NODE_TEMP, 0, NO_NODE);
-  workspace_learn_tag(engine, 0); // or the empty entry would pass for this tag's
+  shortcuts_start(engine, &engine->workspace->shortcuts);
   workspace_size_joints(engine, engine->fonts->fonts[MAIN_FONT]->size);
   for (uint32_t index = 0; index < engine->options.attributes; index++)
     attributes_assign(pool, index, (int32_t)index, true);

@@ -24,35 +24,6 @@ void workspace_size_space(Engine *engine, const Font *font) {
                     (GlueSpec){font->space, font->space_stretch, font->space_shrink, 0, 0});
 }
 
-const TagFacts *workspace_learn_tag(const Engine *engine, uint32_t tag) {
-  TagFacts *const facts = &engine->workspace->facts[(uint16_t)tag];
-  const bool is_kern = tag == tag_of(NODE_KERN, KERN_FONT);
-  *facts = (TagFacts){.tag = tag, .kern_mask = is_kern ? UINT32_MAX : 0, .stops = !is_kern};
-  if (tag < TAG_GLYPH) return facts;
-  const GlyphCode code = tag & ~TAG_GLYPH;
-  const bool is_main = code_font(code) == MAIN_FONT;
-  // A plugin may change the other fonts at any time.
-  if (!is_main && !engine_font(engine, code)->is_japanese) return facts;
-  const Character *const metrics = engine_character(engine, code);
-  *facts = (TagFacts){.tag = tag,
-                      .height = metrics->height,
-                      .depth = metrics->depth,
-                      .width = metrics->width,
-                      .slot = is_main ? metrics->slot : 0};
-  return facts;
-}
-
-Pair workspace_learn_pair(const Engine *engine, uint32_t left, uint32_t right) {
-  Font *const font = engine->fonts->fonts[MAIN_FONT];
-  const Character *const metrics = font_character(font, right);
-  if (right != ' ' && !(metrics->flags & CHARACTER_PLAIN)) return 0;
-  const Pair pair = left == ' ' || right == ' ' ? PAIR_KNOWN : font_pair(font, left, right);
-  if (pair & PAIR_LIGATES) return 0;
-  const uint8_t left_slot = font_character(font, left)->slot;
-  if (left_slot && metrics->slot) engine->workspace->simple_pairs[left_slot][metrics->slot] = pair;
-  return pair;
-}
-
 static size_t words_peak_bytes(const Workspace *workspace) {
   const size_t bytes = word_store_bytes(workspace->words);
   return bytes > workspace->words_peak_bytes ? bytes : workspace->words_peak_bytes;

@@ -4,6 +4,7 @@
 #include "engine/breaking/search.h"
 #include "engine/japanese/rules.h"
 #include "engine/state.h"
+#include "engine/words/shortcuts.h"
 #include "engine/words/word_store.h"
 
 // A line that is cut out of its paragraph but not yet packed.
@@ -11,19 +12,6 @@ typedef struct {
   Node list;
   bool hyphenated;
 } CutLine;
-
-// What a walk along a list needs to know of any node with this tag.
-typedef struct {
-  uint32_t tag;
-  uint32_t kern_mask; // all ones for a font's kern
-  scaled height, depth;
-  scaled_sum width;
-  uint32_t stops; // 1 unless that is all there is to know: see skim()
-  uint8_t slot;   // in the main font's pairs; 0 for all else
-} TagFacts;
-
-// A cache line longer than need be, or the rows would all compete for the same few cache sets.
-typedef Pair PairRow[PAIR_SLOTS + 16];
 
 typedef struct Workspace {
   Search search;
@@ -50,21 +38,8 @@ typedef struct Workspace {
   Page page;
   Buffer line_text;
 
-  // Caches for the per-node loops, filled on first use.
-  TagFacts facts[UINT16_MAX + 1];
-  // The main font's pairs in which only a kern is at stake, with U+0020 as a word's edge; else 0.
-  PairRow simple_pairs[PAIR_SLOTS];
+  Shortcuts shortcuts;
 } Workspace;
-
-const TagFacts *workspace_learn_tag(const Engine *engine, uint32_t tag);
-
-ALWAYS_INLINE const TagFacts *tag_facts(const Engine *engine, const TagFacts *facts, uint32_t tag) {
-  const TagFacts *const known = &facts[(uint16_t)tag];
-  return LIKELY(known->tag == tag) ? known : workspace_learn_tag(engine, tag);
-}
-
-// What `simple_pairs` holds, or would if the two had slots.
-Pair workspace_learn_pair(const Engine *engine, uint32_t left, uint32_t right);
 
 #define RESERVE_OR_FAIL(engine, array, needed)                                                     \
   (LIKELY(ARRAY_RESERVE(array, needed)) ? (void)0 : pool_out_of_memory(&(engine)->pool))

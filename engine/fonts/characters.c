@@ -59,6 +59,10 @@ uint8_t character_kind(uint32_t character) {
   return character_is_of_complex_script(character) ? CHARACTER_COMPLEX : CHARACTER_PLAIN;
 }
 
+bool character_is_plain(uint32_t character) {
+  return character_kind(character) == CHARACTER_PLAIN;
+}
+
 bool character_is_right_to_left(uint32_t character) {
   enum { FIRST_HEBREW = 0x590 };
   if (character < FIRST_HEBREW) return false;

@@ -85,3 +85,6 @@ const uint32_t *font_spelling(const Font *font, uint32_t character, uint32_t *le
 
 // Where a character with CHARACTER_OFFSET is drawn: to the right of its origin, and above it.
 void font_offset(const Font *font, uint32_t character, scaled *x, scaled *y);
+
+// Whether it has CHARACTER_PLAIN in any font that has it.
+bool character_is_plain(uint32_t character);

@@ -220,40 +220,30 @@ typedef struct {
   size_t glyph_count, kern_count, space_count;
 } Batch;
 
-// The pair of two characters of the main font if a kern is all that they need; else 0.
-ALWAYS_INLINE Pair simple_pair(const Engine *engine, const Pair *left_row, uint32_t left,
-                               uint32_t right, uint8_t right_slot) {
-  const Pair known = left_row[right_slot];
-  return LIKELY(known) ? known : workspace_learn_pair(engine, left, right);
-}
-
 // Reads up to `limit` or a character that needs more, and returns where it stopped. As in skim(),
 // nothing branches on whether a kern or a space comes next.
 ALWAYS_INLINE const char *read_batch(const Engine *engine, Batch *batch, const char *at,
                                      const char *limit, bool fused) {
-  Font *const font = engine->fonts->fonts[MAIN_FONT];
-  PairRow *const pairs = engine->workspace->simple_pairs;
-  const Pair *row = pairs[font_character(font, ' ')->slot];
-  uint32_t left = ' ';
+  Shortcuts *const shortcuts = &engine->workspace->shortcuts;
+  const Letter *left = letter_of(shortcuts, ' ');
   size_t glyphs = 0;
   size_t kerns = 0;
   size_t spaces = 0;
   for (const char *next = at; at < limit; at = next) {
     const uint32_t character = utf8_next(&next);
-    const Character *const metrics = font_character(font, character);
+    const Letter *const letter = letter_of(shortcuts, character);
     const bool is_space = character == ' ';
     if (fused) {
-      const Pair pair = simple_pair(engine, row, left, character, metrics->slot);
+      const Pair pair = simple_pair(engine, shortcuts, left, character);
       if (UNLIKELY(!pair)) break;
       batch->kerns[kerns] = pair;
       batch->kern_places[kerns] = (uint32_t)glyphs;
       kerns += pair != PAIR_KNOWN;
-      left = character;
-      row = pairs[metrics->slot];
-    } else if (UNLIKELY(!((metrics->flags & CHARACTER_PLAIN) | is_space))) {
+      left = letter;
+    } else if (UNLIKELY(!letter->code) && !learn_letter(engine, shortcuts, character)) {
       break;
     }
-    batch->codes[glyphs] = code_of(MAIN_FONT, character);
+    batch->codes[glyphs] = letter->code;
     batch->space_places[spaces] = (uint32_t)glyphs;
     spaces += is_space;
     glyphs += 1U - is_space;

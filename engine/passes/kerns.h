@@ -50,7 +50,7 @@ NEVER_INLINE Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
     kern_part(engine, disc, DISC_PRE);
     const Node last_of_post = kern_part(engine, disc, DISC_POST);
     const Node last_of_replace = kern_part(engine, disc, DISC_REPLACE);
-    if (!carrier) disc_prepend(pool, disc, DISC_PRE, kern_between(engine, opener, pre));
+    if (!carrier && opener) disc_prepend(pool, disc, DISC_PRE, kern_between(engine, opener, pre));
     if (replace) {
       const Node kern = kern_between(engine, opener, replace);
       if (carrier)
@@ -85,7 +85,7 @@ NEVER_INLINE Node kern_range(Engine *engine, Node before, Node end) {
                           kern_new(pool, KERN_FONT, width, node_attributes(pool, before)));
     } else {
       if (node_type(pool, node) == NODE_DISC) node = kern_discs(engine, walk.left, node, end);
-      walk.left = NO_NODE;
+      walk_past_gap(&walk);
     }
     before = node;
   }

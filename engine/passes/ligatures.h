@@ -21,23 +21,32 @@ ALWAYS_INLINE Pair pair_of(const Engine *engine, Node left, Node right) {
 
 // What a walk carries from one glyph to the next, to look up each only once.
 typedef struct {
-  const TagFacts *facts;
-  Pair (*pairs)[PAIR_SLOTS];
-  Node left; // the node before, if that is a glyph
-  uint8_t left_slot;
+  Shortcuts *shortcuts;
+  Node left;     // the node before, if that is a glyph
+  uint32_t slot; // of that glyph's letter, or else of a space
 } PairWalk;
 
 ALWAYS_INLINE PairWalk start_pair_walk(const Engine *engine) {
-  return (PairWalk){engine->workspace->facts, engine->fonts->fonts[MAIN_FONT]->pairs, NO_NODE, 0};
+  return (PairWalk){&engine->workspace->shortcuts, NO_NODE, SPACE_SLOT};
+}
+
+ALWAYS_INLINE void walk_past_gap(PairWalk *walk) {
+  walk->left = NO_NODE;
+  walk->slot = SPACE_SLOT;
 }
 
 // Moves on to `glyph`, and returns its pair with the glyph before.
 ALWAYS_INLINE Pair walk_to(const Engine *engine, PairWalk *walk, Node glyph) {
-  const uint8_t slot = tag_facts(engine, walk->facts, node_head(&engine->pool, glyph)->tag)->slot;
-  Pair pair = walk->left ? walk->pairs[walk->left_slot][slot] : PAIR_KNOWN;
-  if (UNLIKELY(!pair)) pair = look_up_pair(engine, walk->left, glyph);
+  const uint32_t slot =
+      tag_facts(engine, walk->shortcuts, node_head(&engine->pool, glyph)->tag)->slot;
+  Pair *const known = &walk->shortcuts->pairs[walk->slot][slot];
+  Pair pair = *known;
+  if (UNLIKELY(!pair)) {
+    pair = pair_of(engine, walk->left, glyph);
+    if (walk->slot && slot && !(pair & PAIR_LIGATES)) *known = pair;
+  }
   walk->left = glyph;
-  walk->left_slot = slot;
+  walk->slot = slot;
   return pair;
 }
 
@@ -180,7 +189,7 @@ NEVER_INLINE Node ligature_range(Engine *engine, Node before, Node end) {
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, node), walked++) {
     const Node left = walk.left;
     if (!node_is_glyph(pool, node)) {
-      walk.left = NO_NODE;
+      walk_past_gap(&walk);
       if (node_type(pool, node) == NODE_DISC) {
         if (left) enter_disc(engine, before_left, node, end);
         finish_disc(engine, node, end);
@@ -189,7 +198,7 @@ NEVER_INLINE Node ligature_range(Engine *engine, Node before, Node end) {
       node = ligate(engine, left);
       node_couple(pool, before_left, node);
       before = before_left;
-      walk.left = NO_NODE;
+      walk_past_gap(&walk);
       walk_to(engine, &walk, node);
     }
     before_left = before;

@@ -78,14 +78,14 @@ ALWAYS_INLINE const Stop *skim(Engine *engine, Node *cursor, Dimensions *total, 
                                bool with_heights) {
   const Pool *const pool = &engine->pool;
   static const TagFacts unknown = {.stops = 1};
-  const TagFacts *const table = engine->workspace->facts;
+  Shortcuts *const shortcuts = &engine->workspace->shortcuts;
   const bool reads_offsets = with_heights && glyphs_hold_detail(pool);
   Dimensions sum = *total;
   uint32_t budget = SKIM_NODES;
   Node node = *cursor;
   do {
     const NodeHead *const head = node_head(pool, node);
-    const TagFacts *facts = tag_facts(engine, table, head->tag);
+    const TagFacts *facts = tag_facts(engine, shortcuts, head->tag);
     if (reads_offsets &&
         UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), 0U - (head->tag >> 31))))
       facts = &unknown;

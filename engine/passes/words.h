@@ -13,15 +13,16 @@ typedef struct {
   scaled height, depth;
 } WordMaker;
 
-ALWAYS_INLINE void maker_note(WordMaker *maker, const Character *metrics) {
-  maker->height = metrics->height > maker->height ? metrics->height : maker->height;
-  maker->depth = metrics->depth > maker->depth ? metrics->depth : maker->depth;
+ALWAYS_INLINE void maker_note(WordMaker *maker, scaled height, scaled depth) {
+  maker->height = height > maker->height ? height : maker->height;
+  maker->depth = depth > maker->depth ? depth : maker->depth;
 }
 
 ALWAYS_INLINE void maker_count(WordMaker *maker, Piece piece) {
   maker->width += piece.advance;
-  if (piece.code != PIECE_KERN)
-    maker_note(maker, engine_character(maker->engine, piece.code & ~PIECE_LIGATURE));
+  if (piece.code == PIECE_KERN) return;
+  const Character *const metrics = engine_character(maker->engine, piece.code & ~PIECE_LIGATURE);
+  maker_note(maker, metrics->height, metrics->depth);
 }
 
 ALWAYS_INLINE void maker_add(WordMaker *maker, Piece piece) {
@@ -129,54 +130,51 @@ NEVER_INLINE void set_as_nodes(Engine *engine, WordStore *store, Word *word, con
   list_free(&engine->pool, node_cut_after(&engine->pool, head));
 }
 
-// For a pair that is not simple: joins `character` with the last piece and returns their ligature,
-// or 0 if the reason is another.
-NEVER_INLINE uint32_t ligate_piece(Engine *engine, const Piece *header, Piece *piece,
-                                   uint32_t character) {
-  Font *const font = engine->fonts->fonts[MAIN_FONT];
-  const uint32_t left = code_character(piece->code);
-  if (piece == header || !(font_character(font, character)->flags & CHARACTER_PLAIN)) return 0;
-  const uint32_t ligature = font_ligature(font, left, character);
-  if (piece - 1 > header) {
-    const uint32_t before = code_character(piece[-1].code);
-    piece[-1].advance =
-        font_character(font, before)->width + pair_kern(font_pair(font, before, ligature));
-  }
-  *piece =
-      (Piece){code_of(MAIN_FONT, ligature) | PIECE_LIGATURE, font_character(font, ligature)->width};
-  return ligature;
+// For a pair that is not simple: joins `character` with the last piece and returns their ligature's
+// letter. NULL if the reason is another, or the ligature is no plain letter.
+NEVER_INLINE const Letter *ligate_piece(Engine *engine, const Piece *header, Piece *piece,
+                                        uint32_t character) {
+  Shortcuts *const shortcuts = &engine->workspace->shortcuts;
+  if (!letter_of(shortcuts, character)->code) return NULL;
+  Font *const font = engine_font(engine, piece->code & ~PIECE_LIGATURE);
+  const uint32_t ligature = font_ligature(font, code_character(piece->code), character);
+  const Letter *const letter = letter_of(shortcuts, ligature);
+  if (ligature >= LETTER_LIMIT || !learn_letter(engine, shortcuts, ligature) ||
+      letter->code != code_of(font->id, ligature))
+    return NULL;
+  const GlyphCode before = piece[-1].code & ~PIECE_LIGATURE;
+  if (piece - 1 > header && code_font(before) == font->id)
+    piece[-1].advance = engine_character(engine, before)->width +
+                        pair_kern(font_pair(font, code_character(before), ligature));
+  *piece = (Piece){letter->code | PIECE_LIGATURE, letter->width};
+  return letter;
 }
 
-// False, with nothing changed, for a word that needs more than the main font's pairs.
+// False, with nothing changed, for a word that needs more than plain letters and their pairs.
 ALWAYS_INLINE bool set_without_nodes(Engine *engine, WordStore *store, Word *word, const char *text,
                                      size_t length, WordExtra extra) {
-  Font *const font = engine->fonts->fonts[MAIN_FONT];
+  Shortcuts *const shortcuts = &engine->workspace->shortcuts;
   RESERVE_OR_FAIL(engine, &store->pieces, store->pieces.count + length + 1);
   Piece *const header = &store->pieces.items[store->pieces.count];
   Piece *piece = header;
   *header = (Piece){0};
   WordMaker maker = {.engine = engine, .store = store};
-  PairRow *const pairs = engine->workspace->simple_pairs;
-  const Pair *row = pairs[font_character(font, ' ')->slot];
-  uint32_t left = ' ';
+  const Letter *left = letter_of(shortcuts, ' ');
   bool has_ligature = false;
   for (const char *const end = text + length; text < end;) {
     const uint32_t character = utf8_next(&text);
-    const Character *const metrics = font_character(font, character);
-    const Pair pair = simple_pair(engine, row, left, character, metrics->slot);
+    const Pair pair = simple_pair(engine, shortcuts, left, character);
     if (UNLIKELY(!pair)) {
       left = ligate_piece(engine, header, piece, character);
       if (!left) return false;
-      row = pairs[font_character(font, left)->slot];
       has_ligature = true;
       continue;
     }
+    left = letter_of(shortcuts, character);
     piece->advance += pair_kern(pair);
-    *++piece = (Piece){code_of(MAIN_FONT, character), metrics->width};
-    maker.width += (scaled_sum)metrics->width + pair_kern(pair);
-    maker_note(&maker, metrics);
-    left = character;
-    row = pairs[metrics->slot];
+    *++piece = (Piece){left->code, left->width};
+    maker.width += (scaled_sum)left->width + pair_kern(pair);
+    maker_note(&maker, left->height, left->depth);
   }
   if (UNLIKELY(has_ligature)) {
     maker = (WordMaker){.engine = engine, .store = store};

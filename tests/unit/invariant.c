@@ -118,7 +118,7 @@ static void append_random_paragraph(Buffer *source, Random *random) {
   // clang-format off
   static const char *const western[] = {
       "office", "difficult", "shelfful", "waffle", "AVATAR", "Typography", "representation", "ff",
-      "affluent", "fjord", "of", "a", "i", "f", "ly", "ing", "Wavy", "naïve", "12", "-", "-", "--",
+      "affluent", "fjord", "Тургенев", "Τα", "of", "a", "i", "f", "ly", "ing", "Wavy", "naïve", "12", "-", "-", "--",
       "incomprehensibilities", "—", ",", ".", "(", ")", "/", "“", "”", "…", "\xC2\xAD", "\xC2\xA0",
       "\u200B", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " "};
   static const char *const japanese[] = {

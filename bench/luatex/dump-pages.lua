@@ -62,7 +62,9 @@ local function with_fields(row, n, kind, omits_attributes)
   local entry = list and getnext(list)
   while entry do
     local value = getfield(entry, "value")
-    if value ~= UNSET then row = row .. " attribute" .. getfield(entry, "number") .. "=" .. value end
+    if value ~= UNSET then
+      row = row .. " attribute" .. getfield(entry, "number") .. "=" .. value
+    end
     entry = getnext(entry)
   end
   return row
@@ -114,7 +116,8 @@ luatexbase.add_to_callback("pre_output_filter", function(head)
   for n, id, subtype in direct.traverse(direct.todirect(head)) do
     if TYPES[id] == "hlist" then
       line = line + 1
-      out:write("# page ", page, ", line ", line, ": ", table.concat(spell(direct.getlist(n), {})), "\n")
+      local text = table.concat(spell(direct.getlist(n), {}))
+      out:write("# page ", page, ", line ", line, ": ", text, "\n")
     end
     write_node(n, id, subtype, "")
   end

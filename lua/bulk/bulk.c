@@ -6,9 +6,11 @@
 #include "lua/runtime/soundness.h"
 
 enum { HEAD = 1, FIELD = 2, VALUES = 3, TEMPLATES = 2 };
+enum { UNPOPPED_VALUES = LUA_MINSTACK - 4 }; // popping them together saves a call for each
 
 typedef enum {
   READ_NODE,
+  READ_KEY,
   READ_ID,
   READ_SUBTYPE,
   READ_CHAR,
@@ -20,6 +22,7 @@ typedef enum {
 static Reading reading_of(lua_State *lua) {
   if (lua_type(lua, FIELD) == LUA_TNUMBER) return READ_ATTRIBUTE;
   if (!strcmp(luaL_checkstring(lua, FIELD), "node")) return READ_NODE;
+  if (!strcmp(lua_tostring(lua, FIELD), "key")) return READ_KEY;
   switch (api_field_name(lua, FIELD)) {
   case FIELD_id: return READ_ID;
   case FIELD_subtype: return READ_SUBTYPE;
@@ -29,21 +32,26 @@ static Reading reading_of(lua_State *lua) {
   }
 }
 
-// `key` is a FieldName or an attribute.
+// `selector` is a FieldName or an attribute.
 ALWAYS_INLINE void push_reading(Api api, const Pool *pool, Node node, Reading reading,
-                                uint32_t key) {
+                                uint32_t selector) {
   lua_State *const lua = api.lua;
   if (reading == READ_NODE) {
     lua_pushinteger(lua, node);
+  } else if (reading == READ_KEY) {
+    lua_pushinteger(lua, node_is_glyph(pool, node)
+                             ? (lua_Integer)glyph_code(pool, node)
+                             : ~((lua_Integer)node_type(pool, node) * SUBTYPE_LIMIT +
+                                 node_subtype(pool, node)));
   } else if (reading == READ_ID) {
     lua_pushinteger(lua, node_type(pool, node));
   } else if (reading == READ_SUBTYPE) {
     lua_pushinteger(lua, any_subtype(pool, node));
   } else if (reading == READ_ATTRIBUTE) {
-    const int32_t value = attributes_find(pool, node_attributes(pool, node), (int32_t)key);
+    const int32_t value = attributes_find(pool, node_attributes(pool, node), (int32_t)selector);
     value == UNSET_ATTRIBUTE ? lua_pushboolean(lua, false) : lua_pushinteger(lua, value);
   } else if (reading == READ_OTHER) {
-    field_push(api, node, key);
+    field_push(api, node, selector);
     if (!lua_isnil(lua, -1)) return;
     lua_pop(lua, 1);
     lua_pushboolean(lua, false);
@@ -55,11 +63,11 @@ ALWAYS_INLINE void push_reading(Api api, const Pool *pool, Node node, Reading re
   }
 }
 
-ALWAYS_INLINE lua_Integer read_list(Api api, Node head, Reading reading, uint32_t key) {
+ALWAYS_INLINE lua_Integer read_list(Api api, Node head, Reading reading, uint32_t selector) {
   const Pool *const pool = pool_of(api.lua);
   lua_Integer count = 0;
   API_WALK(api.lua, node, head, NO_NODE) {
-    push_reading(api, pool, node, reading, key);
+    push_reading(api, pool, node, reading, selector);
     lua_rawseti(api.lua, VALUES, ++count);
     // Making a string may have run a finaliser.
     if (reading == READ_OTHER) api_follow(api.lua, node);
@@ -67,7 +75,7 @@ ALWAYS_INLINE lua_Integer read_list(Api api, Node head, Reading reading, uint32_
   return count;
 }
 
-static uint32_t key_of(lua_State *lua, Reading reading) {
+static uint32_t selector_of(lua_State *lua, Reading reading) {
   return reading == READ_ATTRIBUTE ? api_below(lua, FIELD, ATTRIBUTE_LIMIT, "an attribute")
                                    : api_field_name(lua, FIELD);
 }
@@ -85,12 +93,10 @@ static int api_bulk_read(Api api) {
   lua_settop(lua, VALUES);
   const Node head = api_optional_list_node(api, HEAD);
   // A loop of its own for each of the commonest fields.
-  const lua_Integer count = reading == READ_CHAR   ? read_list(api, head, READ_CHAR, 0)
-                            : reading == READ_FONT ? read_list(api, head, READ_FONT, 0)
-                            : reading == READ_ID   ? read_list(api, head, READ_ID, 0)
-                            : reading == READ_SUBTYPE
-                                ? read_list(api, head, READ_SUBTYPE, 0)
-                                : read_list(api, head, reading, key_of(lua, reading));
+  const lua_Integer count = reading == READ_KEY ? read_list(api, head, READ_KEY, 0)
+                            : reading == READ_CHAR
+                                ? read_list(api, head, READ_CHAR, 0)
+                                : read_list(api, head, reading, selector_of(lua, reading));
   return 1 + api_return_integer(api, count);
 }
 
@@ -99,10 +105,10 @@ static int api_bulk_write(Api api) {
   lua_State *const lua = api.lua;
   api.direct = true;
   const Reading reading = reading_of(lua);
-  const uint32_t key = key_of(lua, reading);
+  const uint32_t selector = selector_of(lua, reading);
   if (reading == READ_ATTRIBUTE)
     api_need_attributes(lua);
-  else if (key == FIELD_UNKNOWN || key == FIELD_next || key == FIELD_prev)
+  else if (selector == FIELD_UNKNOWN || selector == FIELD_next || selector == FIELD_prev)
     api_fail(lua, "bulk.write cannot set the field %s", lua_tostring(lua, FIELD));
   luaL_checktype(lua, VALUES, LUA_TTABLE);
   lua_Integer index = 0;
@@ -111,66 +117,100 @@ static int api_bulk_write(Api api) {
     lua_rawgeti(lua, VALUES, ++index);
     if (!lua_toboolean(lua, -1)) continue;
     if (reading == READ_ATTRIBUTE)
-      node_set_attribute(pool_of(lua), node, (int32_t)key, api_integer(lua, -1));
+      node_set_attribute(pool_of(lua), node, (int32_t)selector, api_integer(lua, -1));
     else
-      field_assign(api, node, key, VALUES + 1);
+      field_assign(api, node, selector, VALUES + 1);
   }
   return 0;
 }
 
-static Node copy_template(lua_State *lua, Node template, Node model) {
+static int api_bulk_split_key(Api api) {
+  const lua_Integer key = luaL_checkinteger(api.lua, 1);
+  lua_pushinteger(api.lua, key < 0 ? ~key / SUBTYPE_LIMIT : NODE_GLYPH);
+  if (key < 0) return 1 + api_return_integer(api, ~key % SUBTYPE_LIMIT);
+  lua_pushinteger(api.lua, code_character((GlyphCode)key));
+  return 2 + api_return_integer(api, key >> CHARACTER_BITS);
+}
+
+NEVER_INLINE Node copy_any(lua_State *lua, Node template, Node attributes) {
   Pool *const pool = pool_of(lua);
-  Node *links[MAX_SUBLISTS];
-  bool owns_lists = false;
-  for (uint32_t count = node_sublists(pool, template, links); count--;)
-    owns_lists |= *links[count] != NO_NODE;
-  if (UNLIKELY(owns_lists)) {
-    const Node next = node_next(pool, template);
-    soundness_start(script_of(lua));
-    soundness_check(script_of(lua), template, next == template ? NO_NODE : next, CHECK_DEEP);
-  }
+  const Node next = node_next(pool, template);
+  soundness_start(script_of(lua));
+  soundness_check(script_of(lua), template, next == template ? NO_NODE : next, CHECK_DEEP);
   const Node copy = node_copy(pool, template);
-  if (model && node_attributes(pool, copy) != node_attributes(pool, model))
-    node_set_attributes(pool, copy, node_attributes(pool, model));
+  if (pool_has_link_word(pool)) node_set_attributes(pool, copy, attributes);
   return copy;
+}
+
+// Spacing is what is inserted by the thousand, and it owns nothing.
+ALWAYS_INLINE Node copy_template(lua_State *lua, Pool *pool, Node template, Node attributes) {
+  const NodeType type = node_type(pool, template);
+  const bool is_plain = type == NODE_KERN || type == NODE_PENALTY ||
+                        (type == NODE_GLUE && !glue_of(pool, template)->leader &&
+                         !pool_layout(pool)->shares_glue_specs);
+  if (UNLIKELY(!is_plain || pool->observer.copied)) return copy_any(lua, template, attributes);
+  const bool link_word = pool_has_link_word(pool);
+  const uint32_t words = pool->type_words[type];
+  const Node copy = pool_take(pool, words, link_word);
+  memcpy(node_fields(pool, copy), node_fields(pool, template),
+         (size_t)(words - 1 - link_word) * WORD_BYTES);
+  node_start(pool, copy, node_head(pool, template)->tag, attributes);
+  pool->copied++;
+  return copy;
+}
+
+typedef struct {
+  Node first, last;
+} Span;
+
+// `model` gives the attributes, unless it is none.
+ALWAYS_INLINE Span copy_templates(lua_State *lua, Pool *pool, Node list, Node model) {
+  Span copies = {NO_NODE, NO_NODE};
+  uint32_t steps_left = pool->high_water;
+  for (Node template = list; template; template = api_follow(lua, node_next(pool, template))) {
+    if (UNLIKELY(!steps_left--)) api_fail(lua, "corrupt node list: the list is a cycle");
+    const Node copy =
+        copy_template(lua, pool, template, node_attributes(pool, model ? model : template));
+    if (copies.last) api_couple(lua, copies.last, copy);
+    copies = (Span){copies.first ? copies.first : copy, copy};
+  }
+  return copies;
 }
 
 // (head, templates): returns the head.
 static int api_bulk_insert(Api api) {
   lua_State *const lua = api.lua;
+  Pool *const pool = pool_of(lua);
   api.direct = true;
   luaL_checktype(lua, TEMPLATES, LUA_TTABLE);
+  lua_settop(lua, TEMPLATES);
   Node head = api_optional_list_node(api, HEAD);
-  Node before = NO_NODE, current = head, model = head;
-  uint64_t list_steps = 0;
+  Node before = NO_NODE, current = head;
+  uint64_t steps = 0;
   properties_start_copy(script_of(lua));
   for (lua_Integer index = 1;; index++) {
-    lua_rawgeti(lua, TEMPLATES, index);
-    const Node list = api_optional_list_node(api, -1);
-    lua_pop(lua, 1);
-    // The copies are joined to the list last, as the template may be a part of it.
-    Node first = NO_NODE, last = NO_NODE;
-    const uint64_t limit = pool_of(lua)->high_water;
-    uint64_t copies = 0;
-    for (Node template = list; template;
-         template = api_follow(lua, node_next(pool_of(lua), template))) {
-      if (UNLIKELY(++copies > limit)) api_fail(lua, "corrupt node list: the list is a cycle");
-      const Node copy = copy_template(lua, template, model);
-      if (last) api_couple(lua, last, copy);
-      first = first ? first : copy;
-      last = copy;
+    if (index % UNPOPPED_VALUES == 0) lua_settop(lua, TEMPLATES);
+    const bool has_template = lua_rawgeti(lua, TEMPLATES, index) > LUA_TBOOLEAN;
+    // The copies join the list last, as their template may be a part of it.
+    const Span copies =
+        copy_templates(lua, pool, has_template ? api_optional_list_node(api, -1) : NO_NODE,
+                       current ? current : before);
+    if (copies.first) {
+      if (before)
+        api_couple(lua, before, copies.first);
+      else
+        head = copies.first;
+      if (current) api_couple(lua, copies.last, current);
     }
-    if (first && before) api_couple(lua, before, first);
-    if (first && !before) head = first;
-    if (first && current) api_couple(lua, last, current);
     if (!current) break;
     before = current;
-    current = api_step(lua, current, &list_steps);
-    model = current ? current : model;
+    current = api_step(lua, current, &steps);
   }
+  lua_settop(lua, TEMPLATES);
   properties_finish_copy(lua);
   return api_push_node(api, head);
 }
 
-#define FUNCTIONS(BOTH, DIRECT, IN) IN(bulk, read) IN(bulk, write) IN(bulk, insert)
+#define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
+  IN(bulk, read) IN(bulk, write) IN(bulk, insert) IN(bulk, split_key)
 DEFINE_LIBRARY(bulk, FUNCTIONS)

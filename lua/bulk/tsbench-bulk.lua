@@ -5,15 +5,34 @@ local direct = node.direct
 local getnext, getfield, setfield = direct.getnext, direct.getfield, direct.setfield
 local copy, setlink, setattributelist = direct.copy, direct.setlink, direct.setattributelist
 
+local GLYPH = node.id("glyph")
+local CHARACTER_BITS, SUBTYPE_BITS = 21, 16
+
 local bulk = {}
+
+-- The fields that nodes do not have themselves.
+local READERS = {
+  node = function(n) return n end,
+  key = function(n)
+    local character, font_or_id = direct.is_glyph(n)
+    if character then return font_or_id << CHARACTER_BITS | character end
+    return ~(font_or_id << SUBTYPE_BITS | direct.getsubtype(n))
+  end,
+}
+
+-- Returns the id, character and font of a glyph's key, or the id and subtype of any other.
+function bulk.split_key(key)
+  if key >= 0 then return GLYPH, key & (1 << CHARACTER_BITS) - 1, key >> CHARACTER_BITS end
+  return ~key >> SUBTYPE_BITS, ~key & (1 << SUBTYPE_BITS) - 1
+end
 
 -- Sets values[i] to the field of the i-th node, or to false. Returns values and the node count.
 function bulk.read(head, field, values)
   values = values or {}
-  local count = 0
+  local read, count = READERS[field] or getfield, 0
   while head do
     count = count + 1
-    values[count] = field == "node" and head or getfield(head, field) or false
+    values[count] = read(head, field) or false
     head = getnext(head)
   end
   return values, count

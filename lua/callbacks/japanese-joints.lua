@@ -90,9 +90,15 @@ return {
 
   -- By font, then by character.
   sides = memo(function(font_id)
+    local ordinary -- the side of the thousands of characters that no rule names
     return memo(function(character)
-      if rules.is_japanese(font_id, character) then return japanese_side(font_id, character) end
-      return side_of("western", character)
+      if not rules.is_japanese(font_id, character) then return side_of("western", character) end
+      if rules.class[character] or rules.before[character] or rules.after[character]
+        or rules.is_punctuation(character) then
+        return japanese_side(font_id, character)
+      end
+      ordinary = ordinary or japanese_side(font_id, character)
+      return ordinary
     end)
   end),
 

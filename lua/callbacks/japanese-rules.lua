@@ -13,13 +13,13 @@ for line in io.lines(folder .. "japanese-rules.tsv") do
 end
 
 local function membership(kind)
-  local ranges = {}
+  local firsts, lasts = {}, {}
   for index, row in ipairs(rows[kind]) do
-    ranges[index] = { first = tonumber(row[1], 16), last = tonumber(row[2], 16) }
+    firsts[index], lasts[index] = tonumber(row[1], 16), tonumber(row[2], 16)
   end
   return function(character)
-    for _, range in ipairs(ranges) do
-      if character >= range.first and character <= range.last then return true end
+    for index = 1, #firsts do
+      if character <= lasts[index] and character >= firsts[index] then return true end
     end
     return false
   end

@@ -63,17 +63,28 @@ local function space_node_by_node(head)
 end
 
 local function make_bulk_spacer(bulk)
-  local ids, subtypes, characters, font_ids, templates = {}, {}, {}, {}, {}
-  -- As left[right], but with the head of each joint's list.
-  local lists = part("memo")(function(left)
-    return part("memo")(function(right) return left[right] and left[right][1] end)
+  local memo = part("memo")
+  -- Sides get numbers here, as Lua finds a small integer in a table fastest.
+  local numbered = {}
+  local number_of = memo(function(side)
+    numbered[#numbered + 1] = side
+    return #numbered
   end)
+  local numbers_by_key = memo(function(key)
+    local id, subtype_or_character, font_id = bulk.split_key(key)
+    return number_of[font_id and sides[font_id][subtype_or_character]
+                     or side_of_other(id, subtype_or_character)]
+  end)
+  -- By the numbers of two sides: the head of their joint's list, or false.
+  local rows = memo(function(left)
+    return memo(function(right)
+      local joint = numbered[left][numbered[right]]
+      return joint and joint[1]
+    end)
+  end)
+  local all_keys, all_templates = {}, {}
 
-  local function side_at(index)
-    local character = characters[index]
-    return character and sides[font_ids[index]][character]
-      or side_of_other(ids[index], subtypes[index])
-  end
+  local function side_at(index) return numbered[numbers_by_key[all_keys[index]]] end
 
   local function place_widow(last)
     local count, widow = 0, nil
@@ -83,28 +94,25 @@ local function make_bulk_spacer(bulk)
       widow = widow or side.may_widow and index
       if widow and count > widow_length then
         local left = side_at(widow - 1)
-        if left ~= NONE then templates[widow] = widows[left][side_at(widow)][1] end
+        if left ~= NONE then all_templates[widow] = widows[left][side_at(widow)][1] end
         return
       end
     end
   end
 
   return function(head)
-    local chars, count = bulk.read(head, "char", characters)
-    local fonts = bulk.read(head, "font", font_ids)
-    bulk.read(head, "id", ids)
-    bulk.read(head, "subtype", subtypes)
-    local row, sides_by_font, found = lists[side_at(1)], sides, templates
-    found[1] = false
+    local keys, count = bulk.read(head, "key", all_keys)
+    local numbers, rows_by_number, templates = numbers_by_key, rows, all_templates
+    local row = rows[numbers[keys[1]]]
+    templates[1] = false
     for index = 2, count do
-      local character = chars[index]
-      local right = character and sides_by_font[fonts[index]][character] or side_at(index)
-      found[index] = row[right]
-      row = lists[right]
+      local right = numbers[keys[index]]
+      templates[index] = row[right]
+      row = rows_by_number[right]
     end
-    found[count + 1] = row[NONE]
+    templates[count + 1] = row[number_of[NONE]]
     place_widow(count)
-    bulk.insert(head, found)
+    bulk.insert(head, templates)
   end
 end
 

@@ -8,7 +8,7 @@ local new, setkern, setattributelist = nodes.new, nodes.setkern, nodes.setattrib
 local join, width_between = lists.join, lists.pair_reader(kerns)
 
 local DISC, KERN = node.id("disc"), node.id("kern")
-local FONT_KERN = 0
+local FONT_KERN, AUTOMATIC = 0, 2
 
 local function new_kern(width, left)
   if not width or width == 0 then return nil end
@@ -39,6 +39,12 @@ local function close_with(kern, disc, field)
   if kern then setfield(disc, field, join(getfield(disc, field), kern)) end
 end
 
+-- LuaTeX loses the kern before a hyphen that its hyphenator put first in a disc.
+local function opens_with_hyphen(disc, pre, replace)
+  local subtype = nodes.getsubtype(disc)
+  return pre and not getnext(pre) and (subtype == AUTOMATIC or subtype > AUTOMATIC and not replace)
+end
+
 -- Kerns a row of adjacent discs after the glyph `left`, if any, and returns the last of them.
 -- LuaTeX drops the kern between two discs. Here it goes into the first empty replacement text
 -- between its two glyphs, or else closes the one that holds the left glyph: the carrier.
@@ -46,12 +52,13 @@ local function kern_discs(left, disc)
   local carrier
   while true do
     local pre, post, replace = getdisc(disc)
+    local opener = not opens_with_hyphen(disc, pre, replace) and left
     kern_list(pre)
     local last_of_post, last_of_replace = kern_list(post), kern_list(replace)
-    if not carrier then open_with(kern_between(left, pre), disc, "pre") end
+    if not carrier then open_with(kern_between(opener, pre), disc, "pre") end
     if replace then
       local put = carrier and close_with or open_with
-      put(kern_between(left, replace), carrier or disc, "replace")
+      put(kern_between(opener, replace), carrier or disc, "replace")
       left = last_of_replace
     end
     if replace or not carrier or getfield(carrier, "replace") then carrier = disc end

@@ -75,7 +75,7 @@ local function ligature_disc(before, left, disc)
     -- A ligature that spans two breaks keeps only the first.
     local skips = is_bare_disc(getnext(disc))
     local right = skips and getnext(getnext(disc)) or getnext(disc)
-    if not ligature_of(last_of_replace, right) and not ligature_of(last_of_post, right) then break end
+    if not (ligature_of(last_of_replace, right) or ligature_of(last_of_post, right)) then break end
     if skips then nodes.free(take_after(disc)) end
     absorb_right()
   end

@@ -1,5 +1,6 @@
 -- Loaded after the plugins: writes each line of each page as one row of Lua source.
-local SUBLISTS = { head = true, pre = true, post = true, replace = true, components = true, leader = true }
+local SUBLISTS =
+  { head = true, pre = true, post = true, replace = true, components = true, leader = true }
 local SKIPPED = { id = true, next = true, prev = true, attr = true, list = true }
 local UNSET, SPACE = -0x7FFFFFFF, 13
 
@@ -10,7 +11,9 @@ local function literal(value) return (("%q"):format(value):gsub("\n", "n")) end
 local function attributes_source(n)
   local parts = {}
   for entry in node.traverse(n.attr and n.attr.next) do
-    if entry.value ~= UNSET then parts[#parts + 1] = ("[%d]=%d"):format(entry.number, entry.value) end
+    if entry.value ~= UNSET then
+      parts[#parts + 1] = ("[%d]=%d"):format(entry.number, entry.value)
+    end
   end
   return "attributes={" .. table.concat(parts, ",") .. "}"
 end
@@ -51,8 +54,8 @@ luatexbase.add_to_callback("pre_output_filter", function(head)
   page = page + 1
   for line in node.traverse_id(node.id("hlist"), head) do
     rows[#rows + 1] = ("{text=%s,width=%d,page=%d,nodes=%s}"):format(
-      literal(table.concat(spell(line.head, {}))), line.head and node.dimensions(line.head) or 0, page,
-      list_source(line.head))
+      literal(table.concat(spell(line.head, {}))), line.head and node.dimensions(line.head) or 0,
+      page, list_source(line.head))
   end
   return true
 end, "tsbench.capture")

@@ -7,7 +7,8 @@ local function length_up_to(largest_points)
   return function(value)
     local points = type(value) == "string" and tonumber(value:match("^([%d.]+)pt$") or "")
     local scaled = points and points * POINT or math.type(value) and value
-    return scaled and scaled >= POINT and scaled <= largest_points * POINT and math.floor(scaled + 0.5),
+    local fits = scaled and scaled >= POINT and scaled <= largest_points * POINT
+    return fits and math.floor(scaled + 0.5),
       ('a length from "1pt" to "%dpt", or that many scaled points'):format(largest_points)
   end
 end
@@ -50,7 +51,9 @@ local function start(source, given, capture)
   local all, lines = run(source, options)
   if not all then error("tsbench: " .. lines, 3) end
   local findings, notes = {}, {}
-  for _, finding in ipairs(all) do table.insert(finding.kind == "note" and notes or findings, finding) end
+  for _, finding in ipairs(all) do
+    table.insert(finding.kind == "note" and notes or findings, finding)
+  end
   return findings, notes, lines
 end
 

@@ -53,10 +53,10 @@ for api in direct userdata bulk; do
 done
 
 # In the real LuaTeX, with a font of full-width marks, the plugin gives the same lines.
-reference=$(find tests -name luatex-lines | head -1)
+
 command -v luatex >/dev/null || exit 0
 head -40 "$data/corpora/japanese.txt" | grep -v '[ -~]' | sed 's/^/　/' >"$work/japanese.txt"
 "$TSBENCH" typeset "$work/japanese.txt" --hsize 200pt --dump lines >"$work/ours"
-HSIZE=200pt FONT=ipaexm.ttf XDG_CACHE_HOME='' "$reference" "$work/japanese.txt" lua/callbacks/spacing.lua >"$work/theirs"
+HSIZE=200pt FONT=ipaexm.ttf XDG_CACHE_HOME='' tests/reference/luatex-lines "$work/japanese.txt" lua/callbacks/spacing.lua >"$work/theirs"
 [ "$(wc -l <"$work/ours")" -gt 20 ] || fail "too few lines to compare"
 expect_same "$work/ours" "$work/theirs"

@@ -32,7 +32,7 @@ awk -v folder="$work/cases" '
     next
   }
   file && NF { print >file }
-  END { finish() }' tests/faults/forms/*.lua
+  END { finish() }' tests/faults/*.cases
 for file in "$work"/cases/*.lua; do
   expect_finding "$file" "$(basename "$file" | cut -d. -f2)"
 done

@@ -9,7 +9,7 @@ busted() { LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0 command busted "$@"; 
 tsbench() { "$TSBENCH" "$@"; }
 export LUA_CPATH="$build/?.so;;"
 
-expect_status 0 busted --lua=lua5.4 tests/plugins/module_spec.lua
+expect_status 0 busted --lua=lua5.4 tests/lua/module_spec.lua
 (cd examples/ties && expect_status 0 busted --lua=lua5.4 ties_spec.lua)
 
 # In the guide, a lua block that starts with "-- FILE" is that file, and each "$ " line is run. What

@@ -17,14 +17,17 @@ describe("tsbench.typeset", function()
   it("takes the page's options", function()
     local text = ("Some words. "):rep(20)
     assert.is_true(#tsbench.typeset(text, { hsize = "100pt" }).lines > #tsbench.typeset(text).lines)
-    assert.is_true(tsbench.typeset("Aa", { size = "20pt" }).lines[1].width > tsbench.typeset("Aa").lines[1].width)
+    local large = tsbench.typeset("Aa", { size = "20pt" })
+    assert.is_true(large.lines[1].width > tsbench.typeset("Aa").lines[1].width)
   end)
 
   it("returns findings, and raises one that ends the run", function()
-    local finding = tsbench.typeset("Some words.", { plugin = "tests/faults/stale-link.lua" }).findings[1]
-    assert.same({ "stale-link", "tests/faults/stale-link.lua", 7 }, { finding.kind, finding.file, finding.line })
-    assert.error_matches(function() tsbench.typeset("Some words.", { plugin = "tests/faults/cycle.lua" }) end,
-                         "cycle: this link")
+    local plugin = "tests/faults/stale-link.lua"
+    local finding = tsbench.typeset("Some words.", { plugin = plugin }).findings[1]
+    assert.same({ "stale-link", plugin, 7 }, { finding.kind, finding.file, finding.line })
+    assert.error_matches(function()
+      tsbench.typeset("Some words.", { plugin = "tests/faults/cycle.lua" })
+    end, "cycle: this link")
   end)
 
   it("refuses bad input", function()
@@ -44,6 +47,7 @@ describe("tsbench.check", function()
   it("finds mistakes, and outlasts an endless loop", function()
     assert.same({}, (tsbench.check("tests/faults/clean.lua")))
     assert.equal("leak", tsbench.check("tests/faults/head-dropped.lua")[1].kind)
-    assert.equal("timeout", tsbench.check("tests/faults/endless-loop.lua", "Text.", { timeout = 0.1 })[1].kind)
+    local findings = tsbench.check("tests/faults/endless-loop.lua", "Text.", { timeout = 0.1 })
+    assert.equal("timeout", findings[1].kind)
   end)
 end)

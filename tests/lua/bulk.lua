@@ -4,7 +4,7 @@ local direct = node.direct
 local bulk = require("tsbench-bulk")
 local twin = dofile("lua/bulk/tsbench-bulk.lua")
 
-local FIELDS = { "id", "subtype", "char", "font", "width", "kern", "penalty", "yoffset", "colour", 9 }
+local FIELDS = { "id", "subtype", "char", "font", "width", "kern", "yoffset", "colour", 9 }
 local kern, penalty = direct.new("kern", 1), direct.new("penalty")
 direct.setkern(kern, 1000)
 direct.setlink(kern, penalty)
@@ -22,7 +22,19 @@ local function change(api, head)
   return api.insert(head, templates)
 end
 
+local function assert_keys(api, head)
+  local keys = api.read(head, "key")
+  for index, n in ipairs(api.read(head, "node")) do
+    local id, detail, font_id = api.split_key(keys[index])
+    local character = direct.is_glyph(n)
+    assert(id == direct.getid(n) and detail == (character or direct.getsubtype(n)))
+    assert(font_id == (character and direct.getfont(n) or nil))
+  end
+end
+
 local function assert_same(first, second)
+  assert_keys(bulk, first)
+  assert_keys(twin, second)
   for _, field in ipairs(FIELDS) do
     local values, count = bulk.read(first, field, { "stale" })
     local twin_values, twin_count = twin.read(second, field)
@@ -37,7 +49,8 @@ end
 luatexbase.add_to_callback("pre_linebreak_filter", function(list)
   local head = direct.todirect(list)
   local first, second = change(bulk, direct.copy_list(head)), change(twin, direct.copy_list(head))
-  assert(direct.length(first) >= direct.length(head) + 3 and direct.getid(first) == node.id("penalty"))
+  assert(direct.length(first) >= direct.length(head) + 3)
+  assert(direct.getid(first) == node.id("penalty"))
   assert_same(first, second)
   direct.flush_list(first)
   direct.flush_list(second)

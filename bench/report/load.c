@@ -15,7 +15,7 @@ typedef struct {
 } Requirement;
 
 static const Requirement requirements[] = {
-    {"measure explain scale", "texts.*.name", JSON_STRING},
+    {"measure explain scale peers", "texts.*.name", JSON_STRING},
     {"measure explain", "runs.*.label", JSON_STRING},
     {"measure explain", "runs.*.text", JSON_REAL},
     {"measure explain", "runs.*.config", JSON_OBJECT},
@@ -32,6 +32,8 @@ static const Requirement requirements[] = {
     {"explain", "steps.*.factor", JSON_STRING},
     {"scale", "series.*.points.*.ns", JSON_REAL},
     {"scale", "series.*.fits.*.phase", JSON_STRING},
+    {"peers", "engines.*.label", JSON_STRING},
+    {"peers", "engines.*.whole.ns", JSON_REAL},
     {"compare", "pairs.*.change", JSON_OBJECT},
     {"compare", "pairs.*.ranking", JSON_ARRAY},
 };

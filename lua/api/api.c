@@ -53,9 +53,10 @@ void api_refuse_prev(lua_State *lua) {
 }
 
 int32_t api_convert_number(lua_State *lua, int index, bool rounds) {
+  if (lua_type(lua, index) <= LUA_TBOOLEAN) return 0;
   int is_number = 0;
   const lua_Number value = lua_tonumberx(lua, index, &is_number);
-  if (!is_number && !lua_isnoneornil(lua, index) && !lua_isboolean(lua, index))
+  if (!is_number)
     api_fail(lua, "a number was expected, not a %s", luaL_typename(lua, index));
   const lua_Number rounded = floor(value + 0.5);
   if (!(rounded >= INT32_MIN && rounded <= INT32_MAX))
@@ -139,6 +140,26 @@ static void push_library_table(lua_State *lua, const char *path) {
   if (is_direct) luaL_getsubtable(lua, -1, "direct");
 }
 
+// Lua fills a table's hash to the brim, where most look-ups follow a chain. Plugins look into these
+// tables in their inner loops, so each is given room for four times its keys.
+static void loosen_libraries(lua_State *lua) {
+  static const char *const paths[] = {"_G", "node", "node.direct", "unicode", "string", "math"};
+  for (size_t index = 0; index < COUNT_OF(paths); index++) {
+    push_library_table(lua, paths[index]);
+    const int table = lua_gettop(lua);
+    lua_Integer spare = 0;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) spare += 4;
+    for (lua_Integer step = 0; step < 2 * spare; step++) {
+      if (step < spare)
+        lua_pushboolean(lua, true);
+      else
+        lua_pushnil(lua);
+      lua_rawseti(lua, table, -1 - step % spare);
+    }
+    lua_settop(lua, 0);
+  }
+}
+
 void api_open(lua_State *lua) {
   for (uint32_t slot = 0; slot < LIBRARY_COUNT * LIBRARY_SLOTS; slot++) {
     const ApiFunction *const function = api_function_at(slot);
@@ -159,8 +180,9 @@ void api_open(lua_State *lua) {
   }
   // All light userdata share one metatable, which lua/library fills.
   lua_pushlightuserdata(lua, NULL);
-  lua_newtable(lua);
+  lua_createtable(lua, 0, 64);
   lua_setmetatable(lua, -2);
   lua_settop(lua, 0);
+  loosen_libraries(lua);
   field_index_open(lua, &script_of(lua)->fields);
 }

@@ -7,10 +7,9 @@
 
 enum { MAX_DEPTH = 200 };
 
-int32_t read_character(const char **at, const char *end) {
-  int32_t character = (uint8_t)**at;
-  utf8proc_ssize_t length = 1;
-  if (character >= 0x80) length = utf8proc_iterate((const uint8_t *)*at, end - *at, &character);
+int32_t read_wide_character(const char **at, const char *end) {
+  int32_t character = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*at, end - *at, &character);
   if (length < 1) return (uint8_t) * (*at)++;
   *at += length;
   return character;
@@ -46,6 +45,7 @@ static int is_of_class(int32_t character, int32_t letter) {
 static bool fits_escape(const Matcher *matcher, const char **pattern, int32_t character) {
   if (*pattern == matcher->pattern_end) api_fail(matcher->lua, "malformed pattern (ends with '%%')");
   const int32_t letter = read_character(pattern, matcher->pattern_end);
+  if (letter < 'A' || letter == '[' || letter == ']' || letter > 'z') return letter == character;
   const bool is_upper = letter >= 'A' && letter <= 'Z';
   const int fits = is_of_class(character, is_upper ? letter - 'A' + 'a' : letter);
   return fits < 0 ? letter == character : fits != is_upper;

@@ -22,5 +22,13 @@ typedef struct {
 // Where a match that starts at `at` ends; NULL if there is none. It fills in the captures.
 const char *matcher_try(Matcher *matcher, const char *at, const char *pattern);
 
+int32_t read_wide_character(const char **at, const char *end);
+
 // The character at *at, which moves past it. A byte that starts no character stands for itself.
-int32_t read_character(const char **at, const char *end);
+static inline int32_t read_character(const char **at, const char *end) {
+  const char *cursor = *at;
+  const int32_t character =
+      (uint8_t)*cursor < 0x80 ? (uint8_t)*cursor++ : read_wide_character(&cursor, end);
+  *at = cursor;
+  return character;
+}

@@ -48,7 +48,7 @@ ALWAYS_INLINE int api_getfield(Api api) {
   const Node node = api_optional_node(api, 1);
   const Pool *const pool = pool_of(api.lua);
   if (UNLIKELY(!node)) return api_return_nil(api);
-  // These three are most of all reads.
+  // These are most of all reads.
   if (name == FIELD_id) return api_return_integer(api, node_type(pool, node));
   if (name == FIELD_next) return api_push_node(api, node_next(pool, node));
   if (name == FIELD_char && node_is_glyph(pool, node))
@@ -86,7 +86,9 @@ static int api_internal_field_names(Api api) {
   const Field *field = shape_fields(shape_of(api_below(api.lua, 1, NODE_TYPE_COUNT, "a node type"),
                                              (uint32_t)api_integer(api.lua, 2)));
   if (!field) return api_return_nil(api);
-  lua_newtable(api.lua);
+  int count = 0;
+  while (field[count].name) count++;
+  lua_createtable(api.lua, count, 2);
   for (lua_Integer index = field->name == FIELD_prev ? -1 : 0; field->name; field++) {
     if (field->is_alias) continue;
     lua_pushstring(api.lua, field_name_text(field->name));

@@ -79,6 +79,8 @@ static int api_copy_list(Api api) {
   soundness_check(script, list, end, CHECK_DEEP);
   properties_start_copy(script);
   const Node copy = list_copy(pool, list, end);
+  script->fresh_copy = script->met_unfit_disc ? NO_NODE : copy;
+  script->edits_at_copy = script->edits;
   script->engine->counters.nodes_walked += pool->copied - copied;
   properties_finish_copy(api.lua);
   return api_push_node(api, copy);

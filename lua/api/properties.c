@@ -32,6 +32,10 @@ static void note_copy(void *context, Node original, Node copy) {
 static void push_properties(lua_State *lua) {
   Script *const script = script_of(lua);
   if (UNLIKELY(!script->properties)) {
+    // Lua indexes an array far faster than a hash, and a few pages' handles fit in this one.
+    enum { ARRAY_HANDLES = 1 << 17 };
+    lua_createtable(lua, ARRAY_HANDLES, 0);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, script->tables[TABLE_PROPERTIES]);
     lua_State *const thread = lua_newthread(lua);
     luaL_ref(lua, LUA_REGISTRYINDEX);
     push_table(thread, TABLE_PROPERTIES);

@@ -74,6 +74,19 @@ static int api_internal_environment(Api api) {
   return 1;
 }
 
+// For a table that is mostly an array.
+static int api_internal_copy_table(Api api) {
+  lua_State *const lua = api.lua;
+  luaL_checktype(lua, 1, LUA_TTABLE);
+  lua_settop(lua, 1);
+  lua_createtable(lua, (int)(lua_rawlen(lua, 1) & UINT16_MAX), 1);
+  for (lua_pushnil(lua); lua_next(lua, 1); lua_rawset(lua, 2)) {
+    lua_pushvalue(lua, -2);
+    lua_insert(lua, -2);
+  }
+  return 1;
+}
+
 static int api_lua_newtable(Api api) {
   enum { MOST_ENTRIES = 1 << 24 };
   lua_createtable(api.lua, (int)api_below(api.lua, 1, MOST_ENTRIES, "a table's size"),
@@ -84,6 +97,6 @@ static int api_lua_newtable(Api api) {
 // clang-format off
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   IN(internal, fail) IN(internal, expand_in_tex) IN(internal, listed_folders) IN(os, gettimeofday)      \
-  IN(os, sleep) IN(internal, environment) IN(lua, newtable)
+  IN(os, sleep) IN(internal, environment) IN(internal, copy_table) IN(lua, newtable)
 // clang-format on
 DEFINE_LIBRARY(system, FUNCTIONS)

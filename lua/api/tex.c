@@ -159,11 +159,13 @@ static int api_internal_linebreak(Api api) {
   luaL_checktype(lua, 2, LUA_TTABLE);
   read_overrides(api, &parameters);
   script->running = lua;
-  doomed_free_all(lua);
   const Node list = api_list_node(api, 1);
-  soundness_start(script);
-  soundness_check(script, list, NO_NODE, CHECK_AND_RELINK);
-  soundness_check_discs(script, list);
+  if (list != script->fresh_copy || script->edits != script->edits_at_copy) {
+    doomed_free_all(lua);
+    soundness_start(script);
+    soundness_check(script, list, NO_NODE, CHECK_AND_RELINK);
+    soundness_check_discs(script, list);
+  }
   script->edits++;
   BrokenParagraph broken = {.prev_depth = engine->contributions.prev_depth};
   engine->passes->break_lines(engine, list, &parameters, &broken);

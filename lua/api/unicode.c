@@ -73,6 +73,8 @@ static void add_character(luaL_Buffer *buffer, int32_t character) {
 static int push_characters(Api api, bool only_unicode) {
   lua_State *const lua = api.lua;
   const int count = lua_gettop(lua);
+  const lua_Unsigned first = (lua_Unsigned)lua_tointeger(lua, 1);
+  if (count == 1 && first && first < 0x80) return lua_pushlstring(lua, &(char){(char)first}, 1) != NULL;
   luaL_Buffer buffer;
   luaL_buffinit(lua, &buffer);
   for (int index = 1; index <= count; index++) {

@@ -4,8 +4,11 @@ local internal = ...
 local direct, fail = node.direct, internal.fail
 local todirect, tonode = direct.todirect, direct.tonode
 
--- Numbers the words from 0; a number among them says where to go on from.
+-- Numbers the words from 0; a number among them says where to go on from. The lists are parsed
+-- once, since plugins ask for them in their loops.
+local parsed = {}
 local function numbered(words)
+  if parsed[words] then return internal.copy_table(parsed[words]) end
   local names, number = {}, 0
   for word in words:gmatch("%S+") do
     if word:find("^%d") then
@@ -14,7 +17,8 @@ local function numbered(words)
       names[number], number = word, number + 1
     end
   end
-  return names
+  parsed[words] = names
+  return internal.copy_table(names)
 end
 
 local TYPES = [[hlist vlist rule ins mark adjust boundary disc whatsit local_par dir math glue kern

@@ -42,6 +42,7 @@ ALWAYS_INLINE void *take(Heap *heap, size_t bytes) {
   HeapLink *const block = heap->free_blocks[grains(bytes)];
   if (LIKELY(block)) {
     heap->free_blocks[grains(bytes)] = block->next;
+    __builtin_prefetch(block->next, 1);
     return block;
   }
   const size_t rounded = grains(bytes) * HEAP_GRAIN;

@@ -24,6 +24,7 @@ static void verify(void *context, Node list) {
 void hooks_settle(lua_State *lua) {
   Script *const script = script_of(lua);
   script->running = lua;
+  script->fresh_copy = NO_NODE;
   doomed_free_all(lua);
   if (!script->edits) return;
   script->engine->hooks.verify = verify;
@@ -34,6 +35,7 @@ void hooks_settle(lua_State *lua) {
 static bool hand_back(lua_State *lua, HookCall *call, Node list) {
   Script *const script = script_of(lua);
   script->running = lua;
+  script->fresh_copy = NO_NODE;
   doomed_free_all(lua);
   if (list == call->list && script->edits == call->edits) return false;
   script->engine->hooks.verify = verify;

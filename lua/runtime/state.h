@@ -75,6 +75,9 @@ struct Script {
   size_t visit_capacity;
   uint16_t check;
   bool met_unfit_disc; // at any depth, in this check
+  // The last result of copy_list is sound until the next edit, or the end of the callback.
+  Node fresh_copy;
+  uint64_t edits_at_copy;
 
   lua_State *properties; // once they are in use: a thread with their table at index 1
   bool copies_properties, inherits_properties, notes_copies;

@@ -46,9 +46,6 @@ void workspace_free(Workspace *workspace) {
   word_store_free(workspace->words);
   buffer_free(&workspace->line_text);
   free(workspace->lines.items);
-  free(workspace->letters.items);
-  free(workspace->letter_nodes.items);
-  free(workspace->letter_breaks.items);
   free(workspace->kept_pages.items);
   free(workspace->page.glyphs.items);
   free(workspace->page.marks.items);

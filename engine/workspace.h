@@ -17,11 +17,6 @@ typedef struct Workspace {
   Search search;
   ARRAY(CutLine) lines; // a stack, as a hook may break a paragraph of its own
 
-  // The word being hyphenated.
-  ARRAY(uint32_t) letters;
-  ARRAY(Node) letter_nodes;
-  ARRAY(bool) letter_breaks;
-
   bool has_complex_text; // the current paragraph, under --shaper auto
 
   GlueSource joints[JOINT_LIMIT];
@@ -37,6 +32,11 @@ typedef struct Workspace {
   size_t oldest_page;
   Page page;
   Buffer line_text;
+
+  // The word being hyphenated.
+  uint32_t letters[LONGEST_WORD + 1];
+  Node letter_nodes[LONGEST_WORD + 1];
+  bool letter_breaks[LONGEST_WORD + 1];
 
   Shortcuts shortcuts;
 } Workspace;

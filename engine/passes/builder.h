@@ -138,23 +138,44 @@ static inline void add_soft_hyphen(Builder *builder) {
                   builder_glyph(builder, code_of(builder->font->id, hyphen)));
 }
 
-ALWAYS_INLINE void add_japanese(Builder *builder, GlyphCode code) {
+// Appends a Japanese glyph to a tail that ends a token, and returns its side.
+ALWAYS_INLINE Side append_japanese(Builder *builder, const Font *font, uint32_t character,
+                                   const Character *metrics, Side left_side) {
+  const Node left = builder->tail;
+  const Side side = {SIDE_JAPANESE, &japanese_rules[metrics->slot]};
+  start_word(builder);
+  builder_append(builder, builder_glyph(builder, code_of(font->id, character)));
+  end_word(builder);
+  if (builder->spaces_japanese) join_nodes(builder->engine, &builder->widow, left, left_side, side);
+  return side;
+}
+
+// Takes the Japanese glyph `code` and, in Japanese text, the plain characters of its font that
+// follow from `at`. Returns their end.
+NEVER_INLINE const char *add_japanese(Builder *builder, GlyphCode code, const char *at,
+                                      const char *end) {
   Engine *const engine = builder->engine;
   if (builder->tail != builder->before_token) end_token(builder);
-  const Node left = builder->tail;
-  start_word(builder);
-  builder_append(builder, builder_glyph(builder, code));
-  end_word(builder);
-  if (builder->spaces_japanese)
-    join_nodes(engine, &builder->widow, left, side_of_node(engine, left),
-               side_of_code(engine, code));
+  Font *const font = engine_font(engine, code);
+  const bool takes_more = builder->japanese_text && builder->font->id == MAIN_FONT &&
+                          font == font_set_japanese(engine->fonts);
+  Side side = side_of_node(engine, builder->tail);
+  uint32_t character = code_character(code);
+  const Character *metrics = font_character(font, character);
+  for (const char *next = at;; at = next) {
+    side = append_japanese(builder, font, character, metrics, side);
+    if (!takes_more || at == end) break;
+    character = utf8_next(&next);
+    metrics = font_character(font, character);
+    if (!(metrics->flags & CHARACTER_PLAIN)) break;
+  }
   builder->before_token = builder->tail;
   builder->had_glyph_before_token = true;
+  return at;
 }
 
 // Reads a character that is no separator or soft hyphen, and finds its font.
-ALWAYS_INLINE GlyphCode read_glyph(const Builder *builder, const char **at, const char *end) {
-  (void)end;
+ALWAYS_INLINE GlyphCode read_glyph(const Builder *builder, const char **at) {
   const uint32_t character = utf8_next(at);
 
   const Font *const font =
@@ -183,9 +204,9 @@ NEVER_INLINE const char *add_character(Builder *builder, const char *at, const c
       return next;
     }
   }
-  const GlyphCode code = read_glyph(builder, &at, end);
+  const GlyphCode code = read_glyph(builder, &at);
   if (engine_font(engine, code)->is_japanese) {
-    add_japanese(builder, code);
+    at = add_japanese(builder, code, at, end);
   } else {
     if (builder->tail == builder->before_token) start_word(builder);
     if (engine_character(engine, code)->flags & CHARACTER_COMPLEX &&

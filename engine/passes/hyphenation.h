@@ -41,7 +41,7 @@ ALWAYS_INLINE bool is_hyphen(const Hyphenator *hyphenator, Node node) {
 }
 
 // A raw glyph for `character`, like `model` in all else; none for character 0.
-static inline Node glyph_like(Engine *engine, Node model, uint32_t character) {
+ALWAYS_INLINE Node glyph_like(Engine *engine, Node model, uint32_t character) {
   Pool *const pool = &engine->pool;
   if (!character) return NO_NODE;
   return glyph_new(pool, code_of(glyph_font(pool, model), character), GLYPH_CHARACTER,
@@ -86,33 +86,30 @@ static inline bool ends_well(Hyphenator *hyphenator, Node after, uint32_t langua
   return hyphenator->ending == ENDING_GOOD;
 }
 
-static inline void insert_breaks(Engine *engine, const WordToHyphenate *word) {
+NEVER_INLINE void insert_breaks(Engine *engine, const WordToHyphenate *word) {
   Pool *const pool = &engine->pool;
   Workspace *const workspace = engine->workspace;
   engine->counters.words_hyphenated++;
-  RESERVE_OR_FAIL(engine, &workspace->letter_breaks, word->length + 1U);
-  if (!language_hyphenate(engine->languages, word, workspace->letter_breaks.items)) return;
+
+  if (!language_hyphenate(engine->languages, word, workspace->letter_breaks)) return;
   const uint32_t pre = language_pre_hyphen(engine->languages, word->language);
   const uint32_t post = language_post_hyphen(engine->languages, word->language);
+  // The letters before breaks are gathered first, as no branch could predict which they are.
+  Node *const lefts = workspace->letter_nodes;
+  uint32_t count = 0;
   for (uint32_t index = 1; index < word->length; index++) {
-    const Node left = workspace->letter_nodes.items[index - 1];
-    if (!workspace->letter_breaks.items[index] || !node_is_glyph(pool, left)) continue;
+    lefts[count] = lefts[index - 1];
+    count += workspace->letter_breaks[index];
+  }
+  for (uint32_t index = 0; index < count; index++) {
+    const Node left = lefts[index];
+    if (!node_is_glyph(pool, left)) continue;
     const Node disc =
         disc_new(pool, DISC_REGULAR, engine->parameters.hyphenpenalty, node_attributes(pool, left));
     node_insert_after(pool, left, disc);
     disc_set_list(pool, disc, DISC_PRE, glyph_like(engine, left, pre));
     disc_set_list(pool, disc, DISC_POST, glyph_like(engine, left, post));
   }
-}
-
-ALWAYS_INLINE void note_letter(Engine *engine, uint32_t index, uint32_t letter, Node node) {
-  Workspace *const workspace = engine->workspace;
-  if (UNLIKELY(index >= workspace->letter_nodes.capacity)) {
-    RESERVE_OR_FAIL(engine, &workspace->letter_nodes, index + 1U);
-    RESERVE_OR_FAIL(engine, &workspace->letters, workspace->letter_nodes.capacity);
-  }
-  workspace->letters.items[index] = letter;
-  workspace->letter_nodes.items[index] = node;
 }
 
 // Takes the word that starts after `before`, and returns the node after which to search on.
@@ -124,13 +121,16 @@ ALWAYS_INLINE Node hyphenate_word(Hyphenator *hyphenator, Node before) {
   WordToHyphenate word = {.language = rules.language,
                           .left_minimum = rules.left_minimum,
                           .right_minimum = rules.right_minimum};
+  uint32_t *const letters = engine->workspace->letters;
+  Node *const nodes = engine->workspace->letter_nodes;
+  const Languages *const languages = engine->languages;
+  const Node end = hyphenator->end;
   uint32_t length = 0;
   Node node = first;
-  for (; node != hyphenator->end && node_is_glyph(pool, node) && is_raw(pool, node);
+  for (; node != end && node_is_glyph(pool, node) && is_raw(pool, node);
        before = node, node = node_next(pool, node)) {
     if (UNLIKELY(glyph_rules(pool, node).language != rules.language)) break;
-    uint32_t letter =
-        language_letter(engine->languages, rules.language, glyph_character(pool, node));
+    uint32_t letter = language_letter(languages, rules.language, glyph_character(pool, node));
     if (!letter) {
       if (LIKELY(glyph_character(pool, node) != HYPHEN)) break;
       if (!break_at_hyphen(hyphenator, before)) return last_hyphen_but_one(hyphenator, before);
@@ -138,11 +138,13 @@ ALWAYS_INLINE Node hyphenate_word(Hyphenator *hyphenator, Node before) {
       letter = HYPHEN;
       word.exceptions_only = true;
     }
-    note_letter(engine, length++, letter, node);
+    // A longer word overwrites its start, and is not hyphenated.
+    letters[(uint16_t)length] = letter;
+    nodes[(uint16_t)length++] = node;
   }
   engine->counters.nodes_walked += length;
   word.length = length;
-  word.letters = engine->workspace->letters.items;
+  word.letters = letters;
   if (length >= (uint32_t)rules.left_minimum + rules.right_minimum && length <= LONGEST_WORD &&
       hyphenator->depth == WITH_PATTERNS &&
       engine_font(engine, glyph_code(pool, first))->hyphen_character >= 0 &&
@@ -187,10 +189,12 @@ NEVER_INLINE Node hyphenate_range(Engine *engine, Node before, Node end, Hyphena
   Pool *const pool = &engine->pool;
   Hyphenator hyphenator = {engine, depth, end, ENDING_UNKNOWN};
   bool may_start = true;
+  uint64_t walked = 0;
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, before)) {
-    engine->counters.nodes_walked++;
+    walked++;
     if (!node_is_glyph(pool, node)) {
-      is_first = is_first && node_type(pool, node) != NODE_DISC && node_type(pool, node) != NODE_RUN;
+      is_first =
+          is_first && node_type(pool, node) != NODE_DISC && node_type(pool, node) != NODE_RUN;
       may_start = may_start_after(engine, before, node, may_start) || is_first;
       hyphenator.ending = ENDING_UNKNOWN;
       before = node_is(pool, node, NODE_MATH, MATH_BEGIN) ? skip_formula(pool, node, end) : node;
@@ -214,5 +218,6 @@ NEVER_INLINE Node hyphenate_range(Engine *engine, Node before, Node end, Hyphena
     }
     before = node;
   }
+  engine->counters.nodes_walked += walked;
   return before;
 }

@@ -3,20 +3,21 @@
 
 #include "engine/workspace.h"
 
-NEVER_INLINE Pair look_up_pair(const Engine *engine, Node left, Node right) {
+NEVER_INLINE Pair glyph_pair(const Engine *engine, Node left, Node right) {
   const Pool *const pool = &engine->pool;
   const GlyphCode first = glyph_code(pool, left);
   const GlyphCode second = glyph_code(pool, right);
-  if (UNLIKELY(code_font(first) != code_font(second))) return PAIR_KNOWN;
-  return font_pair(engine_font(engine, first), code_character(first), code_character(second));
+  return code_font(first) == code_font(second)
+             ? font_pair(engine_font(engine, first), code_character(first), code_character(second))
+             : PAIR_KNOWN;
 }
 
 // What the font says of two nodes, either of which may be missing or no glyph.
 ALWAYS_INLINE Pair pair_of(const Engine *engine, Node left, Node right) {
   const Pool *const pool = &engine->pool;
-  if (!left || !right || !node_is_glyph(pool, left) || !node_is_glyph(pool, right))
-    return PAIR_KNOWN;
-  return look_up_pair(engine, left, right);
+  return left && right && node_is_glyph(pool, left) && node_is_glyph(pool, right)
+             ? glyph_pair(engine, left, right)
+             : PAIR_KNOWN;
 }
 
 // What a walk carries from one glyph to the next, to look up each only once.

@@ -117,7 +117,7 @@ NEVER_INLINE void find_sides(Engine *engine, const char *text, size_t length, Si
 }
 
 static inline bool is_japanese_at(const Builder *builder, const char *at, const char *end) {
-  return at < end && engine_font(builder->engine, read_glyph(builder, &at, end))->is_japanese;
+  return at < end && engine_font(builder->engine, read_glyph(builder, &at))->is_japanese;
 }
 
 // Takes the Western word at `start`, and returns its end.
@@ -160,7 +160,7 @@ NEVER_INLINE const char *add_item(RunWriter *writer, const char *at, const char 
     return next;
   if (character <= SOFT_HYPHEN || !is_japanese_at(builder, at, end))
     return add_western(writer, at, end);
-  const GlyphCode code = read_glyph(builder, &at, end);
+  const GlyphCode code = read_glyph(builder, &at);
   add_ideograph(writer, code, engine_character(builder->engine, code)->slot);
   return at;
 }

@@ -10,11 +10,13 @@ enum { OWN_FOLDED, OWN_TOP };
 
 // Adds the runs without the plugins and with them, and returns the time of the latter.
 static bool measure_cost(const PluginCommand *command, double *plain_ns, Error *error) {
+  static const char *const labels[] = {"no plugin", "with the plugin"};
   Config configs[] = {command->arguments.config, command->arguments.config};
   configs[0].plugins = false;
   const ConfigList list = {configs, COUNT_OF(configs), COUNT_OF(configs)};
   const MeasureOptions options = {.plan = round_plan(&command->arguments, "Timing", BUDGET_SECONDS),
-                                  .cache = CACHE_OFF};
+                                  .cache = CACHE_OFF,
+                                  .labels = labels};
   if (!measure_configs(&command->job, &list, &options, command->result, error)) return false;
   *plain_ns = json_figure_at(json_array_get(json_object_get(command->result, "runs"), 1), "ns");
   return true;

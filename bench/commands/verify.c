@@ -14,7 +14,7 @@ typedef struct {
   Job job;
   char *folder;
   Buffer dumper, our_pages, their_setting;
-  bool lacks_japanese_spacing; // in LuaTeX, unless the bundled callback supplies it
+  LuatexJob luatex;
   Difference difference;
 } Verification;
 
@@ -39,26 +39,27 @@ static bool prepare(Verification *verification, const Arguments *given, Error *e
   return arguments_with_plugin(given, verification->dumper.bytes, &verification->arguments, error);
 }
 
+// Also writes LuaTeX's job, while the fonts that plugins define are there to be asked.
 static bool run_tsbench(Verification *verification, Error *error) {
   const Job *const job = &verification->job;
+  const Config *const config = &job->arguments->config;
+  LuatexJob *const luatex = &verification->luatex;
+  *luatex = (LuatexJob){.text = &job->text,
+                        .fonts = job->fonts,
+                        .patterns = job->patterns,
+                        .hsize = job_engine_options(job, config).hsize,
+                        .script = job_script_options(job, config)};
   Typesetter typesetter;
-  const bool done = typesetter_open(&typesetter, job, &job->arguments->config, true, error) &&
-                    engine_run(typesetter.engine, &job->text, NULL, NULL, error);
-  verification->lacks_japanese_spacing = done && job->text.flags & PARAGRAPH_HAS_CJK &&
-                                         !typesetter.engine->hooks.replace_japanese_spacing;
+  bool done = typesetter_open(&typesetter, job, config, true, error);
+  if (done) luatex->chosen_font = typesetter.engine->font;
+  done = done && engine_run(typesetter.engine, &job->text, NULL, NULL, error);
+  if (done && job->text.flags & PARAGRAPH_HAS_CJK &&
+      !typesetter.engine->hooks.replace_japanese_spacing)
+    luatex->script.callbacks = CALLBACKS_SPACING;
+  done = done && luatex_job_write(luatex, verification->folder, error);
   typesetter_close(&typesetter);
   if (done) job_warn(job);
   return done;
-}
-
-static bool run_luatex(const Verification *verification, Error *error) {
-  const Job *const job = &verification->job;
-  LuatexJob luatex = {&job->text, job->fonts, job->patterns,
-                      (scaled)job->arguments->shared[OPTION_HSIZE].number,
-                      job_script_options(job, &job->arguments->config)};
-  if (verification->lacks_japanese_spacing) luatex.script.callbacks = CALLBACKS_SPACING;
-  return luatex_job_write(&luatex, verification->folder, error) &&
-         luatex_job_run(&luatex, verification->folder, verification->their_setting.bytes, error);
 }
 
 static Status report(const Verification *verification) {
@@ -79,7 +80,9 @@ static Status run(const Arguments *arguments, Error *error) {
   const bool compared =
       prepare(&verification, arguments, error) &&
       job_open(&verification.job, &verification.arguments, arguments->operands.items[0], error) &&
-      run_tsbench(&verification, error) && run_luatex(&verification, error) &&
+      run_tsbench(&verification, error) &&
+      luatex_job_run(&verification.luatex, verification.folder, verification.their_setting.bytes,
+                     error) &&
       difference_find(verification.our_pages.bytes,
                       verification.their_setting.bytes + sizeof PAGES_VARIABLE,
                       &verification.difference, error);

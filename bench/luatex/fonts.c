@@ -1,6 +1,8 @@
 // Each pair costs a call to the shaper, so a table has only the pairs that the text can form.
 #include "bench/luatex/fonts.h"
 
+#include "engine/fonts/definition.h"
+
 #include <stdlib.h>
 
 enum {
@@ -14,6 +16,16 @@ enum { CHARACTER_FIELD_BITS = 21, LAST_ASCII = 0x7E, IDEOGRAPHIC_COMMA = 0x3001 
 static const struct { uint32_t first, last; } always_listed[] = {{0x20, 0x2FFF}, {0xFB00, 0xFB06}};
 
 typedef ARRAY(uint32_t) Characters;
+
+void lua_source_string(Buffer *lua, const char *text) {
+  buffer_append_text(lua, "'");
+  for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+    if (*at < ' ' || *at == '\'' || *at == '\\')
+      buffer_format(lua, "\\%03u", *at);
+    else
+      buffer_append(lua, at, 1);
+  buffer_append_text(lua, "',\n");
+}
 
 static uint64_t pair_key(uint32_t font, uint32_t left, uint32_t right) {
   return ((uint64_t)font << CHARACTER_FIELD_BITS | left) << CHARACTER_FIELD_BITS | right;
@@ -87,17 +99,34 @@ static void write_pairs(const FontUse *use, Font *font, uint32_t left, const Cha
   buffer_free(&ligatures);
 }
 
+static void write_description(const Font *font, Buffer *lua) {
+  const FontDescription description = font_describe(font);
+  const char *const texts[][2] = {
+      {"name", description.name},
+      {"filename", description.path},
+      {"psname", description.postscript_name},
+      {"fullname", description.full_name},
+      {"format", description.has_cff_outlines ? "opentype" : "truetype"}};
+  buffer_format(lua, "[%u]={", font->id);
+  for (size_t index = 0; index < COUNT_OF(texts); index++) {
+    buffer_format(lua, "%s=", texts[index][0]);
+    lua_source_string(lua, texts[index][1] ? texts[index][1] : "");
+  }
+  buffer_format(
+      lua,
+      "is_japanese=%s,units_per_em=%u,size=%d,hyphenchar=%d,parameters={slant=%d,space=%d,"
+      "space_stretch=%d,space_shrink=%d,x_height=%d,quad=%d,extra_space=%d},",
+      font->is_japanese ? "true" : "false", (unsigned)description.units_per_em, font->size,
+      font->hyphen_character, font->slant, font->space, font->space_stretch, font->space_shrink,
+      font->x_height, font->quad, font->extra_space);
+}
+
 static void write_font(FontUse *use, Font *font, Buffer *lua) {
   Characters paired = {0};
   mark(use, font->id, font->is_japanese ? IDEOGRAPHIC_COMMA : '-', PAIRS_WITH_ALL);
   if (!font->is_japanese) find_paired(use, font, &paired);
-  buffer_format(lua,
-                "[%u]={name='tsbench-%u',size=%d,hyphenchar=%d,parameters={slant=%d,space=%d,"
-                "space_stretch=%d,space_shrink=%d,x_height=%d,quad=%d,extra_space=%d},"
-                "characters={\n",
-                font->id, font->id, font->size, font->hyphen_character, font->slant, font->space,
-                font->space_stretch, font->space_shrink, font->x_height, font->quad,
-                font->extra_space);
+  write_description(font, lua);
+  buffer_append_text(lua, "characters={\n");
   for (uint32_t character = 0; character < CHARACTER_LIMIT; character++) {
     const uint8_t flags = use->characters[font->id][character];
     const Character *const metrics = flags ? font_character(font, character) : NULL;

@@ -17,3 +17,6 @@ void font_use_note(FontUse *use, const Font *font, uint32_t before, uint32_t cha
 // Appends a Lua table of the fonts, by id.
 void font_use_write(FontUse *use, FontSet *fonts, Buffer *lua);
 void font_use_free(FontUse *use);
+
+// Appends any bytes as a Lua string, and a comma.
+void lua_source_string(Buffer *lua, const char *text);

@@ -26,8 +26,10 @@ static const char *markup_of(uint32_t character) {
   return NULL;
 }
 
-static void write_paragraph(const Paragraph *paragraph, FontSet *fonts, FontUse *use, Buffer *tex) {
-  Font *const main_font = fonts->fonts[MAIN_FONT];
+static void write_paragraph(const LuatexJob *job, const Paragraph *paragraph, FontUse *use,
+                            Buffer *tex) {
+  FontSet *const fonts = job->fonts;
+  Font *const main_font = fonts->fonts[job->chosen_font ? job->chosen_font : MAIN_FONT];
   const Font *current = main_font;
   size_t row_start = tex->length;
   uint32_t before = 0;
@@ -45,7 +47,7 @@ static void write_paragraph(const Paragraph *paragraph, FontSet *fonts, FontUse 
       row_start = tex->length;
     }
     if (font != current) {
-      buffer_format(tex, SET_FONT, font->id);
+      buffer_format(tex, SET_FONT, font == main_font ? MAIN_FONT : font->id);
       before = 0;
     }
     current = font;
@@ -54,7 +56,7 @@ static void write_paragraph(const Paragraph *paragraph, FontSet *fonts, FontUse 
     else
       buffer_append_character(tex, character);
     if (character == SOFT_HYPHEN) continue;
-    font_use_note(use, font, before, character);
+    font_use_note(use, font == main_font ? fonts->fonts[MAIN_FONT] : font, before, character);
     before = character;
   }
   if (current != main_font) buffer_format(tex, SET_FONT, MAIN_FONT);
@@ -65,7 +67,7 @@ static void write_paragraph(const Paragraph *paragraph, FontSet *fonts, FontUse 
 static void write_text(const LuatexJob *job, FontUse *use, Buffer *tex) {
   const Text *const text = job->text;
   for (size_t index = 0; index < text->paragraph_count; index++)
-    write_paragraph(&text->paragraphs[index], job->fonts, use, tex);
+    write_paragraph(job, &text->paragraphs[index], use, tex);
   if (text->format != FORMAT_TEX) return;
   buffer_append(tex, text->bytes, text->length);
   uint32_t before = 0;
@@ -76,24 +78,14 @@ static void write_text(const LuatexJob *job, FontUse *use, Buffer *tex) {
   }
 }
 
-static void write_string(Buffer *lua, const char *text) {
-  buffer_append_text(lua, "'");
-  for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-    if (*at < ' ' || *at == '\'' || *at == '\\')
-      buffer_format(lua, "\\%03u", *at);
-    else
-      buffer_append(lua, at, 1);
-  buffer_append_text(lua, "',\n");
-}
-
 static void write_patterns(const Patterns *patterns, Buffer *lua) {
   Buffer exceptions = {0};
   exceptions_list(&patterns->exceptions, &exceptions);
   buffer_format(lua, "left_minimum=%u,right_minimum=%u,patterns=", patterns_left_minimum(patterns),
                 patterns_right_minimum(patterns));
-  write_string(lua, buffer_text(&patterns->source));
+  lua_source_string(lua, buffer_text(&patterns->source));
   buffer_append_text(lua, "exceptions=");
-  write_string(lua, buffer_text(&exceptions));
+  lua_source_string(lua, buffer_text(&exceptions));
   lua->failed |= exceptions.failed;
   buffer_free(&exceptions);
 }
@@ -105,11 +97,11 @@ static void write_settings(const LuatexJob *job, const char *data, FontUse *use,
                 "return {hsize=%d,is_tex=%s,callbacks='%s',style='%s',data_folder=", job->hsize,
                 job->text->format == FORMAT_TEX ? "true" : "false",
                 callbacks[job->script.callbacks], styles[job->script.api]);
-  write_string(lua, data);
+  lua_source_string(lua, data);
   if (job->patterns) write_patterns(job->patterns, lua);
   buffer_append_text(lua, "plugins={");
   for (size_t index = 0; index < job->script.plugin_count; index++)
-    write_string(lua, job->script.plugins[index]);
+    lua_source_string(lua, job->script.plugins[index]);
   buffer_append_text(lua, "},fonts=");
   font_use_write(use, job->fonts, lua);
   buffer_append_text(lua, "}\n");

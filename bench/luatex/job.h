@@ -7,12 +7,13 @@
 
 typedef struct {
   const Text *text;
-  FontSet *fonts;           // with no engine using them
+  FontSet *fonts;
   const Patterns *patterns; // may be NULL
   scaled hsize;
   // The callbacks, their API style, the plugins, the job's name and shell_escape are read.
   // LuaTeX has no Japanese spacing of its own: it takes CALLBACKS_SPACING, or a plugin.
   ScriptOptions script;
+  uint32_t chosen_font; // that the plugins make current, while it is still in `fonts`; else 0
 } LuatexJob;
 
 // Writes the job's files into `folder`, which exists.

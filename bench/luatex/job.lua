@@ -1,24 +1,31 @@
 -- The Lua side of job.tex: sets up fonts and patterns, loads the plugins and reads the text.
-local MAIN_FONT, LAST_FONT = 1, 1023
+local MAIN_FONT, LAST_FONT, LAST_OF_UNICODE = 1, 1023, 0x10FFFF
 
 local folder = debug.getinfo(1, "S").source:match("^@(.*/)")
 local settings = dofile(folder .. "settings.lua")
 
 tex.hsize = settings.hsize
 
+local unround = dofile(settings.data_folder .. "/library/unrounded.lua")
+
+local function define(definition)
+  local exact = unround(definition)
+  for code, character in pairs(definition.characters) do
+    character.width, character.height = exact(character.width), exact(character.height)
+    character.depth = exact(character.depth)
+    for right, kern in pairs(character.kerns or {}) do character.kerns[right] = exact(kern) end
+    if code <= LAST_OF_UNICODE then
+      character.unicode, tex.sfcode[code] = code, 1000
+      if definition.is_japanese then tex.setlccode(code, 0) end
+    end
+  end
+  return font.define(definition)
+end
+
 local font_ids = {}
 for id = MAIN_FONT, LAST_FONT do
   local definition = settings.fonts[id]
-  if definition then
-    font_ids[id] = font.define(definition)
-    local is_japanese = definition.characters[0x3001] and id ~= MAIN_FONT
-    for character in pairs(definition.characters) do
-      if character <= 0x10FFFF then
-        tex.sfcode[character] = 1000
-        if is_japanese then tex.setlccode(character, 0) end
-      end
-    end
-  end
+  font_ids[id] = definition and define(definition)
 end
 font.current(font_ids[MAIN_FONT])
 

@@ -1,5 +1,4 @@
 // What is no mistake, but may not be what the author thinks.
-#include "base/files.h"
 #include "lua/api/fields.h"
 #include "lua/check/checker.h"
 
@@ -7,8 +6,6 @@
 
 // On the line where a filter starts, this says that it leaves discretionaries alone on purpose.
 static const char SKIPS_DISCS[] = "check: skips discretionaries";
-
-enum { SOURCE_LIMIT_BYTES = 1 << 26 };
 
 void notes_on_call(Checker *checker, lua_State *lua, CallRole role) {
   if (checker->frames.count != 1) return;
@@ -76,12 +73,8 @@ void notes_on_leaving(Checker *checker, const Frame *frame, Node list) {
 
 static bool line_says(const SourceLine *line, const char *words) {
   Buffer source = {0};
-  Error ignored;
-  file_read(line->file, SOURCE_LIMIT_BYTES, &source, &ignored);
-  const char *row = buffer_text(&source);
-  for (int number = 1; number < line->line && strchr(row, '\n'); number++)
-    row = strchr(row, '\n') + 1;
-  const bool says = memmem(row, strcspn(row, "\n"), words, strlen(words));
+  source_line_read(line, &source);
+  const bool says = strstr(buffer_text(&source), words);
   buffer_free(&source);
   return says;
 }

@@ -2,7 +2,9 @@
 
 #include "base/hash.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static const char OWN_CHUNK[] = "=[tsbench";
 
@@ -65,6 +67,19 @@ Site sites_defining(Sites *sites, lua_State *lua, int index) {
   lua_getinfo(lua, ">S", &function);
   const char *const file = plugin_file(&function);
   return file ? sites_add(sites, file, function.linedefined) : NO_SITE;
+}
+
+void source_line_read(const SourceLine *line, Buffer *text) {
+  struct stat status;
+  FILE *const file =
+      stat(line->file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(line->file, "r") : NULL;
+  if (!file) return;
+  char *row = NULL;
+  size_t capacity = 0;
+  for (int number = 1; number <= line->line && getline(&row, &capacity, file) > 0; number++)
+    if (number == line->line) buffer_append_text(text, row);
+  free(row);
+  fclose(file);
 }
 
 void sites_free(Sites *sites) {

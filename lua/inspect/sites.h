@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/buffer.h"
 
 #include <lua.h>
 #include <stdint.h>
@@ -28,6 +29,9 @@ Site sites_running(Sites *sites, lua_State *lua);
 // Where the function at a stack index is defined.
 Site sites_defining(Sites *sites, lua_State *lua, int index);
 void sites_free(Sites *sites);
+
+// Appends the text of a line, if its file can be read.
+void source_line_read(const SourceLine *line, Buffer *text);
 
 // The file of a frame that has its "S" fields; NULL for C, tsbench's own Lua and compiled strings.
 const char *plugin_file(const lua_Debug *frame);

@@ -2,6 +2,8 @@
 #include "lua/api/api.h"
 #include "lua/profile/profiler.h"
 
+#include <regex.h>
+
 enum { DEEPEST_STACK = 128 };
 
 static void count_stack(Profiler *profiler, uint64_t weight) {
@@ -42,6 +44,24 @@ void sampler_take_collector(Profiler *profiler, uint64_t weight) {
   count_stack(profiler, weight);
 }
 
+// Lua knows a function only by what its caller calls it, which is often nothing, or "handler".
+static void name_from_source(const SourceLine *line, char name[FUNCTION_NAME_BYTES]) {
+  static const char *const forms[] = {"function +([[:alnum:]_.:]+) *\\(",
+                                      "([[:alnum:]_.]+) *= *function *\\("};
+  Buffer source = {0};
+  source_line_read(line, &source);
+  for (size_t index = 0; index < COUNT_OF(forms) && !*name; index++) {
+    regex_t form;
+    regmatch_t match[2];
+    if (regcomp(&form, forms[index], REG_EXTENDED) != 0) continue;
+    if (regexec(&form, buffer_text(&source), COUNT_OF(match), match, 0) == 0)
+      snprintf(name, FUNCTION_NAME_BYTES, "%.*s", (int)(match[1].rm_eo - match[1].rm_so),
+               buffer_text(&source) + match[1].rm_so);
+    regfree(&form);
+  }
+  buffer_free(&source);
+}
+
 static Site count_function(Profile *profile, lua_State *lua, lua_Debug *frame, uint64_t weight) {
   const Site site = sites_add(&profile->function_sites, plugin_file(frame), frame->linedefined);
   if (!site || !ARRAY_COVER(&profile->functions, site)) {
@@ -49,6 +69,8 @@ static Site count_function(Profile *profile, lua_State *lua, lua_Debug *frame, u
     return NO_SITE;
   }
   FunctionCost *const function = &profile->functions.items[site];
+  if (!function->total_samples)
+    name_from_source(sites_line(&profile->function_sites, site), function->name);
   if (!function->name[0] && lua_getinfo(lua, "n", frame) && frame->name && frame->name[0] != '?')
     snprintf(function->name, sizeof function->name, "%s", frame->name);
   if (function->last_sample != profile->samples + 1) function->total_samples += weight;

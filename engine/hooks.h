@@ -3,9 +3,9 @@
 // A hook that fails does not return: it calls pool_fail. A list that it hands back, or leaves
 // behind, must be sound: live nodes, each linked once, nested at most MAX_NESTING deep.
 //
-// A plugin can reach any node, so across a hook the engine may trust only the top level of the lists
-// that hang from its heads (see Engine), and no pointer into them but the tails that it stores.
-// Any other list goes through `verify` before it is used again.
+// A plugin can reach any node, so across a hook the engine may trust only the top level of the
+// lists that hang from its heads (see Engine), and no pointer into them but the tails that it
+// stores. Any other list goes through `verify` before it is used again.
 #pragma once
 
 #include "nodes/types.h"

@@ -15,7 +15,7 @@ typedef struct {
   size_t plugin_count;
   const char *job_name;
   bool shell_escape;
-  bool quiet; // drops what plugins print, for every round but one
+  bool quiet;                    // drops what plugins print, for every round but one
   const struct Watcher *watcher; // see lua/watcher.h; NULL for none
 } ScriptOptions;
 

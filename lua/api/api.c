@@ -56,8 +56,7 @@ int32_t api_convert_number(lua_State *lua, int index, bool rounds) {
   if (lua_type(lua, index) <= LUA_TBOOLEAN) return 0;
   int is_number = 0;
   const lua_Number value = lua_tonumberx(lua, index, &is_number);
-  if (!is_number)
-    api_fail(lua, "a number was expected, not a %s", luaL_typename(lua, index));
+  if (!is_number) api_fail(lua, "a number was expected, not a %s", luaL_typename(lua, index));
   const lua_Number rounded = floor(value + 0.5);
   if (!(rounded >= INT32_MIN && rounded <= INT32_MAX))
     api_fail(lua, "the number %.14g does not fit in 32 bits", value);

@@ -66,9 +66,9 @@ static const Field *const shapes[SHAPE_COUNT] = {
                DETAIL(components, AS_LIST, components), DETAIL(xoffset, AS_DIMENSION, x_offset),
                DETAIL(yoffset, AS_DIMENSION, y_offset), OWN(width), OWN(height), OWN(depth),
                DETAIL(expansion_factor, AS_NUMBER, expansion), DETAIL(data, AS_NUMBER, data)),
-    [NODE_ATTRIBUTE] = BARE(OWN(next), OWN(id), HIDDEN(subtype),
-                            AT(number, AS_NUMBER, Attribute, index),
-                            AT(value, AS_NUMBER, Attribute, value)),
+    [NODE_ATTRIBUTE] =
+        BARE(OWN(next), OWN(id), HIDDEN(subtype), AT(number, AS_NUMBER, Attribute, index),
+             AT(value, AS_NUMBER, Attribute, value)),
     [NODE_GLUE_SPEC] = BARE(OWN(next), OWN(id), HIDDEN(subtype), GLUE_SPEC),
     [NODE_ATTRIBUTE_LIST] = BARE(OWN(next), OWN(id), HIDDEN(subtype)),
     [NODE_TEMP] = BARE(LINKS),

@@ -21,7 +21,9 @@ static int read_number(Api api, uint32_t bytes, bool is_signed, bool reversed) {
 }
 
 #define READER(name, ...)                                                                          \
-  static int api_fio_##name(Api api) { return read_number(api, __VA_ARGS__); }
+  static int api_fio_##name(Api api) {                                                             \
+    return read_number(api, __VA_ARGS__);                                                          \
+  }
 #define READERS(bytes)                                                                             \
   READER(readcardinal##bytes, bytes, false, false)                                                 \
   READER(readcardinal##bytes##le, bytes, false, true)                                              \

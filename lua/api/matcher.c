@@ -43,7 +43,8 @@ static int is_of_class(int32_t character, int32_t letter) {
 
 // Reads what follows a %.
 static bool fits_escape(const Matcher *matcher, const char **pattern, int32_t character) {
-  if (*pattern == matcher->pattern_end) api_fail(matcher->lua, "malformed pattern (ends with '%%')");
+  if (*pattern == matcher->pattern_end)
+    api_fail(matcher->lua, "malformed pattern (ends with '%%')");
   const int32_t letter = read_character(pattern, matcher->pattern_end);
   if (letter < 'A' || letter == '[' || letter == ']' || letter > 'z') return letter == character;
   const bool is_upper = letter >= 'A' && letter <= 'Z';
@@ -176,7 +177,8 @@ static const char *match_items(Matcher *matcher, const char *at, const char *pat
     const char *const item = pattern;
     if (*item == '(') return open_capture(matcher, at, item + 1);
     if (*item == ')') return close_capture(matcher, at, item + 1);
-    if (*item == '$' && item + 1 == matcher->pattern_end) return at == matcher->text_end ? at : NULL;
+    if (*item == '$' && item + 1 == matcher->pattern_end)
+      return at == matcher->text_end ? at : NULL;
     const int escaped = *item == '%' ? (uint8_t)peek(matcher, item + 1) : 0;
     if (escaped == 'b' || escaped == 'f' || isdigit(escaped)) {
       pattern += 2;

@@ -118,9 +118,13 @@ static int set_fields(Api api, const FieldName *names, bool skips_nil) {
 
 #define NAMES(...) ((const FieldName[]){__VA_ARGS__, FIELD_UNKNOWN})
 #define GETTER(function, ...)                                                                      \
-  static int api_get##function(Api api) { return get_fields(api, NAMES(__VA_ARGS__)); }
+  static int api_get##function(Api api) {                                                          \
+    return get_fields(api, NAMES(__VA_ARGS__));                                                    \
+  }
 #define SETTER(function, skips_nil, ...)                                                           \
-  static int api_set##function(Api api) { return set_fields(api, NAMES(__VA_ARGS__), skips_nil); }
+  static int api_set##function(Api api) {                                                          \
+    return set_fields(api, NAMES(__VA_ARGS__), skips_nil);                                         \
+  }
 #define ACCESSORS(function, ...) GETTER(function, __VA_ARGS__) SETTER(function, false, __VA_ARGS__)
 
 ACCESSORS(attributelist, FIELD_attr)
@@ -222,7 +226,8 @@ static int api_getdisc(Api api) {
   if (!disc) return 0;
   const bool with_tails = lua_toboolean(api.lua, 2);
   const Pool *const pool = pool_of(api.lua);
-  for (DiscPart part = 0; part < DISC_PARTS; part++) api_push_node(api, disc_list(pool, disc, part));
+  for (DiscPart part = 0; part < DISC_PARTS; part++)
+    api_push_node(api, disc_list(pool, disc, part));
   if (!with_tails) return DISC_PARTS;
   for (DiscPart part = 0; part < DISC_PARTS; part++)
     api_push_node(api, api_find_tail(api.lua, api_follow(api.lua, disc_list(pool, disc, part))));

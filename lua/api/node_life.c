@@ -124,7 +124,8 @@ static int api_todirect(Api api) {
 static int api_tonode(Api api) {
   const uint64_t handle = api_handle(api, 1);
   if (handle >> 32) api_refuse_handle(api, 1, handle, false);
-  if (lua_type(api.lua, 1) == LUA_TNUMBER) return api_push_node((Api){api.lua, false}, (Node)handle);
+  if (lua_type(api.lua, 1) == LUA_TNUMBER)
+    return api_push_node((Api){api.lua, false}, (Node)handle);
   lua_settop(api.lua, 1);
   return 1;
 }

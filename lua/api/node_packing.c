@@ -44,8 +44,8 @@ static int api_vpack(Api api) {
 // The first node is at `index`, and the one to stop at may follow it.
 static int push_dimensions(Api api, int index, const Box *setting) {
   const Node list = api_optional_list_node(api, index);
-  const Node end = lua_type(api.lua, index + 1) == LUA_TSTRING ? NO_NODE
-                                                               : api_optional_node(api, index + 1);
+  const Node end =
+      lua_type(api.lua, index + 1) == LUA_TSTRING ? NO_NODE : api_optional_node(api, index + 1);
   Engine *const engine = checked(api.lua, list, end, CHECK_TOP);
   const Dimensions size = engine->passes->measure(engine, list, end, setting);
   lua_pushinteger(api.lua, size.width);

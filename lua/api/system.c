@@ -13,13 +13,15 @@ static int api_internal_fail(Api api) {
 // (text): what TeX's kpsewhich makes of its variables and braces, or nothing if there is no TeX.
 // The program and the option are fixed, so this needs no --shell-escape.
 static int api_internal_expand_in_tex(Api api) {
-  const char *const option = lua_pushfstring(
-      api.lua, "-expand-%s=%s", lua_toboolean(api.lua, 2) ? "braces" : "var", luaL_checkstring(api.lua, 1));
+  const char *const option =
+      lua_pushfstring(api.lua, "-expand-%s=%s", lua_toboolean(api.lua, 2) ? "braces" : "var",
+                      luaL_checkstring(api.lua, 1));
   const char *const argv[] = {"kpsewhich", "-progname=luatex", "-engine=luatex", option, NULL};
   Buffer *const answer = &script_of(api.lua)->scratch;
   Process process = {0};
   Error error;
-  const bool done = process_run(&process, &(ProcessOptions){.argv = argv}, &error) && !process.status;
+  const bool done =
+      process_run(&process, &(ProcessOptions){.argv = argv}, &error) && !process.status;
   buffer_clear(answer);
   buffer_append(answer, buffer_text(&process.output), strcspn(buffer_text(&process.output), "\n"));
   process_free(&process);

@@ -104,10 +104,19 @@ static int api_internal_list_head(Api api) {
 
 // (name, value to set or nothing): one of the numbers that the vertical list and the page keep.
 static int api_internal_list_number(Api api) {
-  static const char *const names[] = {
-      "prevdepth",  "prevgraf",    "pagegoal",       "pagedepth",       "pagetotal",
-      "pageshrink", "pagestretch", "pagefilstretch", "pagefillstretch", "pagefilllstretch",
-      "pages",      "pagestate",   NULL};
+  static const char *const names[] = {"prevdepth",
+                                      "prevgraf",
+                                      "pagegoal",
+                                      "pagedepth",
+                                      "pagetotal",
+                                      "pageshrink",
+                                      "pagestretch",
+                                      "pagefilstretch",
+                                      "pagefillstretch",
+                                      "pagefilllstretch",
+                                      "pages",
+                                      "pagestate",
+                                      NULL};
   Engine *const engine = script_of(api.lua)->engine;
   PageBuilder *const page = &engine->page;
   const size_t which = (size_t)luaL_checkoption(api.lua, 1, NULL, names);
@@ -143,7 +152,8 @@ static void read_overrides(Api api, Parameters *parameters) {
       GlueSource *const source = value;
       const Node glue = type == LUA_TLIGHTUSERDATA ? api_node(api, -1) : NO_NODE;
       source->shared = NO_NODE;
-      if (glue && api_field(lua, glue, FIELD_stretch)) source->spec = *glue_spec(pool_of(lua), glue);
+      if (glue && api_field(lua, glue, FIELD_stretch))
+        source->spec = *glue_spec(pool_of(lua), glue);
     } else if (type == LUA_TNUMBER) {
       *(int32_t *)value = number_argument(lua, -1, row);
     }

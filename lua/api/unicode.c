@@ -74,7 +74,8 @@ static int push_characters(Api api, bool only_unicode) {
   lua_State *const lua = api.lua;
   const int count = lua_gettop(lua);
   const lua_Unsigned first = (lua_Unsigned)lua_tointeger(lua, 1);
-  if (count == 1 && first && first < 0x80) return lua_pushlstring(lua, &(char){(char)first}, 1) != NULL;
+  if (count == 1 && first && first < 0x80)
+    return lua_pushlstring(lua, &(char){(char)first}, 1) != NULL;
   luaL_Buffer buffer;
   luaL_buffinit(lua, &buffer);
   for (int index = 1; index <= count; index++) {
@@ -104,7 +105,8 @@ static int change_case(Api api, int32_t (*change)(int32_t character)) {
   Span text = text_argument(api.lua, 1);
   luaL_Buffer buffer;
   luaL_buffinit(api.lua, &buffer);
-  while (text.start < text.end) add_character(&buffer, change(read_character(&text.start, text.end)));
+  while (text.start < text.end)
+    add_character(&buffer, change(read_character(&text.start, text.end)));
   luaL_pushresult(&buffer);
   return 1;
 }

@@ -21,8 +21,8 @@ static int api_zlib_compress(Api api) {
   struct libdeflate_compressor *const packer =
       libdeflate_alloc_compressor(level > 0 && level <= BEST_LEVEL ? level : USUAL_LEVEL);
   if (!packer) api_fail(lua, "out of memory");
-  const size_t packed_length = (raw ? libdeflate_deflate_compress : libdeflate_zlib_compress)(
-      packer, text, length, packed, room);
+  const size_t packed_length = (raw ? libdeflate_deflate_compress
+                                    : libdeflate_zlib_compress)(packer, text, length, packed, room);
   libdeflate_free_compressor(packer);
   lua_pushlstring(lua, packed, packed_length);
   return 1;
@@ -40,8 +40,8 @@ static int api_zlib_decompress(Api api) {
     if (!unpacker) api_fail(lua, "out of memory");
     size_t text_length = 0;
     const enum libdeflate_result result =
-        (raw ? libdeflate_deflate_decompress : libdeflate_zlib_decompress)(
-            unpacker, packed, length, text, room, &text_length);
+        (raw ? libdeflate_deflate_decompress
+             : libdeflate_zlib_decompress)(unpacker, packed, length, text, room, &text_length);
     libdeflate_free_decompressor(unpacker);
     if (result == LIBDEFLATE_SUCCESS) return lua_pushlstring(lua, text, text_length) != NULL;
     if (result != LIBDEFLATE_INSUFFICIENT_SPACE) return api_return_nil(api);

@@ -77,7 +77,8 @@ functions.init_rand = math.randomseed
 function functions.uniform_rand(limit) return floor(math.random() * limit) end
 functions.uniformdeviate = functions.uniform_rand
 function functions.normal_rand()
-  return round(POINT * math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random()))
+  local radius = math.sqrt(-2 * math.log(1 - math.random()))
+  return round(POINT * radius * math.cos(2 * math.pi * math.random()))
 end
 
 for name, value in pairs(functions) do

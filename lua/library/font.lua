@@ -3,7 +3,8 @@ local internal, font = ...
 
 local fail, describe_font = internal.fail, internal.describe_font
 local describe_character, describe_pair = internal.describe_character, internal.describe_pair
-local PARAMETERS = { "slant", "space", "space_stretch", "space_shrink", "x_height", "quad", "extra_space" }
+local PARAMETERS = { "slant", "space", "space_stretch", "space_shrink", "x_height", "quad",
+  "extra_space" }
 local CHARACTER_LIMIT = 0x200000
 
 local tables = {} -- by id: what font.define was given, or a view of a built-in font

@@ -46,12 +46,9 @@ package.preload["tsbench-bulk"], _G.bulk = function() return bulk end, nil
 for _, name in ipairs({ "standard", "modules", "node", "tex", "luatexbase" }) do
   internal.run(name)
 end
-for _, name in ipairs({ "font", "kpse", "lang", "lua", "md5", "pdf", "status", "token", "unicode" }) do
-  lazy(name)
-end
-lazy("fio", "readers")
-lazy("sio", "readers")
-for _, name in ipairs({ "fontloader", "gzip", "img", "mplib", "pdfe", "sha2", "vf", "zip", "zlib" }) do
+for name in ("font kpse lang lua md5 pdf status token unicode"):gmatch("%S+") do lazy(name) end
+for name in ("fio sio"):gmatch("%S+") do lazy(name, "readers") end
+for name in ("fontloader gzip img mplib pdfe sha2 vf zip zlib"):gmatch("%S+") do
   lazy(name, "absent")
 end
 texconfig = {} -- luacheck: ignore

@@ -146,7 +146,8 @@ end
 function kpse.find_file(name, format)
   format = format_of(type(format) == "string" and format or nil)
   for index = 2, #format do
-    local found = name:sub(-#format[index]) ~= format[index] and search(name .. format[index], format)
+    local found = name:sub(-#format[index]) ~= format[index]
+      and search(name .. format[index], format)
     if found then return found end
   end
   return search(name, format)

@@ -25,8 +25,9 @@ for name, change in pairs({ patterns = internal.patterns, hyphenation = internal
 end
 
 -- In the order of LanguageValue.
-for index, name in ipairs({ "prehyphenchar", "posthyphenchar", "preexhyphenchar", "postexhyphenchar",
-  "hyphenationmin" }) do
+local VALUES = { "prehyphenchar", "posthyphenchar", "preexhyphenchar", "postexhyphenchar",
+  "hyphenationmin" }
+for index, name in ipairs(VALUES) do
   lang[name] = function(language, value)
     return internal.language_value(id_of(language), index - 1, value)
   end

@@ -7,7 +7,8 @@ local base = {}
 luatexbase = base
 
 local DATA, EXCLUSIVE, LIST, SIMPLE, REVERSE = 2, 3, 1, 4, 5
-local KINDS = { list = LIST, data = DATA, exclusive = EXCLUSIVE, simple = SIMPLE, reverselist = REVERSE }
+local KINDS = { list = LIST, data = DATA, exclusive = EXCLUSIVE, simple = SIMPLE,
+  reverselist = REVERSE }
 
 local kinds = {}
 base.callbacktypes = kinds
@@ -30,11 +31,11 @@ declare(DATA, "idle", [[find_font_file find_output_file find_format_file find_vf
   find_enc_file find_pk_file find_data_file find_opentype_file find_truetype_file find_type1_file
   find_image_file find_cidmap_file process_input_buffer process_output_buffer process_jobname
   finish_pdffile finish_pdfpage page_order_index process_pdf_image_content]])
-declare(EXCLUSIVE, "idle", [[find_read_file find_write_file open_read_file read_font_file read_vf_file
-  read_map_file read_enc_file read_pk_file read_data_file read_truetype_file read_type1_file
-  read_opentype_file read_cidmap_file build_page_insert mlist_to_hlist define_font glyph_info
-  glyph_stream_provider make_extensible font_descriptor_objnum_provider input_level_string
-  provide_charproc_data]])
+declare(EXCLUSIVE, "idle", [[find_read_file find_write_file open_read_file read_font_file
+  read_vf_file read_map_file read_enc_file read_pk_file read_data_file read_truetype_file
+  read_type1_file read_opentype_file read_cidmap_file build_page_insert mlist_to_hlist define_font
+  glyph_info glyph_stream_provider make_extensible font_descriptor_objnum_provider
+  input_level_string provide_charproc_data]])
 
 -- By callback: entries in calling order, and the defaults of those that plugins created.
 local entries, defaults = {}, {}
@@ -55,12 +56,12 @@ function base.provides_module(info)
     reporter(base.module_info)
 end
 
-local function filter_list(name, first, last, step, head, ...)
+local function filter_list(name, step, head, ...)
   local list = entries[name]
-  for index = first, last, step do
+  for index = step > 0 and 1 or #list, step > 0 and #list or 1, step do
     local result = list[index].call(head, ...)
     if result == false then
-      report("Warning", "luatexbase", ("'%s' returned false in %s"):format(list[index].description, name))
+      report("Warning", "luatexbase", list[index].description .. " returned false in " .. name)
       return false
     end
     if result ~= true then head = result end
@@ -70,8 +71,8 @@ end
 
 -- An entry list is never changed, only replaced, so a function may remove itself as it runs.
 local RUNNERS = {
-  [LIST] = function(name, ...) return filter_list(name, 1, #entries[name], 1, ...) end,
-  [REVERSE] = function(name, ...) return filter_list(name, #entries[name], 1, -1, ...) end,
+  [LIST] = function(name, ...) return filter_list(name, 1, ...) end,
+  [REVERSE] = function(name, ...) return filter_list(name, -1, ...) end,
   [EXCLUSIVE] = function(name, ...) return entries[name][1].call(...) end,
   [DATA] = function(name, data, ...)
     for _, entry in ipairs(entries[name]) do data = entry.call(data, ...) end

@@ -27,8 +27,8 @@ local TYPES = [[hlist vlist rule ins mark adjust boundary disc whatsit local_par
   split_insert expr_stack nested_list span attribute glue_spec attribute_list temp align_stack
   movement_stack if_stack unhyphenated hyphenated delta passive shape]]
 
-local WHATSITS = [[open write close special 6 save_pos late_lua user_defined 16 pdf_literal pdf_refobj
-  pdf_annot pdf_start_link pdf_end_link pdf_dest pdf_action pdf_thread pdf_start_thread
+local WHATSITS = [[open write close special 6 save_pos late_lua user_defined 16 pdf_literal
+  pdf_refobj pdf_annot pdf_start_link pdf_end_link pdf_dest pdf_action pdf_thread pdf_start_thread
   pdf_end_thread pdf_thread_data pdf_link_data pdf_colorstack pdf_setmatrix pdf_save pdf_restore
   pdf_link_state]]
 
@@ -56,7 +56,8 @@ local SUBTYPES = {
   kern = "fontkern userkern accentkern italiccorrection",
   penalty = [[userpenalty linebreakpenalty linepenalty wordpenalty finalpenalty noadpenalty
     beforedisplaypenalty afterdisplaypenalty equationnumberpenalty]],
-  noad = "ord opdisplaylimits oplimits opnolimits bin rel open close punct inner under over vcenter",
+  noad =
+    "ord opdisplaylimits oplimits opnolimits bin rel open close punct inner under over vcenter",
   radical = "radical uradical uroot uunderdelimiter uoverdelimiter udelimiterunder udelimiterover",
   accent = "bothflexible fixedtop fixedbottom fixedboth",
   fence = "unset left middle right no",
@@ -163,6 +164,7 @@ for _, library in ipairs({ node, direct }) do
   for name in ("node id glyph char list"):gmatch("%S+") do library["next_" .. name] = nil end
 end
 
-internal.refuse(node, "node", "family_font make_extensible mlist_to_hlist protrusion_skippable usedlist")
+internal.refuse(node, "node",
+  "family_font make_extensible mlist_to_hlist protrusion_skippable usedlist")
 internal.refuse(direct, "node.direct",
   "get_synctex_fields set_synctex_fields protrusion_skippable usedlist")

@@ -27,7 +27,9 @@ else
   end
 end
 
-for reader, form in pairs({ readfixed2 = { 2, 256 }, readfixed4 = { 4, 65536 }, read2dot14 = { 2, 16384 } }) do
+-- The bytes of each kind of fraction, and its denominator.
+local FRACTIONS = { readfixed2 = { 2, 256 }, readfixed4 = { 4, 65536 }, read2dot14 = { 2, 16384 } }
+for reader, form in pairs(FRACTIONS) do
   local read = library["readinteger" .. form[1]]
   library[reader] = function(...)
     local value = read(...)
@@ -45,6 +47,7 @@ local function table_reader(kind)
     return values
   end
 end
-library.readcardinaltable, library.readintegertable = table_reader("cardinal"), table_reader("integer")
+library.readcardinaltable = table_reader("cardinal")
+library.readintegertable = table_reader("integer")
 library.readbytetable = library.readcardinaltable
 function library.readbytes(...) return table.unpack(library.readbytetable(...)) end

@@ -2,7 +2,7 @@
 -- luacheck: globals unpack loadstring bit32 arg coroutine math string os io table
 local internal = ...
 
-local byte, char, sub, find, gmatch = string.byte, string.char, string.sub, string.find, string.gmatch
+local byte, sub, find, gmatch = string.byte, string.sub, string.find, string.gmatch
 local floor, exp, log = math.floor, math.exp, math.log
 
 unpack, loadstring, arg = table.unpack, load, { [0] = "tsbench" }
@@ -78,7 +78,9 @@ local function in_steps(size, pick)
 end
 string.bytes, string.bytepairs = in_steps(1, byte), in_steps(2, byte)
 string.characters = in_steps(1, sub)
-string.characterpairs = in_steps(2, function(text, at) return sub(text, at, at), sub(text, at + 1, at + 1) end)
+string.characterpairs = in_steps(2, function(text, first, last)
+  return sub(text, first, first), sub(text, last, last)
+end)
 
 function string.bytetable(text)
   local bytes = {}
@@ -105,7 +107,7 @@ function string.explode(text, separator)
   local parts, mark, at = {}, sub(separator, 1, 1), 1
   if text == "" then return { "" } end
   if mark == "" then
-    for index = 1, #text do parts[index] = char(byte(text, index)) end
+    for index = 1, #text do parts[index] = sub(text, index, index) end
     return parts
   end
   repeat
@@ -126,7 +128,9 @@ function os.setenv(name, value)
   return true
 end
 os.type, os.name = "unix", "linux"
-function os.uname() return { sysname = "Linux", machine = "", release = "", version = "", nodename = "" } end
+function os.uname()
+  return { sysname = "Linux", machine = "", release = "", version = "", nodename = "" }
+end
 function os.times() return { utime = os.clock(), stime = 0, cutime = 0, cstime = 0 } end
 os.socketgettime, os.socketsleep, io.saved_lines = os.gettimeofday, os.sleep, io.lines
 internal.refuse(os, "os", "exec kpsepopen spawn tmpdir")

@@ -1,4 +1,4 @@
--- The `tex` library: parameters, lists and printing. Registers and arithmetic have files of their own.
+-- The `tex` library: parameters, lists and printing. See also registers.lua and arithmetic.lua.
 -- luacheck: globals tex
 local internal = ...
 
@@ -35,12 +35,12 @@ FIXED.jobname, FIXED.luatexrevision, FIXED.eTeXrevision = internal.job_name, "0"
 FIXED.luatexbanner = "This is tsbench, Version " .. internal.version
 
 -- Parameters of what tsbench has none of, such as math and tracing: they may take any value.
-local idle = values_of([[binoppenalty=700 relpenalty=500 predisplaypenalty=10000 postdisplaypenalty=0
-  mathsurround=0 scriptspace=32768 nulldelimiterspace=78643 delimiterfactor=901 fam=0 displaywidth=0
-  displayindent=0 floatingpenalty=0 holdinginserts=0 splitmaxdepth=1073741823 maxdeadcycles=25
-  escapechar=92 endlinechar=13 newlinechar=-1 errorcontextlines=5 interactionmode=0 catcodetable=0
-  defaulthyphenchar=45 defaultskewchar=-1 showboxbreadth=5 showboxdepth=3 synctex=0 draftmode=0
-  tracingonline=0 tracinglostchars=1 tracingoutput=0 tracingparagraphs=0 tracingpages=0
+local idle = values_of([[binoppenalty=700 relpenalty=500 predisplaypenalty=10000
+  postdisplaypenalty=0 mathsurround=0 scriptspace=32768 nulldelimiterspace=78643 delimiterfactor=901
+  fam=0 displaywidth=0 displayindent=0 floatingpenalty=0 holdinginserts=0 splitmaxdepth=1073741823
+  maxdeadcycles=25 escapechar=92 endlinechar=13 newlinechar=-1 errorcontextlines=5 interactionmode=0
+  catcodetable=0 defaulthyphenchar=45 defaultskewchar=-1 showboxbreadth=5 showboxdepth=3 synctex=0
+  draftmode=0 tracingonline=0 tracinglostchars=1 tracingoutput=0 tracingparagraphs=0 tracingpages=0
   tracingmacros=0 tracingcommands=0 tracingstats=0 pxdimen=65781 hoffset=0 voffset=0
   pagewidth=39158276 pageheight=55380990 pageleftoffset=4736287 pagetopoffset=4736287
   savinghyphcodes=0 firstvalidlanguage=0]])
@@ -167,7 +167,8 @@ function tex.enableprimitives() end
 -- Each piece is a kind of engine/macro/printed.h, its text and a NUL.
 local function printer(name, usual_kind, verbatim_kind)
   return function(...)
-    local printed = internal.printed or fail("tex." .. name .. " works only in \\directlua in tsbench")
+    local printed = internal.printed
+      or fail("tex." .. name .. " works only in \\directlua in tsbench")
     local kind, texts = usual_kind, { ... }
     if verbatim_kind and #texts > 1 and type(texts[1]) == "number" then
       kind = table.remove(texts, 1) == -2 and verbatim_kind or kind

@@ -26,8 +26,9 @@ static int guard_shell(lua_State *lua) {
   if (lua_isnoneornil(lua, 1)) return api_return_boolean((Api){lua, false}, false);
   // As in LuaTeX this is no error, since libraries try programs that they can do without.
   luaL_pushfail(lua);
-  messages_warn(script_of(lua),
-          lua_pushfstring(lua, "%s started no program: it needs --shell-escape", guarded_name(lua)));
+  messages_warn(
+      script_of(lua),
+      lua_pushfstring(lua, "%s started no program: it needs --shell-escape", guarded_name(lua)));
   return 2;
 }
 
@@ -89,6 +90,10 @@ static int guard_setmetatable(lua_State *lua) {
 
 static int guard_sethook(lua_State *lua) {
   if (script_of(lua)->watcher) api_fail(lua, "debug.sethook would displace tsbench's own hook");
+  // Such a hook would run after a callback's lists have been checked.
+  const int mask = lua_isthread(lua, 1) ? 3 : 2;
+  if (strpbrk(luaL_optstring(lua, mask, ""), "cr"))
+    api_fail(lua, "debug.sethook for calls and returns is not supported by tsbench");
   return call_original(lua);
 }
 

@@ -21,10 +21,10 @@
   X(callbacks)                                                                                     \
   X(bulk)                                                                                          \
   X(properties)                                                                                    \
-  X(fio) \
-  X(font) \
-  X(unicode) \
-  X(zlib) \
+  X(fio)                                                                                           \
+  X(font)                                                                                          \
+  X(unicode)                                                                                       \
+  X(zlib)                                                                                          \
   X(lang)                                                                                          \
   X(messages)                                                                                      \
   X(system)                                                                                        \
@@ -87,8 +87,8 @@ struct Script {
   int home; // meanwhile, the folder that the program was in
   FILE *messages;
   bool line_is_open, ends_midline; // as texio left it, and as all writers did
-  Buffer printed; // by \directlua, for TeX to read
-  Buffer scratch; // for text that must not leak when an error is raised
+  Buffer printed;                  // by \directlua, for TeX to read
+  Buffer scratch;                  // for text that must not leak when an error is raised
 
   FieldIndex fields;
   Heap heap;

@@ -25,7 +25,8 @@ local function outline(head)
   local parts = {}
   for n in node.traverse(head) do
     local inner = n.id == 7 and { outline(n.pre), outline(n.post), outline(n.replace) }
-    parts[#parts + 1] = n.char and utf8.char(n.char) .. n.subtype or inner and "{" .. table.concat(inner, "|") .. "}"
+    parts[#parts + 1] = n.char and utf8.char(n.char) .. n.subtype or inner and "{"
+      .. table.concat(inner, "|") .. "}"
       or node.type(n.id) .. (n.subtype or 0) .. ":" .. (n.kern or n.penalty or n.width or "")
   end
   return table.concat(parts, " ")
@@ -38,7 +39,8 @@ local function word(text)
     if code == 32 then
       node.setglue(made, 200000, 100000, 50000)
     else
-      made.char, made.font, made.lang, made.left, made.right = code, font.current(), tex.language, 2, 3
+      made.char, made.font, made.lang, made.left, made.right = code, font.current(), tex.language,
+        2, 3
     end
     head, tail = node.insert_after(head, tail, made)
   end
@@ -46,20 +48,26 @@ local function word(text)
 end
 
 -- Names and fields.
-show("types", node.types(), node.whatsits(), node.id("glyph"), node.id("x"), node.type(12), node.subtype("special"))
-local KINDS = { "hlist", "vlist", "rule", "boundary", "disc", "local_par", "dir", "math", "glue", "kern",
-  "penalty", "glyph", "glue_spec" }
+show("types", node.types(), node.whatsits(), node.id("glyph"), node.id("x"), node.type(12),
+  node.subtype("special"))
+local KINDS = { "hlist", "vlist", "rule", "boundary", "disc", "local_par", "dir", "math", "glue",
+  "kern", "penalty", "glyph", "glue_spec" }
 local GETTERS = { "char", "font", "height", "depth", "whd", "penalty", "shift", "offsets",
   "list", "leader", "disc", "components", "lang", "expansion", "data", "subtype", "id" }
 for _, kind in ipairs(KINDS) do
   local made = node.new(kind)
-  show(kind, node.fields(kind), node.subtypes(made.id), made.nonsense, (pcall(function() made.nonsense = 1 end)))
+  show(kind, node.fields(kind), node.subtypes(made.id), made.nonsense,
+    (pcall(function() made.nonsense = 1 end)))
   for _, field in ipairs(node.fields(kind)) do
-    if field ~= "dir" and field ~= "subtype" then show("  " .. field, made[field], node.has_field(made, field)) end
+    if field ~= "dir" and field ~= "subtype" then
+      show("  " .. field, made[field], node.has_field(made, field))
+    end
   end
   for _, name in ipairs(GETTERS) do show("  get" .. name, direct["get" .. name](todirect(made))) end
   -- LuaTeX gives some of these as floats, and the expansion unasked.
-  for _, get in ipairs({ direct.getwidth, direct.getkern }) do show("  size", get(todirect(made)) == 0) end
+  for _, get in ipairs({ direct.getwidth, direct.getkern }) do
+    show("  size", get(todirect(made)) == 0)
+  end
 end
 for _, kind in ipairs({ "special", "user_defined", "pdf_literal", "pdf_colorstack", "pdf_save" }) do
   show(kind, node.fields("whatsit", kind))
@@ -105,7 +113,8 @@ show("hyphenated", outline(list))
 show("ligatured", outline((node.ligaturing(list))))
 show("kerned", outline((node.kerning(list))))
 for _, size in ipairs({ 0, 8300000, 9000000 }) do
-  local box, badness = node.hpack(node.copy_list(list), size, size > 0 and "exactly" or "additional")
+  local box, badness = node.hpack(node.copy_list(list), size, size > 0 and "exactly"
+    or "additional")
   local glue = node.traverse_id(12, box.head)(box.head, nil)
   show("hpack", box.width, box.height, box.depth, box.glue_sign, box.glue_set, badness,
     node.effective_glue(glue, box, true), node.rangedimensions(box, box.head, glue.next))
@@ -123,11 +132,14 @@ for length in ("1pt -1.5in 2,54cm .3mm 7bp 1dd 2cc 3pc 100sp 1.5em 2ex +-3truept
 end
 tex.count[40], tex.dimen[40] = 7, "2pt"
 tex.setglue(40, 1, 2, 3, 2, 0)
-show("registers", tex.count[40], tex.getdimen(40), tex.skip[40].stretch, tex.attribute[40], tex.getglue(40))
+show("registers", tex.count[40], tex.getdimen(40), tex.skip[40].stretch, tex.attribute[40],
+  tex.getglue(40))
 show("parameters", tex.hsize, tex.dimen.vsize, tex.baselineskip.width, tex.get("parfillskip", true))
-show("arithmetic", tex.badness(300, 200), tex.romannumeral(1984), tex.scale(10, 0.25), tex.lccode[201])
+show("arithmetic", tex.badness(300, 200), tex.romannumeral(1984), tex.scale(10, 0.25),
+  tex.lccode[201])
 local data = font.getfont(font.current())
-show("font", data.size, data.parameters.space, data.characters[102].width, data.characters[65].kerns[86],
+show("font", data.size, data.parameters.space, data.characters[102].width,
+  data.characters[65].kerns[86],
   data.characters[102].ligatures[105].char, font.getparameters(font.current()).space_shrink)
 local language = lang.new()
 language:patterns("a1b 2bc")
@@ -137,19 +149,24 @@ show("lang", language:hyphenation(), language:prehyphenchar(), lang.clean("ta-bl
 -- Strings and numbers.
 local wide = unicode.utf8
 local text = "Žluťoučký kůň, Ωμέγα 12"
-show("unicode", wide.len(text), wide.sub(text, 2, -4), wide.upper(text), wide.lower(text), wide.reverse(text),
+show("unicode", wide.len(text), wide.sub(text, 2, -4), wide.upper(text), wide.lower(text),
+  wide.reverse(text),
   wide.byte(text, 1, 4))
-for _, pattern in ipairs({ "%a+", "%u%l", "(.)(.)$", "[ť-ž]+", "[^%s,]+", "()ů()", "k.-ň", "%d+", "^.", "(u).*%1", "%bkk", "ý?%s" }) do
+for _, pattern in ipairs({ "%a+", "%u%l", "(.)(.)$", "[ť-ž]+", "[^%s,]+", "()ů()", "k.-ň", "%d+",
+  "^.", "(u).*%1", "%bkk", "ý?%s" }) do
   show(pattern, wide.find(text, pattern))
   show("  gsub", wide.gsub(text, pattern, "<%0>"))
   for found in wide.gmatch(text, pattern) do show("  gmatch", found) end
 end
-show("explode", ("a  b "):explode(), (" a,,b,"):explode(","), (",a,,b"):explode(",+"), ("ab"):explode(""))
-for _, name in ipairs({ "bytes", "bytepairs", "characters", "characterpairs", "utfvalues", "utfcharacters" }) do
+show("explode", ("a  b "):explode(), (" a,,b,"):explode(","), (",a,,b"):explode(",+"),
+  ("ab"):explode(""))
+for _, name in ipairs({ "bytes", "bytepairs", "characters", "characterpairs", "utfvalues",
+  "utfcharacters" }) do
   for first, second in string[name]("aéx!") do show(name, first, second) end
 end
 show("utf8.char", (pcall(utf8.char, 0x10FFFF)), (pcall(utf8.char, 0x110000)))
-show("bit32", bit32.band(-1, 0xF0, 0x3C), bit32.bor(), bit32.bnot(5), bit32.arshift(-8, 1), bit32.lrotate(-2, 4),
+show("bit32", bit32.band(-1, 0xF0, 0x3C), bit32.bor(), bit32.bnot(5), bit32.arshift(-8, 1),
+  bit32.lrotate(-2, 4),
   bit32.extract(0xABC, 4, 4), bit32.replace(0, 7, 8, 2), bit32.lshift(3, 31))
 show("math", math.pow(2, 3), math.ldexp(1, 4), math.log10(1000), math.frexp(48))
 show("md5", md5.sumhexa(""), md5.sumhexa(text:rep(9)))
@@ -178,7 +195,9 @@ trace("hyphenate", lang.hyphenate)
 trace("ligaturing", node.ligaturing)
 trace("kerning", node.kerning)
 trace("buildpage_filter", function() show("  page", tex.pagetotal, tex.pagegoal) end)
-trace("append_to_vlist_filter", function(box, _, depth) return node.prepend_prevdepth(box, depth) end)
+trace("append_to_vlist_filter", function(box, _, depth)
+  return node.prepend_prevdepth(box, depth)
+end)
 trace("linebreak_filter", function(head)
   local lines, summary = tex.linebreak(node.copy_list(head), { hsize = 6000000, looseness = 1 })
   show("  trial", outline(lines), summary)

@@ -2,7 +2,8 @@
 local direct = node.direct
 local original = node.new("kern")
 node.setproperty(original, { colour = "red" })
-assert(node.get_properties_table()[original] == direct.get_properties_table()[direct.todirect(original)])
+local by_userdata = node.get_properties_table()
+assert(by_userdata[original] == direct.get_properties_table()[direct.todirect(original)])
 assert(node.getproperty(node.copy(original)) == nil)
 node.set_properties_mode(true, false)
 assert(node.getproperty(node.copy(original)) == node.getproperty(original))

@@ -15,14 +15,16 @@ end
 
 local TYPES = { 0, 1, 2, 4, 6, 7, 9, 10, 11, 12, 13, 14, 29, 29, 39, 41 }
 local WHATSITS = { 3, 8, 16, 28, 29, 30, 31 }
-local VALUES = { 0, 1, 2, 3, 4, -1, 45, 65, 102, 105, 108, 110, 115, 255, 256, 0x3042, 0x3001, 0x627,
-  0x110000, 0x1FFFFF, 65536, -65536, 10000, -10000, 0x3FFFFFFF, -0x3FFFFFFF, 0x7FFFFFFF, -0x80000000,
-  1 << 40, 0.5, 1e300, 0 / 0, "exactly", "TRT", "+TRT", "text", true, false, {} }
+local VALUES = { 0, 1, 2, 3, 4, -1, 45, 65, 102, 105, 108, 110, 115, 255, 256, 0x3042, 0x3001,
+  0x627, 0x110000, 0x1FFFFF, 65536, -65536, 10000, -10000, 0x3FFFFFFF, -0x3FFFFFFF, 0x7FFFFFFF,
+  -0x80000000, 1 << 40, 0.5, 1e300, 0 / 0, "exactly", "TRT", "+TRT", "text", true, false, {} }
 local FIELDS = { "list", "command", "direction" }
 for _, kind in ipairs({ 38, table.unpack(TYPES) }) do
   for index = 0, #node.fields(kind) do FIELDS[#FIELDS + 1] = node.fields(kind)[index] end
 end
-for _, name in ipairs({ "user_id", "type", "value", "mode", "data", "stack" }) do FIELDS[#FIELDS + 1] = name end
+for _, name in ipairs({ "user_id", "type", "value", "mode", "data", "stack" }) do
+  FIELDS[#FIELDS + 1] = name
+end
 local PARAMETERS = { "hsize", "vsize", "tolerance", "pretolerance", "looseness", "hangindent",
   "hangafter", "leftskip", "rightskip", "parfillskip", "baselineskip", "topskip", "linepenalty",
   "adjdemerits", "emergencystretch", "hbadness", "hfuzz", "language", "lefthyphenmin", "maxdepth",
@@ -36,7 +38,9 @@ local names = { [node] = sorted_keys(node), [direct] = sorted_keys(direct) }
 local seen = {}
 
 local function remember(value)
-  if node.is_node(value) then seen[random(#seen < 200 and #seen + 1 or 200)] = direct.todirect(value) end
+  if node.is_node(value) then
+    seen[random(#seen < 200 and #seen + 1 or 200)] = direct.todirect(value)
+  end
 end
 
 local function fresh()
@@ -58,7 +62,8 @@ end
 
 local function call_anything()
   local library = pick({ node, direct })
-  local first, second = library[pick(names[library])](handle(library), argument(library), argument(library))
+  local first, second = library[pick(names[library])](handle(library), argument(library),
+    argument(library))
   if type(first) == "function" then first = first(second) end
   remember(library == direct and direct.tonode(first) or first)
 end
@@ -100,9 +105,14 @@ local TAME = {
   function() tex[pick(PARAMETERS)] = pick(VALUES) end,
   function() tex.attribute[random(5)] = pick(VALUES) end,
   function(head)
-    local function metrics() return { width = pick(VALUES), height = pick(VALUES), kerns = { [102] = 9999 },
-      ligatures = { [pick({ 102, 105 })] = { char = pick({ 102, 105, 0x110000 }) } } } end
-    at_random_in(head).font = font.define({ size = pick(VALUES), characters = { [102] = metrics(), [105] = metrics() } })
+    local characters = {}
+    for _, code in ipairs({ 102, 105 }) do
+      characters[code] = { width = pick(VALUES), height = pick(VALUES), kerns = { [102] = 9999 },
+        ligatures = { [pick({ 102, 105 })] = { char = pick({ 102, 105, 0x110000 }) } } }
+    end
+    local id = font.define({ size = pick(VALUES), characters = characters })
+    if random(3) == 1 then font.current(id) end
+    at_random_in(head).font = id
   end,
 }
 
@@ -110,7 +120,7 @@ local WILD = {
   call_anything, call_anything, call_anything, call_anything,
   function() handle(node)[pick(FIELDS)] = argument(node) end,
   function() remember(handle(node)[pick(FIELDS)]) end,
-  function() remember(tex.nest.top.head) remember(tex.lists.page_head) remember(node.current_attr()) end,
+  function() remember(pick({ tex.nest.top.head, tex.lists.page_head, node.current_attr() })) end,
   function() tex.lists[pick({ "page_head", "contrib_head" })] = handle(node) end,
   function() tex.linebreak(handle(node)) end,
   function() tex.box[1] = handle(node) end,

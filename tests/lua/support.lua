@@ -1,13 +1,15 @@
 -- Writes the table of supported functions, as docs/lua-api.md has it, to $SUPPORT_OUT, and the name
 -- of every function to $NAMES_OUT. LuaTeX runs it for the names alone.
-local LIBRARIES = [[node node.direct tex font lang callback luatexbase texio status kpse lua token pdf
-  unicode.utf8 fio sio md5 zlib]]
+local LIBRARIES = [[node node.direct tex font lang callback luatexbase texio status kpse lua token
+  pdf unicode.utf8 fio sio md5 zlib]]
 
 local function functions_of(path)
   local library, names = _G, {}
   for part in path:gmatch("%w+") do library = library[part] end
   local _ = library.no_such_name -- completes a library that is filled at its first use
-  for name, value in pairs(library) do names[#names + 1] = type(value) == "function" and name or nil end
+  for name, value in pairs(library) do
+    names[#names + 1] = type(value) == "function" and name or nil
+  end
   table.sort(names)
   return names, library
 end
@@ -29,6 +31,7 @@ for path in LIBRARIES:gmatch("%S+") do
     local refuses = tostring(message):find(path .. "." .. name .. " is not supported", 1, true)
     table.insert(refuses and refused or supported, "`" .. name .. "`")
   end
-  out:write(("| `%s` | %s | %s |\n"):format(path, table.concat(supported, " "), table.concat(refused, " ")))
+  out:write(("| `%s` | %s | %s |\n"):format(path, table.concat(supported, " "),
+    table.concat(refused, " ")))
 end
 out:close()

@@ -49,7 +49,8 @@ static bool run_seed(uint32_t seed, FontSet *fonts, const Patterns *patterns, co
   Error error = {0};
   const EngineOptions options = random_options(&random);
   Engine *const engine = engine_new(&options, fonts, patterns, &error);
-  Script *const script = engine ? script_open(engine, &(ScriptOptions){.quiet = true}, &error) : NULL;
+  Script *const script =
+      engine ? script_open(engine, &(ScriptOptions){.quiet = true}, &error) : NULL;
   char plugin[80];
   snprintf(plugin, sizeof plugin, "SEED = %u dofile('tests/lua/random-calls.lua')", seed);
   if (!script || !script_load_text(script, "=seed", plugin, strlen(plugin), &error))

@@ -10,3 +10,5 @@ std = "lua54+luatex"
 max_line_length = 100
 exclude_files = { "build*/" }
 files["**/*_spec.lua"] = { std = "+busted" }
+-- The drivers of published plugins use those plugins' globals.
+files["tests/plugins/"] = { ignore = { "11[123]", "12[12]", "14[23]" } }

@@ -136,6 +136,9 @@ static void write_font(FontUse *use, Font *font, Buffer *lua) {
     if (flags & (IN_TEXT | PAIRS_WITH_ALL)) write_pairs(use, font, character, &paired, lua);
     buffer_append_text(lua, "},\n");
   }
+  buffer_append_text(lua, "},in_text={");
+  for (uint32_t character = 0; character < CHARACTER_LIMIT; character++)
+    if (use->characters[font->id][character] & IN_TEXT) buffer_format(lua, "%u,", character);
   buffer_append_text(lua, "}},\n");
   free(paired.items);
 }

@@ -14,10 +14,12 @@ local function define(definition)
     character.width, character.height = exact(character.width), exact(character.height)
     character.depth = exact(character.depth)
     for right, kern in pairs(character.kerns or {}) do character.kerns[right] = exact(kern) end
-    if code <= LAST_OF_UNICODE then
-      character.unicode, tex.sfcode[code] = code, 1000
-      if definition.is_japanese then tex.setlccode(code, 0) end
-    end
+    character.unicode = code <= LAST_OF_UNICODE and code or nil
+  end
+  -- In tsbench every space is the same glue, and Japanese characters are no letters.
+  for _, code in ipairs(definition.in_text) do
+    tex.sfcode[code] = 1000
+    if definition.is_japanese then tex.setlccode(code, 0) end
   end
   return font.define(definition)
 end

@@ -116,6 +116,11 @@ static bool typeset(Checker *checker, const PluginRun *run, Error *error) {
   const bool done = engine_run(run->engine, &rest, NULL, options->output, error);
   checker->report->paragraphs = checker->first_paragraph + run->engine->paragraphs_done;
   checker->report->pages = checker->first_page + run->engine->page.pages_done;
+  // Lua calls no handler when its memory runs out.
+  if (!done && !checker->is_stopped && checker->frames.count) {
+    checker_report(checker, FINDING_LUA_ERROR, NO_SITE, NO_NODE, "%s", error->message);
+    checker->is_stopped = checker->has_timed_out = true;
+  }
   if (!done || !leaks_find(checker, error)) return false;
   notes_add(checker);
   return !options->finished || options->finished(options->context, run->script, error);

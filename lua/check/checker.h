@@ -118,7 +118,8 @@ typedef struct {
 
   Ticker ticker;
   uint64_t deadline_ns;
-  bool has_timed_out;
+  uint64_t node_limit; // of live nodes, for this call
+  bool has_timed_out, has_run_away;
   struct {
     uint32_t lines_seen;
     int depth;
@@ -177,6 +178,8 @@ NodeName node_name(const Checker *checker, Node node);
 // events.c
 
 void watch_nodes(Watcher *watcher);
+// For an entry or the head of an attribute list. Returns whether other nodes share the list.
+bool report_if_shared(Checker *checker, Node entry);
 
 // lists.c
 
@@ -202,6 +205,8 @@ void watch_failures(Watcher *watcher);
 // The clock runs, and returns are watched, while the outermost filter or a plugin's chunk does.
 void clock_start(Checker *checker, lua_State *lua, double seconds);
 void clock_stop(Checker *checker, lua_State *lua);
+// An endless loop that makes nodes would use up the memory before the time.
+void clock_note_birth(Checker *checker);
 void on_lua_hook(lua_State *lua, lua_Debug *event);
 
 // boxes.c

@@ -16,6 +16,7 @@ static void note_birth(Checker *checker, Node node) {
   Trace *const trace = trace_edit(checker, node);
   trace->made = site;
   trace->moment = checker_moment(checker);
+  clock_note_birth(checker);
   const Frame *const frame = checker_frame(checker);
   if (!frame || !marks_reserve(checker)) return;
   mark_of(checker, node)->stamp = frame->stamp;
@@ -130,8 +131,8 @@ static CallRole role_of(const ApiFunction *function) {
       [CALL_FREES_LIST] = " flush_list ",
       [CALL_ITERATES] = " next_id next_glyph next_char ",
       [CALL_NAMES_FIELD] = " getfield setfield ",
-      [CALL_VISITS] = " getchar setchar getfont setfont is_char is_glyph uses_font getoffsets "
-                      "setoffsets set_attribute getlang setlang "};
+      [CALL_VISITS] = (" getchar setchar getfont setfont is_char is_glyph uses_font getoffsets "
+                       "setoffsets set_attribute getlang setlang ")};
   for (CallRole role = CALL_FREES_NODE; role <= CALL_VISITS; role++)
     if (!strncmp(function->table, "node", strlen("node")) && is_among(function->name, names[role]))
       return role;
@@ -214,20 +215,23 @@ static Node find_owner(Checker *checker, Node entry) {
   return NO_NODE;
 }
 
-static void on_writing_attribute(void *context, lua_State *lua, Node entry) {
-  (void)lua;
-  Checker *const checker = context;
+bool report_if_shared(Checker *checker, Node entry) {
   const Pool *const pool = checker->pool;
   const Node owner = find_owner(checker, entry);
   const int32_t users = owner ? attribute_of(pool, node_attributes(pool, owner))->value : 0;
+  const bool is_current = list_has_entry(pool, pool->attributes.cached, entry);
   if (users > 1)
     checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,
-                   "this changes attribute %d of all %d nodes that share the list",
-                   attribute_of(pool, entry)->index, users);
-  else if (list_has_entry(pool, pool->attributes.cached, entry))
+                   "this changes the attributes of all %d nodes that share the list", users);
+  else if (is_current)
     checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,
-                   "this changes attribute %d in the list that new nodes will share",
-                   attribute_of(pool, entry)->index);
+                   "this changes the attribute list that new nodes will share");
+  return users > 1 || is_current;
+}
+
+static void on_writing_attribute(void *context, lua_State *lua, Node entry) {
+  (void)lua;
+  report_if_shared(context, entry);
 }
 
 void watch_nodes(Watcher *watcher) {

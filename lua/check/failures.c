@@ -4,7 +4,12 @@
 
 #include <stdlib.h>
 
-enum { LOOP_SEARCH_LINES = 20000, LIST_ARGUMENTS = 3 };
+enum {
+  LOOP_SEARCH_LINES = 20000,
+  FEWEST_SEARCHED_LINES = 16,
+  LIST_ARGUMENTS = 3,
+  RUNAWAY_NODES = 2000000
+};
 
 // A hook on returns slows Lua, so it names the line of a bad return only early in a run.
 static void set_resting_hook(const Checker *checker, lua_State *lua) {
@@ -14,13 +19,22 @@ static void set_resting_hook(const Checker *checker, lua_State *lua) {
 
 void clock_start(Checker *checker, lua_State *lua, double seconds) {
   checker->deadline_ns = clock_ns() + (uint64_t)(seconds * NS_PER_SECOND);
+  checker->node_limit = checker->pool->made - checker->pool->freed + RUNAWAY_NODES;
   checker->ticker.lua = checker->script->main;
   if (!checker->is_loading) set_resting_hook(checker, lua);
+}
+
+void clock_note_birth(Checker *checker) {
+  if (checker->has_run_away || checker->pool->made - checker->pool->freed <= checker->node_limit)
+    return;
+  checker->has_run_away = true;
+  checker->deadline_ns = clock_ns();
 }
 
 void clock_stop(Checker *checker, lua_State *lua) {
   checker->ticker.lua = NULL;
   checker->loop.lines_seen = 0;
+  checker->has_run_away = false;
   if (lua == checker->script->main) lua_sethook(lua, NULL, 0, 0);
 }
 
@@ -50,8 +64,9 @@ static noreturn void time_out(Checker *checker, lua_State *lua) {
   const Frame *const frame = checker_frame(checker);
   if (!checker->is_stopped && (!frame || lists_check_unfinished(checker, frame->list, DISCS_ANY)))
     checker_report(checker, FINDING_TIMEOUT, checker->loop.site, NO_NODE,
-                   checker->is_loading ? "the plugin does not finish loading, with --timeout %g"
-                                       : "the callback is still running here after %g s",
+                   checker->has_run_away ? "this loop keeps making nodes, and would not end in %g s"
+                   : checker->is_loading ? "the plugin does not finish loading, with --timeout %g"
+                                         : "the callback is still running here after %g s",
                    checker->options->timeout_seconds);
   checker->is_stopped = checker->has_timed_out = true;
   // The hook stays, so that the error outlasts any pcall.
@@ -90,8 +105,9 @@ void on_lua_hook(lua_State *lua, lua_Debug *event) {
   }
   lua_sethook(lua, on_lua_hook, LUA_MASKLINE, 0);
   search_for_loop(checker, lua);
-  if (checker->loop.lines_seen >= LOOP_SEARCH_LINES ||
-      now_ns > checker->deadline_ns + NS_PER_SECOND / 4)
+  // However slow its lines are, the loop gets a few of them.
+  const bool is_late = now_ns > checker->deadline_ns + NS_PER_SECOND / 4;
+  if (checker->loop.lines_seen >= (is_late ? FEWEST_SEARCHED_LINES : LOOP_SEARCH_LINES))
     time_out(checker, lua);
 }
 
@@ -110,6 +126,19 @@ static bool finds_corruption(Checker *checker, lua_State *lua, const char *messa
     if (!lists_check_unfinished(checker, list, discs)) return true;
   }
   return false;
+}
+
+// The API refuses to relink an attribute list, which LuaTeX would allow.
+static bool finds_shared_relinking(Checker *checker, lua_State *lua, const char *message) {
+  lua_Debug call;
+  if (!strstr(message, "attribute") || !lua_getstack(lua, 1, &call) || !lua_checkstack(lua, 1) ||
+      !lua_getlocal(lua, &call, 1))
+    return false;
+  const uint64_t handle = api_handle((Api){lua, !lua_islightuserdata(lua, -1)}, -1);
+  lua_pop(lua, 1);
+  return pool_is_live(checker->pool, handle) && !is_list_node(checker->pool, handle) &&
+         (strstr(message, "set field next") || strstr(message, "cannot be linked")) &&
+         report_if_shared(checker, (Node)handle);
 }
 
 // A message may start with a position, whose file name Lua shortens. Moves past it, and returns
@@ -141,7 +170,8 @@ static void on_failing(void *context, lua_State *lua) {
   const char *message = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error";
   if (checker->is_stopped) return;
   checker->is_stopped = true;
-  if (finds_corruption(checker, lua, message)) return;
+  if (finds_corruption(checker, lua, message) || finds_shared_relinking(checker, lua, message))
+    return;
   const Site running = sites_running(&checker->report->findings.sites, lua);
   const Site named = take_position(checker, lua, &message);
   Finding *const finding = checker_report(checker, FINDING_LUA_ERROR, named ? named : running,

@@ -174,7 +174,7 @@ static bool check_disc_list(Checker *checker, Node disc, DiscPart part, DiscRule
     checker_report(checker, FINDING_BAD_DISC_CONTENT, write.site, node,
                    "this puts a %s node in the %s list of a discretionary",
                    node_name(checker, node).text, names[part]);
-    return false;
+    return rule != DISCS_BREAKABLE; // only the line breaker cannot go on
   }
   return true;
 }

@@ -7,14 +7,14 @@ static const CallbackRule rules[] = {
     {"kerning", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
     {"pre_linebreak_filter", 1, RETURNS_LIST, DISCS_BREAKABLE, false},
     {"linebreak_filter", 1, RETURNS_LINES, DISCS_BREAKABLE, true},
-    {"hpack_quality", 3, RETURNS_EXTRA, DISCS_ANY, false},
-    {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_ANY, true},
-    {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_ANY, true},
-    {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_ANY, true},
-    {"pre_output_filter", 1, RETURNS_LIST, DISCS_ANY, true},
+    {"hpack_quality", 3, RETURNS_EXTRA, DISCS_NO_SPACE, false},
+    {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_NO_SPACE, true},
+    {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
+    {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
+    {"pre_output_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
     {"hpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, false},
-    {"vpack_filter", 1, RETURNS_LIST, DISCS_ANY, true},
-    {"stop_run", 0, RETURNS_NOTHING, DISCS_ANY, true},
+    {"vpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
+    {"stop_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
 };
 
 const CallbackRule *callback_rule(const char *name) {
@@ -109,7 +109,7 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
       !(is_node && rule->returns != RETURNS_LIST && rule->returns != RETURNS_BOX))
     return true;
   const bool is_broken = is_node && rule->returns == RETURNS_LINES;
-  if (!lists_check(checker, frame, list, is_broken ? DISCS_ANY : rule->discs)) return false;
+  if (!lists_check(checker, frame, list, is_broken ? DISCS_NO_SPACE : rule->discs)) return false;
   if (list != frame->list) note_dropped_head(checker, frame);
   // tsbench can go on after this, though LuaTeX cannot.
   if (is_node && rule->returns == RETURNS_LIST && rule->discs == DISCS_BREAKABLE &&
@@ -117,7 +117,7 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
       !engine_hooked(checker->script->engine, HOOK_LINEBREAK))
     refuse(checker, frame, "a paragraph that does not start with its local_par",
            "which is fatal in LuaTeX's line breaker");
-  if (!is_replaced && result) return lists_check(checker, frame, result, DISCS_ANY);
+  if (!is_replaced && result) return lists_check(checker, frame, result, DISCS_NO_SPACE);
   const bool is_vertical = rule->is_vertical && (is_broken || rule->returns != RETURNS_LINES);
   return !is_vertical || check_vertical(checker, frame, list);
 }

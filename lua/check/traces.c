@@ -9,12 +9,16 @@ bool marks_reserve(Checker *checker) {
   const size_t needed = (size_t)checker->pool->high_water / 2 + 1;
   const size_t count = checker->marks.count;
   if (LIKELY(needed <= count)) return true;
-  if (!ARRAY_RESERVE(&checker->marks, needed)) {
+  // Most marks are never touched, and calloc gives those for nothing.
+  NodeMark *const marks = calloc(2 * needed, sizeof *marks);
+  if (!marks) {
     checker->report->findings.failed = true;
     return false;
   }
-  checker->marks.count = checker->marks.capacity;
-  memset(checker->marks.items + count, 0, (checker->marks.count - count) * sizeof(NodeMark));
+  if (count) memcpy(marks, checker->marks.items, count * sizeof *marks);
+  free(checker->marks.items);
+  checker->marks.items = marks;
+  checker->marks.count = checker->marks.capacity = 2 * needed;
   return true;
 }
 

@@ -10,7 +10,7 @@ expect_finding() {
     return
   fi
   line=$(grep -n -e '-- here$' "$file" | cut -d: -f1 || true)
-  expect_status 1 "$TSBENCH" check "$file" --timeout "$([ "$kind" = timeout ] && echo 0.1 || echo 5)"
+  expect_status 1 "$TSBENCH" check "$file" --timeout "$([[ $kind == timeout || $kind == cycle ]] && echo 0.2 || echo 5)"
   head -1 "$work/out" | grep -Eq "^$file:${line:-[0-9]+}: $kind: " ||
     fail "expected $kind at line $line of"$'\n'"$(cat -n "$file" "$work/out")"
 }
@@ -36,6 +36,17 @@ awk -v folder="$work/cases" '
 for file in "$work"/cases/*.lua; do
   expect_finding "$file" "$(basename "$file" | cut -d. -f2)"
 done
+
+# A loop that makes nodes is stopped long before the memory or the time runs out.
+cat >"$work/runaway.lua" <<'LUA'
+luatexbase.add_to_callback("pre_linebreak_filter", function(head)
+  for glyph in node.traverse_id(node.id("glyph"), head) do
+    node.insert_after(head, glyph, node.copy(glyph))
+  end
+end, "runaway")
+LUA
+expect_status 1 "$TSBENCH" check "$work/runaway.lua" --timeout 600
+expect_match 'runaway.lua:2: timeout: this loop keeps making nodes' "$work/out"
 
 for name in empty spacing all; do
   expect_status 0 "$TSBENCH" check "lua/callbacks/$name.lua"

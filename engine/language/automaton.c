@@ -29,6 +29,7 @@ struct Automaton {
   size_t used_bytes, block_bytes, state_count;
   ARRAY(uint16_t) columns; // by letter; column 0 is for letters in no pattern
   uint32_t column_count, row_bytes;
+  bool is_view; // of an image, which owns the tables
 };
 
 static bool is_separator(char byte) {
@@ -227,9 +228,38 @@ Automaton *automaton_compile(const char *source, Error *error) {
 
 void automaton_free(Automaton *automaton) {
   if (!automaton) return;
-  free(automaton->columns.items);
-  free(automaton->block);
+  if (!automaton->is_view) {
+    free(automaton->columns.items);
+    free(automaton->block);
+  }
   free(automaton);
+}
+
+// An image holds this, the block, the columns and the source.
+typedef struct {
+  _Alignas(State) size_t block_bytes;
+  size_t letter_count;
+} ImageHead;
+
+void automaton_save(const Automaton *automaton, Buffer *image) {
+  const ImageHead head = {automaton->used_bytes, automaton->columns.count};
+  buffer_append(image, &head, sizeof head);
+  buffer_append(image, automaton->block, head.block_bytes);
+  buffer_append(image, automaton->columns.items, head.letter_count * sizeof(uint16_t));
+  buffer_append(image, automaton->source, strlen(automaton->source) + 1);
+}
+
+Automaton *automaton_view(void *image) {
+  ImageHead *const head = image;
+  char *const block = (char *)(head + 1);
+  uint16_t *const columns = (uint16_t *)(void *)(block + head->block_bytes);
+  Automaton *const automaton = malloc(sizeof *automaton);
+  if (automaton)
+    *automaton = (Automaton){.source = (const char *)(columns + head->letter_count),
+                             .block = block,
+                             .columns = {.items = columns, .count = head->letter_count},
+                             .is_view = true};
+  return automaton;
 }
 
 bool automaton_has_letter(const Automaton *automaton, uint32_t letter) {

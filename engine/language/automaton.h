@@ -2,7 +2,7 @@
 // costs one step for each letter and no branch.
 #pragma once
 
-#include "base/error.h"
+#include "base/buffer.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,6 +18,11 @@ typedef struct Automaton Automaton;
 // later one counts, as in LuaTeX.
 Automaton *automaton_compile(const char *source, Error *error);
 void automaton_free(Automaton *automaton);
+
+// Precompiling. An image is for the program that saved it, so a view checks nothing. The view only
+// reads the image, which must outlive it. NULL when memory runs out.
+void automaton_save(const Automaton *automaton, Buffer *image);
+Automaton *automaton_view(void *image);
 
 bool automaton_has_letter(const Automaton *automaton, uint32_t letter);
 

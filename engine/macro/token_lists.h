@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "engine/macro/options.h"
 #include "engine/macro/token.h"
+#include "nodes/node.h"
 
 #include <string.h>
 
@@ -59,7 +60,10 @@ ALWAYS_INLINE Place place_after(const TokenStore *store, Place place) {
 }
 
 ALWAYS_INLINE void token_write(const TokenStore *store, Place place, Token token) {
-  if (UNLIKELY(store->is_padded)) memset(token_at(store, place), 0, store->token_bytes);
+  // A size may end in half a word, so the words are counted from the end; the token fills the rest.
+  if (UNLIKELY(store->is_padded))
+    clear_words(store->bytes + place + store->token_bytes % WORD_BYTES,
+                store->token_bytes / WORD_BYTES);
   *token_at(store, place) = token;
 }
 

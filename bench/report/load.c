@@ -36,6 +36,8 @@ static const Requirement requirements[] = {
     {"peers", "engines.*.whole.ns", JSON_REAL},
     {"compare", "pairs.*.change", JSON_OBJECT},
     {"compare", "pairs.*.ranking", JSON_ARRAY},
+    {"micro", "experiments.*.variants.*.label", JSON_STRING},
+    {"micro", "experiments.*.variants.*.ns", JSON_REAL},
 };
 
 static bool meets(const json_t *value, const char *path, json_type type) {

@@ -36,13 +36,13 @@ static void csv_has_raw_figures_and_no_formulas(void **state) {
   Document document = {0};
   present_experiments(*state, &document);
   expect_export(export_csv, &document,
-                "experiment,item,variant,at,ns,ns_low,ns_high,ratio,low,high\n"
-                "walk,node,linked,,2.5,2.25,3,,,\n"
-                "walk,node,\"'-array\",,0.5,,,0.2,,\n"
-                "size,node,\"a, \"\"b\"\"\",8,1,,,,,\n"
-                "size,node,\"a, \"\"b\"\"\",64,4,,,,,\n"
-                "size,node,off the axis,0,1,,,,,\n"
-                "empty,,not measured,,,,,,,\n");
+                "experiment,title,item,variant,at,ns,ns_low,ns_high,ratio,low,high\n"
+                "walk,Walking a list,node,linked,,2.5,2.25,3,,,\n"
+                "walk,Walking a list,node,\"'-array\",,0.5,,,0.2,,\n"
+                "size,Larger nodes,node,\"a, \"\"b\"\"\",8,1,,,,,\n"
+                "size,Larger nodes,node,\"a, \"\"b\"\"\",64,4,,,,,\n"
+                "size,Larger nodes,node,off the axis,0,1,,,,,\n"
+                "empty,,,not measured,,,,,,,\n");
 }
 
 static void markdown_starts_no_list_and_drops_bars(void **state) {

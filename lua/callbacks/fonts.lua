@@ -9,10 +9,13 @@ local function character_of(id, character)
   return (fonts[id].characters or NONE)[character]
 end
 
--- Indexed by font, then left character, then right character.
+-- Indexed by font, then left character, then right character; false where the font says nothing.
 local function pair_table(field)
   return memo(function(id)
-    return memo(function(character) return (character_of(id, character) or NONE)[field] or NONE end)
+    return memo(function(left)
+      local entries = (character_of(id, left) or NONE)[field] or NONE
+      return memo(function(right) return entries[right] or false end)
+    end)
   end)
 end
 

@@ -48,12 +48,20 @@ local function space_node_by_node(head)
     local character, font_id = is_glyph(current)
     local right = character and sides[font_id][character] or side_of(current)
     local joint = left[right]
-    if joint then insert_joint(head, before, joint, current) end
-    if right.is_japanese then
-      count = count + 1
-      if right.may_widow then widow_before, widow_left, widow = before, left, current end
+    if joint and not joint[2] then -- a lone glue, nearly always, which is worth no call
+      local new = copy(joint[1])
+      setattributelist(new, current)
+      insert_after(head, before, new)
+    elseif joint then
+      insert_joint(head, before, joint, current)
     end
-    before, left, current = current, right, getnext(current)
+    if right.may_widow then
+      count, widow_before, widow_left, widow = count + 1, before, left, current
+    elseif right.is_japanese then
+      count = count + 1
+    end
+    before, left = current, right
+    current = getnext(current)
   end
   if left[NONE] then insert_joint(head, before, left[NONE], before) end
   if widow and count > widow_length and widow_left ~= NONE then

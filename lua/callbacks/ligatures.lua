@@ -48,27 +48,26 @@ local function is_bare_disc(n)
   return not post and not replace
 end
 
+local function absorb_right(disc, post, replace)
+  local right = take_after(disc)
+  return join(post, copy(right)), join(replace, right)
+end
+
 -- Moves the glyph before a disc into it if it ligates into or across it, then draws in the glyphs
 -- after the disc while they ligate with its lists. `left` is that glyph, if any, after `before`.
 local function ligature_disc(before, left, disc)
   local pre, post, replace = getdisc(disc)
-  local function absorb_right()
-    local right = take_after(disc)
-    post = join(post, copy(right))
-    replace = join(replace, right)
-  end
-
   local enters = ligature_of(left, pre) or ligature_of(left, replace)
   local crosses = not enters and not replace and ligature_of(left, getnext(disc))
   if enters or crosses then
     take_after(before)
     pre = join(copy(left), pre)
     replace = join(left, replace)
-    if crosses then absorb_right() end
+    if crosses then post, replace = absorb_right(disc, post, replace) end
   end
 
   pre = ligature_list(pre)
-  while true do
+  while post or replace do
     local last_of_post, last_of_replace
     post, last_of_post = ligature_list(post)
     replace, last_of_replace = ligature_list(replace)
@@ -77,7 +76,7 @@ local function ligature_disc(before, left, disc)
     local right = skips and getnext(getnext(disc)) or getnext(disc)
     if not (ligature_of(last_of_replace, right) or ligature_of(last_of_post, right)) then break end
     if skips then nodes.free(take_after(disc)) end
-    absorb_right()
+    post, replace = absorb_right(disc, post, replace)
   end
   setdisc(disc, pre, post, replace)
 end

@@ -5,6 +5,7 @@ local fail, describe_font = internal.fail, internal.describe_font
 local describe_character, describe_pair = internal.describe_character, internal.describe_pair
 local PARAMETERS = { "slant", "space", "space_stretch", "space_shrink", "x_height", "quad",
   "extra_space" }
+local unround = internal.run("unrounded")
 local CHARACTER_LIMIT = 0x200000
 
 local tables = {} -- by id: what font.define was given, or a view of a built-in font
@@ -33,20 +34,7 @@ end
 local function built_in(id)
   local data = describe_font(id)
   if not data then return nil end
-  local factor = data.size / math.max(data.units_per_em, 1)
-  -- Font loaders leave lengths unrounded, and plugins compute with those.
-  local function exact(length)
-    local unrounded = factor > 0 and math.floor(length / factor + 0.5) * factor or length
-    return math.floor(unrounded + 0.5) == length and unrounded or length
-  end
-  data.designsize, data.type, data.encodingbytes = data.size, "real", 2
-  local parameters = data.parameters
-  for _, name in ipairs(PARAMETERS) do parameters[name] = exact(parameters[name]) end
-  for name, share in pairs({ space_stretch = 2, space_shrink = 3, extra_space = 3 }) do
-    local part = parameters.space / share
-    if math.abs(part - parameters[name]) <= 0.5 then parameters[name] = part end
-  end
-  parameters.size, parameters.units, parameters.factor = data.size, data.units_per_em, factor
+  local exact = unround(data)
   data.characters = view(id, function(left)
     local width, height, depth, glyph = describe_character(id, left)
     return width and {

@@ -48,7 +48,8 @@ NEVER_INLINE void check_sublists(Script *script, Node node, Walk walk) {
   const uint32_t count = node_sublists(pool, node, links);
   for (uint32_t index = 0; index < count; index++)
     if (*links[index]) check_list(script, *links[index], NO_NODE, inner);
-  if (type == NODE_GLUE && *links[0] && node_type(pool, *links[0]) > NODE_RULE)
+  const Node leader = type == NODE_GLUE ? glue_of(pool, node)->leader : NO_NODE;
+  if (leader && node_type(pool, leader) > NODE_RULE)
     pool_fail(pool, "corrupt node list: a leader is neither a box nor a rule");
 }
 

@@ -12,6 +12,16 @@ expect_same_nodes 400pt fontloader lua-ul
 cached=$(find "$XDG_CACHE_HOME/tsbench" -name 'lmroman10-regular.*')
 [ -n "$cached" ] || fail "the loader's cache is not in the user's cache folder"
 
+expect_status 0 "$TSBENCH" profile tests/plugins/fontloader.lua "$work/text"
+costly=$(sed -n '/^Functions/,/^$/p' "$work/out" | grep -c '^luatex-fonts-merged.lua:')
+[ "$costly" = 10 ] || fail "the profile names $costly of the loader's functions"
+
+if command -v gnuplot >/dev/null; then
+  expect_status 0 "$TSBENCH" --shaper builtin,harfbuzz,plugin --plugin tests/plugins/fontloader.lua \
+    --rounds 2 --cache off --chart "$work/shaping.svg" "$sample"
+  for shaper in builtin harfbuzz plugin; do expect_match "shaper=$shaper" "$work/shaping.svg"; done
+fi
+
 command -v pdftotext >/dev/null || exit 0
 expect_status 0 "$TSBENCH" typeset --plugin tests/plugins/fontloader.lua -o "$work/out.pdf" "$sample"
 pdftotext "$work/out.pdf" "$work/extracted"

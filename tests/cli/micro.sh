@@ -31,7 +31,7 @@ expect_figure() {
 expect_figure walk tex '.figures.working_set_bytes == 8 * .at'
 expect_figure walk 'tex, back links' '.figures.working_set_bytes == 16 * .at'
 expect_figure walk luatex '.figures.working_set_bytes == 56 * .at'
-expect_figure lua-api '2 layers' '.calls_by_name | .["direct.getnext"] == 1
+expect_figure lua-api '2 layers' '.calls_by_name | .["node.direct.getnext"] == 1
   and .["wrapper2.getnext"] == 1 and .["wrapper3.getnext"] == null'
 expect_figure lua-api bulk '.figures.calls == 1 / 500'
 expect_figure attributes 'list and cache' '.figures | .cache_bytes == 4096 and .misses == 1 / 25'

@@ -3,24 +3,27 @@ local lists, setting = ...
 local direct, bulk, GLYPH = node.direct, require("tsbench-bulk"), node.id("glyph")
 local getid, getchar, tonode = direct.getid, direct.getchar, direct.tonode
 
-local names = { [bulk.read] = "bulk.read" }
-for prefix, library in pairs { ["node."] = node, ["direct."] = direct } do
-  for name, value in pairs(library) do names[value] = prefix .. name end
-end
-
-local function wrapped(name, layers)
+-- With `counts`, each wrapper also counts its calls there.
+local function wrapped(name, layers, counts)
   local outermost = direct[name]
   for layer = 1, layers do
     local inner = outermost
     outermost = function(n) return inner(n) end
-    names[outermost] = ("wrapper%d.%s"):format(layer, name)
+    if counts then
+      local wrapper, count = outermost, { name = ("wrapper%d.%s"):format(layer, name), calls = 0 }
+      counts[#counts + 1] = count
+      outermost = function(n)
+        count.calls = count.calls + 1
+        return wrapper(n)
+      end
+    end
   end
   return outermost
 end
 
-local function getnext_loop(layers)
-  local id_of, char_of = wrapped("getid", layers), wrapped("getchar", layers)
-  local next_of = wrapped("getnext", layers)
+local function getnext_loop(layers, counts)
+  local id_of, char_of = wrapped("getid", layers, counts), wrapped("getchar", layers, counts)
+  local next_of = wrapped("getnext", layers, counts)
   return function(n)
     local sum = 0
     while n do
@@ -76,47 +79,29 @@ local function in_bulk(head)
   return sum
 end
 
--- Every call that `style` makes, heard by a hook in a run of its own.
-local function count_calls(style)
-  local counts, nodes = {}, 0
-  local function hear()
-    local callee = debug.getinfo(2, "fn")
-    if callee.func == style or callee.func == debug.sethook then return end
-    local name = names[callee.func] or (callee.namewhat == "metamethod" and "__" or "") .. callee.name
-    counts[name] = (counts[name] or 0) + 1
+local function run(style, laps)
+  local sum = 0
+  for _ = 1, laps do
+    for index = 1, #lists do sum = sum + style(lists[index]) end
   end
-  for _, head in ipairs(lists) do
-    nodes = nodes + direct.length(head)
-    debug.sethook(hear, "c")
-    style(head)
-    debug.sethook()
-  end
-  local total, calls = 0, {}
-  for name, count in pairs(counts) do
-    total = total + count
-    calls[#calls + 1] = { name, count / nodes }
-  end
-  table.sort(calls, function(a, b) return a[1] < b[1] end)
-  return { calls = total / nodes }, calls
+  return sum
 end
 
-local function variant(label, style)
-  local function run(laps)
-    local sum = 0
-    for _ = 1, laps do
-      for index = 1, #lists do sum = sum + style(lists[index]) end
-    end
-    return sum
+local function variant(label, style, layers)
+  local function count()
+    local counts = {}
+    run(layers and getnext_loop(layers, counts) or style, 1)
+    return counts
   end
-  return { label = label, run = run, report = function() return count_calls(style) end }
+  return { label = label, run = function(laps) return run(style, laps) end, count = count }
 end
 
 if setting.mode == "wrappers" then
   return {
     variant("no wrapper", getnext_loop(0)),
-    variant("1 layer", getnext_loop(1)),
-    variant("2 layers", getnext_loop(2)),
-    variant("3 layers", getnext_loop(3)),
+    variant("1 layer", getnext_loop(1), 1),
+    variant("2 layers", getnext_loop(2), 2),
+    variant("3 layers", getnext_loop(3), 3),
   }
 end
 return {

@@ -111,32 +111,49 @@ bool lua_rig_open(LuaRig *rig, const Lab *lab, Race *race) {
          script_protect(rig->typesetter.script, load_script, rig, lab->error);
 }
 
-// The calls come as an array of {name, count}, which keeps their order.
-static void report_calls(lua_State *lua, const Call *call) {
-  json_t *const calls = json_object();
-  json_object_set_new(call->contender->entry, "calls_by_name", calls);
+typedef struct {
+  json_t *by_name; // for one item
+  double items, total;
+} CallCounts;
+
+static void add_calls(void *context, const char *name, uint64_t calls) {
+  CallCounts *const counts = context;
+  counts->total += (double)calls;
+  json_object_set_new(counts->by_name, name, json_figure((double)calls / counts->items));
+}
+
+static void count_calls(lua_State *lua, const Call *call) {
+  Script *const script = script_of(lua);
+  const LuaRig *const rig = call->contender->context;
+  memset(script->calls, 0, sizeof script->calls);
+  lua_call(lua, 0, 1);
+  CallCounts counts = {json_object(), .items = rig->race->items_per_lap};
+  script_each_call_count(script, add_calls, &counts);
   for (lua_Integer index = 1; lua_rawgeti(lua, -1, index) != LUA_TNIL; index++, lua_pop(lua, 3)) {
-    lua_rawgeti(lua, -1, 1);
-    lua_rawgeti(lua, -2, 2);
-    json_object_set_new(calls, lua_tostring(lua, -2), json_figure(lua_tonumber(lua, -1)));
+    lua_getfield(lua, -1, "name");
+    lua_getfield(lua, -2, "calls");
+    add_calls(&counts, lua_tostring(lua, -2), (uint64_t)lua_tointeger(lua, -1));
   }
+  entry_figure(call->contender->entry, "calls", counts.total / counts.items);
   Buffer text = {0};
   const char *name = NULL;
   const json_t *count = NULL;
-  json_object_foreach(calls, name, count)
-      buffer_format(&text, "%s%s %.2g", text.length ? ", " : "", name, json_number_value(count));
+  json_object_foreach(counts.by_name, name, count) {
+    buffer_format(&text, "%s%s %.2g", text.length ? ", " : "", name, json_number_value(count));
+  }
   panel_note(call->panel, "Calls per %s in '%s': %s.", json_text_at(call->panel, "item"),
              call->contender->label, buffer_text(&text));
   buffer_free(&text);
+  json_object_set_new(call->contender->entry, "calls_by_name", counts.by_name);
 }
 
 static void call_report(lua_State *lua, void *argument) {
   const Call *const call = argument;
+  if (push_field(lua, call->contender, "count")) count_calls(lua, call);
   if (!push_field(lua, call->contender, "report")) return;
-  lua_call(lua, 0, 2);
-  for (lua_pushnil(lua); lua_next(lua, -3); lua_pop(lua, 1))
+  lua_call(lua, 0, 1);
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
     entry_figure(call->contender->entry, lua_tostring(lua, -2), lua_tonumber(lua, -1));
-  if (lua_istable(lua, -1)) report_calls(lua, call);
 }
 
 bool lua_rig_report(LuaRig *rig, const Lab *lab, json_t *panel) {

@@ -1,12 +1,14 @@
 // A Lua state with some lists of English text, running one of the scripts in bench/micro/lua.
 //
 // A script gets the lists, as an array of direct nodes, and its setting. It returns an array of
-// variants, each a table with these fields, of which the last three are optional:
+// variants, each a table with these fields, of which the last four are optional:
 //   label
 //   run(laps)   does the timed work, and returns a whole number
 //   laps        in place of the race's
 //   reset()     called before each run, untimed
-//   report()    called after the race; returns further figures by name, and calls by name
+//   report()    called after the race; returns further figures by name
+//   count()     called after the race; runs one lap, whose API calls are counted, and returns an
+//               array of {name=, calls=} for any others
 #pragma once
 
 #include "bench/micro/lab.h"

@@ -11,6 +11,10 @@ typedef struct {
   scaled_sum stretch[ORDER_COUNT], shrink[ORDER_COUNT];
 } Extent;
 
+ALWAYS_INLINE void clear_extent(Extent *extent) {
+  clear_words(extent, WORDS_OF(Extent));
+}
+
 ALWAYS_INLINE void grow(Dimensions *total, Dimensions item) {
   total->width += item.width;
   total->height = item.height > total->height ? item.height : total->height;
@@ -44,7 +48,8 @@ ALWAYS_INLINE void extent_add_glue(Extent *extent, const GlueSpec *spec) {
   extent->shrink[spec->shrink_order] += spec->shrink;
 }
 
-NEVER_INLINE Dimensions measure_run(const Engine *engine, const Run *run, Extent *extent) {
+FOR_EACH_CPU NEVER_INLINE Dimensions measure_run(const Engine *engine, const Run *run,
+                                                 Extent *extent) {
   const WordStore *const store = run_store(run);
   const Workspace *const workspace = engine->workspace;
   const Cell *const end = run->cells + run->end;

@@ -13,6 +13,8 @@ typedef struct {
 } Fit;
 
 ALWAYS_INLINE uint8_t highest_order(const scaled_sum flex[ORDER_COUNT]) {
+  if (LIKELY(!(flex[ORDER_FI] | flex[ORDER_FIL] | flex[ORDER_FILL] | flex[ORDER_FILLL])))
+    return ORDER_NORMAL;
   uint8_t order = ORDER_FILLL;
   while (order > ORDER_NORMAL && !flex[order]) order--;
   return order;
@@ -56,27 +58,23 @@ NEVER_INLINE void report_quality(Engine *engine, Node box, Fit fit) {
   fields->list = list_join(&engine->pool, fields->list, mark);
 }
 
-ALWAYS_INLINE Node hpack_measured(Engine *engine, Node list, const Extent *extent, scaled size,
-                                  PackMode mode, int32_t *badness_found) {
+static inline Node hpack(Engine *engine, Node list, scaled size, PackMode mode,
+                         int32_t *badness_found) {
   Pool *const pool = &engine->pool;
+  Extent extent;
+  clear_extent(&extent);
+  measure_list(engine, list, NO_NODE, &extent);
   const Node node = node_new(pool, NODE_HLIST, BOX_UNKNOWN, attributes_current(pool));
   Box *const box = box_of(pool, node);
-  const scaled_sum width = mode == PACK_EXACTLY ? size : extent->natural.width + size;
+  const scaled_sum width = mode == PACK_EXACTLY ? size : extent.natural.width + size;
   box->list = list;
   box->width = scaled_clamp(width);
-  box->height = extent->natural.height;
-  box->depth = extent->natural.depth;
-  const Fit fit = set_glue(box, extent, width - extent->natural.width);
+  box->height = extent.natural.height;
+  box->depth = extent.natural.depth;
+  const Fit fit = set_glue(box, &extent, width - extent.natural.width);
   if (badness_found) *badness_found = fit.badness;
   if (engine_hooked(engine, HOOK_HPACK_QUALITY)) report_quality(engine, node, fit);
   return node;
-}
-
-static inline Node hpack(Engine *engine, Node list, scaled size, PackMode mode,
-                         int32_t *badness_found) {
-  Extent extent = {0};
-  measure_list(engine, list, NO_NODE, &extent);
-  return hpack_measured(engine, list, &extent, size, mode, badness_found);
 }
 
 static inline Node vpack(Engine *engine, Node list, scaled size, PackMode mode, scaled max_depth,

@@ -32,6 +32,13 @@ for hsize in 400pt 200pt 90pt 30pt; do same_as_luatex "$work/english.txt" $hsize
 # Unlike Latin Modern, this font kerns letters with hyphens.
 same_as_luatex "$work/english.txt" 120pt "$(fc-match -f '%{file}' 'Noto Serif')"
 
+plugin=tests/support/reshape-paragraphs.lua
+for hsize in 400pt 150pt; do
+  HSIZE=$hsize tests/reference/luatex-lines "$work/english.txt" $plugin >"$work/expected"
+  "$TSBENCH" typeset "$work/english.txt" --hsize $hsize --plugin $plugin --dump lines >"$work/lines"
+  expect_same "$work/expected" "$work/lines"
+done
+
 # The reference skips paragraphs with Western characters.
 sed 's/[ -~]//g' "$corpora/japanese.txt" | sed -n 1,300p >"$work/japanese.txt"
 for hsize in 400pt 125pt; do same_as_uptex "$work/japanese.txt" $hsize; done

@@ -138,6 +138,7 @@ NEVER_INLINE Node copy_any(lua_State *lua, Node template, Node attributes) {
   soundness_start(script_of(lua));
   soundness_check(script_of(lua), template, next == template ? NO_NODE : next, CHECK_DEEP);
   const Node copy = node_copy(pool, template);
+  script_of(lua)->edits++;
   if (pool_has_link_word(pool)) node_set_attributes(pool, copy, attributes);
   return copy;
 }
@@ -159,19 +160,28 @@ ALWAYS_INLINE Node copy_template(lua_State *lua, Pool *pool, Node template, Node
   return copy;
 }
 
+// Spacing that goes between the nodes of a paragraph leaves every list as sound as it was. So it
+// need not count as an edit, after which all lists are checked.
+ALWAYS_INLINE void join(lua_State *lua, Pool *pool, Node before, Node after, bool is_edit) {
+  if (is_edit)
+    api_couple(lua, before, after);
+  else
+    node_couple(pool, before, after);
+}
+
 typedef struct {
   Node first, last;
 } Span;
 
 // `model` gives the attributes, unless it is none.
-ALWAYS_INLINE Span copy_templates(lua_State *lua, Pool *pool, Node list, Node model) {
+ALWAYS_INLINE Span copy_templates(lua_State *lua, Pool *pool, Node list, Node model, bool is_edit) {
   Span copies = {NO_NODE, NO_NODE};
   uint32_t steps_left = pool->high_water;
   for (Node template = list; template; template = api_follow(lua, node_next(pool, template))) {
     if (UNLIKELY(!steps_left--)) api_fail(lua, "corrupt node list: the list is a cycle");
     const Node copy =
         copy_template(lua, pool, template, node_attributes(pool, model ? model : template));
-    if (copies.last) api_couple(lua, copies.last, copy);
+    if (copies.last) join(lua, pool, copies.last, copy, is_edit);
     copies = (Span){copies.first ? copies.first : copy, copy};
   }
   return copies;
@@ -187,20 +197,23 @@ static int api_bulk_insert(Api api) {
   Node head = api_optional_list_node(api, HEAD);
   Node before = NO_NODE, current = head;
   uint64_t steps = 0;
+  const bool is_paragraph =
+      head && node_type(pool, head) == NODE_LOCAL_PAR && !script_of(lua)->watcher;
   properties_start_copy(script_of(lua));
   for (lua_Integer index = 1;; index++) {
     if (index % UNPOPPED_VALUES == 0) lua_settop(lua, TEMPLATES);
     const bool has_template = lua_rawgeti(lua, TEMPLATES, index) > LUA_TBOOLEAN;
+    const bool is_edit = !is_paragraph || !before || !current;
     // The copies join the list last, as their template may be a part of it.
     const Span copies =
         copy_templates(lua, pool, has_template ? api_optional_list_node(api, -1) : NO_NODE,
-                       current ? current : before);
+                       current ? current : before, is_edit);
     if (copies.first) {
       if (before)
-        api_couple(lua, before, copies.first);
+        join(lua, pool, before, copies.first, is_edit);
       else
         head = copies.first;
-      if (current) api_couple(lua, copies.last, current);
+      if (current) join(lua, pool, copies.last, current, is_edit);
     }
     if (!current) break;
     before = current;

@@ -83,12 +83,16 @@ local function make_bulk_spacer(bulk)
     return number_of[font_id and sides[font_id][subtype_or_character]
                      or side_of_other(id, subtype_or_character)]
   end)
-  -- By the numbers of two sides: the head of their joint's list, or false.
+  -- By the numbers of two sides: the head of their joint's list, or false. A row is filled without
+  -- gaps, which keeps it an array.
   local rows = memo(function(left)
-    return memo(function(right)
-      local joint = numbered[left][numbered[right]]
-      return joint and joint[1]
-    end)
+    return setmetatable({}, { __index = function(row, wanted)
+      for right = #row + 1, wanted do
+        local joint = numbered[left][numbered[right]]
+        row[right] = joint and joint[1]
+      end
+      return row[wanted]
+    end })
   end)
   local all_keys, all_templates = {}, {}
 

@@ -9,12 +9,8 @@ static const Library *const libraries[] = {LIBRARIES(AS_LIBRARY)};
 // The files of lua/library have chunk names that start like this.
 static const char LIBRARY_CHUNK[] = "=[tsbench";
 
-void api_fail(lua_State *lua, const char *format, ...) {
-  Error error;
-  va_list arguments;
-  va_start(arguments, format);
-  error_set_list(&error, format, arguments);
-  va_end(arguments);
+// Pushes the message after the position of the nearest line of a plugin.
+static void push_located(lua_State *lua, const char *message) {
   luaL_checkstack(lua, 2, NULL);
   lua_Debug frame;
   int level = 0;
@@ -22,10 +18,26 @@ void api_fail(lua_State *lua, const char *format, ...) {
          (frame.currentline < 0 || !strncmp(frame.source, LIBRARY_CHUNK, strlen(LIBRARY_CHUNK))))
     level++;
   luaL_where(lua, level);
-  lua_pushstring(lua, error.message);
+  lua_pushstring(lua, message);
   lua_concat(lua, 2);
+}
+
+void api_fail(lua_State *lua, const char *format, ...) {
+  Error error;
+  va_list arguments;
+  va_start(arguments, format);
+  error_set_list(&error, format, arguments);
+  va_end(arguments);
+  push_located(lua, error.message);
   lua_error(lua);
   __builtin_unreachable();
+}
+
+void api_relocate_error(lua_State *lua) {
+  const char *const message = lua_tostring(lua, -1);
+  const char *const position = LIBRARY_CHUNK + 1;
+  const char *const rest = strstr(message, ": ");
+  if (rest && !strncmp(message, position, strlen(position))) push_located(lua, rest + 2);
 }
 
 void api_refuse_handle(Api api, int index, uint64_t handle, bool freeing) {
@@ -127,7 +139,18 @@ void script_each_call_count(const Script *script,
   }
 }
 
-// Pushes a table such as node.direct, making it if need be.
+// Replaces the table on top with its field `name`, a table that is made if need be.
+static void enter_table(lua_State *lua, const char *name) {
+  if (lua_getfield(lua, -1, name) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    lua_createtable(lua, 0, LOOSE_TABLE_KEYS);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -3, name);
+  }
+  lua_remove(lua, -2);
+}
+
+// Pushes a table such as node.direct.
 static void push_library_table(lua_State *lua, const char *path) {
   if (!strcmp(path, "internal")) {
     push_table(lua, TABLE_INTERNAL);
@@ -135,28 +158,8 @@ static void push_library_table(lua_State *lua, const char *path) {
   }
   const bool is_direct = !strcmp(path, "node.direct");
   lua_pushglobaltable(lua);
-  luaL_getsubtable(lua, -1, is_direct ? "node" : path);
-  if (is_direct) luaL_getsubtable(lua, -1, "direct");
-}
-
-// Lua fills a table's hash to the brim, where most look-ups follow a chain. Plugins look into these
-// tables in their inner loops, so each is given room for four times its keys.
-static void loosen_libraries(lua_State *lua) {
-  static const char *const paths[] = {"_G", "node", "node.direct", "unicode", "string", "math"};
-  for (size_t index = 0; index < COUNT_OF(paths); index++) {
-    push_library_table(lua, paths[index]);
-    const int table = lua_gettop(lua);
-    lua_Integer spare = 0;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) spare += 4;
-    for (lua_Integer step = 0; step < 2 * spare; step++) {
-      if (step < spare)
-        lua_pushboolean(lua, true);
-      else
-        lua_pushnil(lua);
-      lua_rawseti(lua, table, -1 - step % spare);
-    }
-    lua_settop(lua, 0);
-  }
+  enter_table(lua, is_direct ? "node" : path);
+  if (is_direct) enter_table(lua, "direct");
 }
 
 void api_open(lua_State *lua) {
@@ -182,6 +185,5 @@ void api_open(lua_State *lua) {
   lua_createtable(lua, 0, 64);
   lua_setmetatable(lua, -2);
   lua_settop(lua, 0);
-  loosen_libraries(lua);
   field_index_open(lua, &script_of(lua)->fields);
 }

@@ -16,6 +16,8 @@ typedef struct {
 
 // Raises an error at the nearest line of a plugin.
 noreturn void api_fail(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
+// If the message on top names a line of lua/library, pushes one that names the plugin's instead.
+void api_relocate_error(lua_State *lua);
 noreturn void api_refuse_handle(Api api, int index, uint64_t handle, bool freeing);
 noreturn void api_refuse_link(lua_State *lua, Node node);
 noreturn void api_refuse_prev(lua_State *lua);
@@ -178,6 +180,10 @@ Node api_find_before(lua_State *lua, Node head, Node node);
 // A type or a subtype, given as a name or a number; -1 for an unknown name.
 int32_t api_type(lua_State *lua, int index);
 const char *api_type_name(lua_State *lua, NodeType type);
+
+// Lua fills a table's hash to the brim, where many look-ups follow a chain. Plugins look into the
+// globals and libraries in their inner loops, so those get room for this many keys.
+enum { LOOSE_TABLE_KEYS = 512 };
 
 // For the table on top of the stack.
 void set_integer_field(lua_State *lua, const char *name, lua_Integer value);

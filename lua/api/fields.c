@@ -243,10 +243,13 @@ static void assign_by_name(Api api, Node node, FieldName name, int index) {
     glyph_set_code(pool, node,
                    code_of(glyph_font(pool, node), api_below(lua, index, CHARACTER_LIMIT, "char")));
     return;
-  case FIELD_font:
-    glyph_set_code(pool, node,
-                   code_of(api_below(lua, index, FONT_LIMIT, "font"), glyph_character(pool, node)));
+  case FIELD_font: {
+    // font.id gives -1 for a font that it does not know.
+    const uint32_t font =
+        api_integer(lua, index) == -1 ? NULL_FONT : api_below(lua, index, FONT_LIMIT, "font");
+    glyph_set_code(pool, node, code_of(font, glyph_character(pool, node)));
     return;
+  }
   case FIELD_lang:
   case FIELD_left:
   case FIELD_right:

@@ -63,7 +63,9 @@ static bool fits_set(const Matcher *matcher, const char **pattern, int32_t chara
     if (at == end) api_fail(matcher->lua, "malformed pattern (missing ']')");
     const int32_t first = read_character(&at, end);
     if (first == '%') {
-      fits |= fits_escape(matcher, &at, character);
+      const char *escaped = at; // so that `at` can stay in a register
+      fits |= fits_escape(matcher, &escaped, character);
+      at = escaped;
     } else if (end - at > 1 && *at == '-' && at[1] != ']') {
       at++;
       fits |= (character <= read_character(&at, end)) & (character >= first);

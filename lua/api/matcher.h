@@ -26,9 +26,9 @@ int32_t read_wide_character(const char **at, const char *end);
 
 // The character at *at, which moves past it. A byte that starts no character stands for itself.
 static inline int32_t read_character(const char **at, const char *end) {
+  if ((uint8_t) * *at < 0x80) return (uint8_t) * (*at)++;
   const char *cursor = *at;
-  const int32_t character =
-      (uint8_t)*cursor < 0x80 ? (uint8_t)*cursor++ : read_wide_character(&cursor, end);
+  const int32_t character = read_wide_character(&cursor, end);
   *at = cursor;
   return character;
 }

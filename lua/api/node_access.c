@@ -53,6 +53,9 @@ ALWAYS_INLINE int api_getfield(Api api) {
   if (name == FIELD_next) return api_push_node(api, node_next(pool, node));
   if (name == FIELD_char && node_is_glyph(pool, node))
     return api_return_integer(api, glyph_character(pool, node));
+  if (name == FIELD_subtype) return api_return_integer(api, any_subtype(pool, node));
+  if (name == FIELD_prev && node_is_glyph(pool, node))
+    return api_push_node(api, api_prev(api.lua, node));
   return field_push(api, node, name);
 }
 

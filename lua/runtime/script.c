@@ -15,6 +15,8 @@ static noreturn void raise_in_lua(void *context, const char *message) {
 
 static int note_error(lua_State *lua) {
   if (!lua_isstring(lua, 1)) luaL_tolstring(lua, 1, NULL);
+  api_relocate_error(lua);
+  luaL_gsub(lua, luaL_gsub(lua, lua_tostring(lua, -1), ":\n\t", ": "), "\n\t", "; ");
   WATCH(lua, failing, lua);
   return 1;
 }
@@ -74,6 +76,8 @@ static void open_libraries(lua_State *lua) {
     lua_newtable(lua);
     script->tables[table] = luaL_ref(lua, LUA_REGISTRYINDEX);
   }
+  lua_createtable(lua, 0, 2 * LOOSE_TABLE_KEYS);
+  lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
   luaL_openlibs(lua);
   luaL_requiref(lua, "lpeg", luaopen_lpeg, true);
   luaL_requiref(lua, "lfs", luaopen_lfs, true);

@@ -213,3 +213,20 @@ void panel_note(json_t *panel, const char *format, ...) {
   json_append_at(panel, "notes", json_vsprintf(format, arguments));
   va_end(arguments);
 }
+
+void panel_note_payoffs(json_t *panel, const char *unit) {
+  const json_t *const entries = json_object_get(panel, "variants");
+  const double first_at = json_figure_at(json_array_get(entries, 0), "at");
+  json_t *const payoffs = json_object();
+  for (size_t index = 1; json_figure_at(json_array_get(entries, index), "at") == first_at;
+       index++) {
+    const char *const label = json_text_at(json_array_get(entries, index), "label");
+    const double at = json_figure_at(panel_onset(panel, label, VERDICT_FASTER), "at");
+    json_object_set_new(payoffs, label, json_figure(at));
+    if (isnan(at))
+      panel_note(panel, "'%s' was not shown to pay.", label);
+    else
+      panel_note(panel, "'%s' pays from %s on.", label, format_plural(at, unit).text);
+  }
+  json_object_set_new(panel, "pays_from", payoffs);
+}

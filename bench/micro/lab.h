@@ -67,3 +67,5 @@ void entry_figure(json_t *entry, const char *key, double value);
 // The variant from which on, to the end of the sweep, all of this label have the verdict; or NULL.
 const json_t *panel_onset(const json_t *panel, const char *label, Verdict verdict);
 void panel_note(json_t *panel, const char *format, ...) PRINTF_LIKE(2);
+// Says from how many `unit`s on each variant beats the baseline, and sets "pays_from".
+void panel_note_payoffs(json_t *panel, const char *unit);

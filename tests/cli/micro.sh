@@ -35,10 +35,10 @@ expect_figure lua-api '2 layers' '.calls_by_name | .["node.direct.getnext"] == 1
   and .["wrapper2.getnext"] == 1 and .["wrapper3.getnext"] == null'
 expect_figure lua-api bulk '.figures.calls == 1 / 500'
 expect_figure attributes 'list and cache' '.figures | .cache_bytes == 4096 and .misses == 1 / 25'
-expect_figure keywords '\advance\total 7' '.figures.push_backs | round == 1'
-expect_figure keywords '\advance\total by 7' '.figures.push_backs | round == 0'
+expect_figure keywords '\advance\total 7' '.figures.push_backs == 1'
+expect_figure keywords '\advance\total by 7' '.figures.push_backs == 0'
 expect_figure startup 'pages alone' '.figures["pages/s"] * .ns / 1e9 - 1 | fabs < 1e-6'
-expect_json 'any(.experiments[]; .pays_from_calls | objects | has("code cache"))' "$result"
+expect_json 'any(.experiments[]; .pays_from | objects | has("code cache"))' "$result"
 
 expect_status 0 "$TSBENCH" report "$result"
 expect_same "$work/out" "$work/printed"

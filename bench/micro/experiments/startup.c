@@ -44,7 +44,7 @@ static const Patterns *map_patterns(const Workload *workload, Run *run, Error *e
   void *const image =
       mmap(NULL, workload->image_bytes, PROT_READ, MAP_PRIVATE, fileno(workload->image), 0);
   run->image = image == MAP_FAILED ? NULL : image;
-  run->precompiled = *workload->job->patterns;
+  run->precompiled = *workload->job->patterns; // for its minima
   run->precompiled.automaton = run->image ? automaton_view(image) : NULL;
   if (run->precompiled.automaton) return &run->precompiled;
   error_out_of_memory(error);

@@ -1,5 +1,5 @@
--- A lap is one paragraph, for whose nodes a filter makes a table each. A font of `size` glyphs stays
--- alive meanwhile, in the shape that a font loader gives it.
+-- A lap is one paragraph, for whose nodes a filter makes a table each. A font of `size` glyphs
+-- stays alive meanwhile, in the shape that a font loader gives it.
 local lists, setting = ...
 local getnext, getid, getchar = node.direct.getnext, node.direct.getid, node.direct.getchar
 

@@ -96,7 +96,11 @@ local function variant(label, style, layers)
   return { label = label, run = function(laps) return run(style, laps) end, count = count }
 end
 
-if setting.mode == "wrappers" then
+if setting.mode == "lengths" then
+  local by_node, at_once = variant("direct, getnext", getnext_loop(0)), variant("bulk", in_bulk)
+  by_node.count, at_once.count = nil, nil
+  return { by_node, at_once }
+elseif setting.mode == "wrappers" then
   return {
     variant("no wrapper", getnext_loop(0)),
     variant("1 layer", getnext_loop(1), 1),

@@ -1,6 +1,5 @@
 #include "bench/micro/rigs/lua_rig.h"
 
-#include "base/files.h"
 #include "base/utf8.h"
 #include "lua/api/api.h"
 

@@ -26,9 +26,11 @@ static void hear_message(void *context, const char *text, size_t length) {
   probe->result = hash_bytes(0, text, length);
   Counters after;
   engine_counters(listener->engine, &after);
-  entry_figure(probe->entry, "push_backs",
-               (double)(after.push_backs - listener->before.push_backs) / probe->laps /
-                   listener->loop->items);
+  // The loop's own \expandafter makes one between two laps.
+  const uint64_t push_backs = after.push_backs - listener->before.push_backs - (probe->laps - 1);
+  if (listener->loop->reports_push_backs)
+    entry_figure(probe->entry, "push_backs",
+                 (double)push_backs / probe->laps / listener->loop->items);
 }
 
 static bool write_document(const TexLoop *loop, uint32_t laps, Text *text, Error *error) {
@@ -65,8 +67,12 @@ bool tex_compare_statements(const Lab *lab, const StatementPanel *panel) {
   TexLoop loops[MOST_STATEMENTS];
   Race race = {.laps = STATEMENT_LAPS, .items_per_lap = STATEMENTS_PER_LAP};
   for (size_t index = 0; index < MOST_STATEMENTS && panel->statements[index].label; index++) {
-    loops[index] = (TexLoop){lab->job, panel->definitions, panel->statements[index].text,
-                             .copies = STATEMENTS_PER_LAP, .items = STATEMENTS_PER_LAP};
+    loops[index] = (TexLoop){lab->job,
+                             panel->definitions,
+                             panel->statements[index].text,
+                             .copies = STATEMENTS_PER_LAP,
+                             .items = STATEMENTS_PER_LAP,
+                             .reports_push_backs = true};
     race_enter(&race,
                (Contender){panel->statements[index].label, tex_loop_run, .context = &loops[index]});
   }

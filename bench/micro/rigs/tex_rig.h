@@ -11,6 +11,7 @@ typedef struct {
   uint32_t copies; // of the statement, in one lap
   uint32_t items;  // in one lap
   TokenOptions tokens;
+  bool reports_push_backs;
 } TexLoop;
 
 // Fits Contender.run, with a TexLoop as the context.

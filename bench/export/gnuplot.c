@@ -195,7 +195,8 @@ static void set_positions(const Plot *plot) {
   }
   set_axis(plot->script, 'x', panel->positions, 0);
   if (panel->positions.is_logarithmic) {
-    const int base = high / low > 1e4 ? 10 : 2;
+    const double decades = log10(high / low);
+    const int base = decades > 4 || (decades >= 2 && decades == round(decades)) ? 10 : 2;
     buffer_format(plot->script, "set logscale x %d\nset xrange [%.9g:%.9g]\n", base, low / 1.15,
                   high * 1.15);
   } else {

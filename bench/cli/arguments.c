@@ -106,6 +106,10 @@ static bool set_option(Arguments *arguments, const Option *option, const char *t
   OptionValue *const value = option->group ? &arguments->shared[option - shared_options]
                                            : &arguments->own[option - arguments->command->options];
   if (!option_parse(option, text, value, error)) return false;
+  if (option == &shared_options[OPTION_CACHE] && value->number != CACHE_OFF &&
+      !(arguments->command->takes & TAKES_CACHE))
+    return error_set(error, "%s counts no cache misses, so --cache can only be off",
+                     arguments->command->name);
   if (option != &shared_options[OPTION_PLUGIN]) return true;
   arguments->config.plugins = true;
   return ARRAY_PUSH(&arguments->plugins, text) || error_out_of_memory(error);
@@ -134,6 +138,9 @@ static bool take_code(Arguments *arguments, const Grammar *grammar, int code, co
 static bool parse_words(Arguments *arguments, const char *const *words, Error *error) {
   Grammar grammar = {.letters = "-:h"};
   command_each_option(arguments->command, add_to_grammar, &grammar);
+  // So that a script can pass --cache off to every command.
+  if (!(arguments->command->takes & TAKES_CACHE))
+    add_to_grammar(&grammar, &shared_options[OPTION_CACHE]);
   grammar.long_options[grammar.count] = (struct option){"help", no_argument, NULL, 'h'};
   grammar.long_options[grammar.count + 1] = (struct option){"version", 0, NULL, VERSION_CODE};
   int count = 0;

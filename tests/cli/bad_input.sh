@@ -70,3 +70,6 @@ if (ulimit -v 200000 && "$TSBENCH" --version) >/dev/null 2>&1; then
     expect_refusal 'memory' typeset --plugin "$work/greedy.lua" "$text"
   )
 fi
+
+expect_status 0 "$TSBENCH" typeset --cache off mixed.txt
+expect_refusal 'typeset counts no cache misses' typeset --cache simulated mixed.txt

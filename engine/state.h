@@ -8,6 +8,7 @@
 #include "engine/passes/passes.h"
 #include "nodes/lists.h"
 
+enum { TEMP_OF_BOX = 1 }; // the subtype of an \hbox's head, for tex.nest
 enum { IGNORE_DEPTH = -1000 * POINT, COUNT_REGISTERS = 65536 };
 
 typedef struct {

@@ -130,20 +130,27 @@ static inline Node add_source(Engine *engine, Node tail, const Source *source) {
   return make_horizontal_list(engine, engine->horizontal, tail, source);
 }
 
+// Those of a paragraph's start, which a source restores first if they have changed since.
+ALWAYS_INLINE Node first_attributes(Pool *pool, const Source *source) {
+  const Inline *const first = source->inline_count ? source->inlines : NULL;
+  return first && first->kind == INLINE_ATTRIBUTES && !first->offset ? first->node
+                                                                     : attributes_current(pool);
+}
+
 // Returns the tail of a new list that holds what every paragraph starts with.
 static inline Node start_paragraph(Engine *engine, const Source *source) {
   Pool *const pool = &engine->pool;
   if (source->text.flags & PARAGRAPH_STARTS_PAGE) eject_page(engine, -INFINITE_PENALTY);
-  vertical_append(
-      pool, &engine->contributions,
-      glue_from(pool, GLUE_PAR_SKIP, &engine->parameters.parskip, attributes_current(pool)));
+  const Node attributes = first_attributes(pool, source);
+  vertical_append(pool, &engine->contributions,
+                  glue_from(pool, GLUE_PAR_SKIP, &engine->parameters.parskip, attributes));
   engine->contributions.prev_graf = 0;
   Node tail = engine->horizontal = node_new(pool, NODE_TEMP, 0, NO_NODE);
   if (pool_layout(pool)->has_local_par || pool->guarded) {
-    node_insert_after(pool, tail, node_new(pool, NODE_LOCAL_PAR, 0, attributes_current(pool)));
+    node_insert_after(pool, tail, node_new(pool, NODE_LOCAL_PAR, 0, attributes));
     tail = node_next(pool, tail);
   }
-  const Node indent = node_new(pool, NODE_HLIST, BOX_INDENT, attributes_current(pool));
+  const Node indent = node_new(pool, NODE_HLIST, BOX_INDENT, attributes);
   box_of(pool, indent)->width = engine->parameters.parindent;
   node_couple(pool, tail, indent);
   // Without a hook to tell, the \parskip can wait for the lines.
@@ -222,7 +229,7 @@ static inline void paragraph(Engine *engine, const Source *source) {
 static inline Node hbox(Engine *engine, const Source *source, scaled size, PackMode mode) {
   Pool *const pool = &engine->pool;
   const Phase resumed = engine->phase;
-  engine->horizontal = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  engine->horizontal = node_new(pool, NODE_TEMP, TEMP_OF_BOX, NO_NODE);
   if (source->text.length || source->inline_count) add_source(engine, engine->horizontal, source);
   const Node list = take_horizontal_list(
       engine, HOOK_HPACK, (FilterArguments){"hbox", size, 0, mode, attributes_current(pool)});

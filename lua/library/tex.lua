@@ -115,9 +115,10 @@ tex.lists = setmetatable({}, {
 })
 
 local function nest_level(list, mode)
-  local constants = { mode = mode, modeline = 0, spacefactor = 1000 }
+  local constants = { modeline = 0, spacefactor = 1000 }
   return setmetatable({}, {
     __index = function(_, name)
+      if name == "mode" then return list_head(list).subtype == 0 and mode or -mode end
       if name == "head" then return list_head(list) end
       if name == "tail" then return node.tail(list_head(list)) end
       if name == "prevdepth" or name == "prevgraf" then return list_number(name) end

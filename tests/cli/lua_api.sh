@@ -25,3 +25,14 @@ for allocator in freelist malloc; do
     --plugin tests/lua/probe.lua --dump digest "$sample"
   expect_same "$work/luatex" "$work/tsbench"
 done
+
+# TeX input: a paragraph starts with the attributes of its start, and boxes are filtered.
+cat >"$work/boxes.tex" <<'TEX'
+\directlua{luatexbase.add_to_callback("hpack_filter", function(head, _, size)
+  node.tail(head).next = node.new("penalty")
+  node.tail(head).penalty = size + tex.nest.top.mode
+  return head
+end, "marks")}
+\hbox{office} text \attribute3=4 \hbox to 50pt{a b} \directlua{tex.print("more")}\par\bye
+TEX
+expect_status 0 "$TSBENCH" verify "$work/boxes.tex"

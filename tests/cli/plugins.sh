@@ -7,8 +7,8 @@ source tests/lua/common.sh
 need_luatex
 
 only_looks=nodetree
-take_text 30000
+take_text 33000
 expect_same_nodes 150pt cstypo lua-visual-debug selnolig luavlna showhyphenation showkerning \
   chickenize luacolor polyglossia-french lua-widow-control
-take_text 6000
+take_text 9000
 expect_same_nodes 45pt linebreaker nodetree

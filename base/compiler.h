@@ -3,10 +3,13 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-// For a choice that no branch predictor can learn: asks for a conditional move.
-#define UNPREDICTABLE(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline, unused))
+
+// For an array that is filled by writing each item and counting only some. The static analyser
+// cannot follow that, and would take the counted items for unwritten.
+#define FILLED_WITHOUT_BRANCHES(array) __asm__("" : "=m"(array))
 
 // Compiles a function twice, and lets the loader pick the copy that uses AVX2 and BMI where it can.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12

@@ -111,6 +111,9 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
   Node glyphs[FREE_BATCH];
   Node kerns[FREE_BATCH];
   Node others[FREE_BATCH];
+  FILLED_WITHOUT_BRANCHES(glyphs);
+  FILLED_WITHOUT_BRANCHES(kerns);
+  FILLED_WITHOUT_BRANCHES(others);
   size_t glyph_count = 0;
   size_t count = 0;
   const bool holds_detail = glyphs_hold_detail(pool);

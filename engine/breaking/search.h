@@ -70,7 +70,7 @@ typedef struct {
 
 typedef enum { SEARCH_FAILED, SEARCH_FOUND, SEARCH_OUT_OF_MEMORY } SearchResult;
 
-SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass pass);
+SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass settings);
 size_t search_bytes(const Search *search);
 void search_free(Search *search);
 

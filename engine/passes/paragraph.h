@@ -1,9 +1,9 @@
 // The pipeline: a paragraph from its text to the page.
 #pragma once
 
-#include "engine/passes/lines.h"
-#include "engine/passes/pages.h"
-#include "engine/passes/spelling.h"
+#include "engine/passes/lines/cutting.h"
+#include "engine/passes/pages/pages.h"
+#include "engine/passes/pages/spelling.h"
 
 // After a hook, which may have changed the list.
 ALWAYS_INLINE void find_tail(const Engine *engine, VerticalList *list) {

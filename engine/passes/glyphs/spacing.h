@@ -1,7 +1,7 @@
 // Japanese spacing: the penalty and glue between two characters.
 #pragma once
 
-#include "engine/passes/cells.h"
+#include "engine/passes/runs/cells.h"
 
 typedef enum { SIDE_NONE, SIDE_START, SIDE_WESTERN, SIDE_JAPANESE } SideKind;
 

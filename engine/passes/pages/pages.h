@@ -1,8 +1,8 @@
 // TeX's page builder: moves material from the main vertical list to the page until that is full.
 #pragma once
 
-#include "engine/passes/packing.h"
-#include "engine/passes/ship.h"
+#include "engine/passes/lines/packing.h"
+#include "engine/passes/pages/ship.h"
 
 enum { DEPLORABLE = 100000, AWFUL = MAX_DIMENSION, SUPER_EJECT = -20000 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/fonts/shaping/shaper.h"
-#include "engine/passes/hyphenation.h"
-#include "engine/passes/kerns.h"
+#include "engine/passes/glyphs/hyphenation.h"
+#include "engine/passes/glyphs/kerns.h"
 
 ALWAYS_INLINE bool shapes_everything(const Engine *engine) {
   return engine->options.shaper == SHAPER_HARFBUZZ;

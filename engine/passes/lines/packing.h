@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/breaking/badness.h"
-#include "engine/passes/measuring.h"
+#include "engine/passes/lines/measuring.h"
 
 enum { OVERFULL_BADNESS = 1000000 };
 

@@ -1,9 +1,9 @@
 // From raw characters to the glyphs and kerns that are set, and back.
 #pragma once
 
-#include "engine/passes/hyphenation.h"
-#include "engine/passes/kerns.h"
-#include "engine/passes/shaping.h"
+#include "engine/passes/glyphs/hyphenation.h"
+#include "engine/passes/glyphs/kerns.h"
+#include "engine/passes/glyphs/shaping.h"
 
 // Returns the last node between `before` and `end`.
 static inline Node set_glyphs(Engine *engine, Node before, Node end) {

@@ -1,8 +1,8 @@
 // The text of a line, for --dump lines.
 #pragma once
 
-#include "engine/passes/glyphs.h"
-#include "engine/passes/measuring.h"
+#include "engine/passes/glyphs/resetting.h"
+#include "engine/passes/lines/measuring.h"
 
 static inline void spell_glyph(const Engine *engine, GlyphCode code, bool ligature, Buffer *text) {
   uint32_t length = 0;

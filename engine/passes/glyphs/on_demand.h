@@ -1,8 +1,8 @@
 // Hyphenation under fused passes, of a list whose ligatures and kerns are already made.
 #pragma once
 
-#include "engine/passes/cells.h"
-#include "engine/passes/words.h"
+#include "engine/passes/runs/cells.h"
+#include "engine/passes/runs/word_breaks.h"
 
 static inline void hyphenate_run(Engine *engine, const Run *run) {
   WordStore *const store = run_store(run);

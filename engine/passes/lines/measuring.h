@@ -1,7 +1,7 @@
 // The natural size of a horizontal list, and how far its glue can give.
 #pragma once
 
-#include "engine/passes/cells.h"
+#include "engine/passes/runs/cells.h"
 
 #include <math.h>
 #include <stddef.h>

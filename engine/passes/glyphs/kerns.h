@@ -1,7 +1,7 @@
 // Puts the font's kerns between glyphs, through discretionaries.
 #pragma once
 
-#include "engine/passes/ligatures.h"
+#include "engine/passes/glyphs/ligatures.h"
 
 // The kern that belongs between two nodes, or none.
 ALWAYS_INLINE Node kern_between(Engine *engine, Node left, Node right) {

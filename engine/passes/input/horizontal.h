@@ -1,7 +1,8 @@
 // Builds a horizontal list and takes it through the passes that come before line breaking.
 #pragma once
 
-#include "engine/passes/run_builder.h"
+#include "engine/passes/input/batches.h"
+#include "engine/passes/runs/text.h"
 
 static inline bool makes_runs(const Engine *engine, const Source *source) {
   // Japanese spacing works on cells or on nodes, not between the two.

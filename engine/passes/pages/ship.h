@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/output/bidi.h"
-#include "engine/passes/ligatures.h"
-#include "engine/passes/measuring.h"
+#include "engine/passes/glyphs/ligatures.h"
+#include "engine/passes/lines/measuring.h"
 
 // The position in a box. Glue is set from its running total, so that rounding does not add up.
 typedef struct {

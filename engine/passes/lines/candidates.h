@@ -1,7 +1,7 @@
 // Gathers a paragraph's legal breaks into an array, in one walk over the list.
 #pragma once
 
-#include "engine/passes/measuring.h"
+#include "engine/passes/lines/measuring.h"
 
 typedef struct {
   Engine *engine;

@@ -1,9 +1,9 @@
 // Chooses a paragraph's breaks and cuts its list into lines.
 #pragma once
 
-#include "engine/passes/candidates.h"
-#include "engine/passes/horizontal.h"
-#include "engine/passes/on_demand.h"
+#include "engine/passes/glyphs/on_demand.h"
+#include "engine/passes/input/horizontal.h"
+#include "engine/passes/lines/candidates.h"
 
 static inline bool try_pass(Engine *engine, const Parameters *parameters, SearchPass pass) {
   engine->counters.break_passes++;

@@ -1,0 +1,124 @@
+// Takes text into runs. Text with no CJK characters is split at its spaces a block at a time.
+#pragma once
+
+#include "base/lanes.h"
+#include "engine/passes/runs/writer.h"
+
+enum { SCAN_BYTES = 64, SCAN_BLOCKS = 16 };
+
+// A bit for each space among the next SCAN_BYTES.
+ALWAYS_INLINE uint64_t find_spaces(const char *at) {
+  uint64_t spaces = 0;
+#pragma GCC unroll 4
+  for (size_t offset = 0; offset < SCAN_BYTES; offset += LANE_COUNT)
+    spaces |= (uint64_t)lanes_bits(lanes_equal(lanes_load(at + offset), ' ')) << offset;
+  return spaces;
+}
+
+// Takes the word from `start` to `stop`, and the space there unless `glue` is none.
+NEVER_INLINE void add_token(RunWriter *writer, const char *start, const char *stop, uint8_t glue) {
+  if (stop > start) make_room(writer);
+  if (add_word_cell(writer, start, (size_t)(stop - start), glue)) return;
+  writer->side = (Side){SIDE_NONE, japanese_rules};
+  add_items(writer, start, stop + (glue != JOINT_NONE));
+}
+
+// Fills `starts` with the offset after each space in up to SCAN_BLOCKS, and returns their number.
+// A block's first few are written whether they exist or not, as their number cannot be predicted.
+ALWAYS_INLINE size_t find_word_starts(const char *text, size_t offset, size_t length,
+                                      uint32_t *starts) {
+  enum { USUAL_SPACES = 16 };
+  const uint32_t *const first = starts;
+  for (size_t block = 0; block < SCAN_BLOCKS && offset < length; block++, offset += SCAN_BYTES) {
+    __builtin_prefetch(text + offset + (size_t)SCAN_BLOCKS * SCAN_BYTES);
+    uint64_t spaces = find_spaces(text + offset);
+    if (length - offset < SCAN_BYTES) spaces &= (UINT64_C(1) << (length - offset)) - 1;
+    uint32_t *const end = starts + __builtin_popcountll(spaces);
+    do {
+#pragma GCC unroll 16
+      for (size_t index = 0; index < USUAL_SPACES; index++, spaces &= spaces - 1)
+        *starts++ = (uint32_t)offset + 1 + (uint32_t)__builtin_ctzll(spaces | UINT64_C(1) << 63);
+    } while (UNLIKELY(spaces));
+    starts = end;
+  }
+  return (size_t)(starts - first);
+}
+
+// A word, and the stored word that its first probe of the cache finds.
+typedef struct {
+  WordKey key;
+  const Word *found;
+} Probe;
+
+// Probing for many words at once lets their cache misses overlap. An empty or long word gets a key
+// that nothing matches.
+ALWAYS_INLINE void probe_words(const WordStore *store, const char *text, const uint32_t *starts,
+                               size_t count, Probe *probes) {
+  const Word *const words = store->words.items;
+  for (size_t index = 0; index < count; index++) {
+    const size_t length = starts[index + 1] - 1 - starts[index];
+    const WordKey key = LIKELY(length - 1 < sizeof key)
+                            ? short_word_key(text + starts[index], length)
+                            : (WordKey){0, 1};
+    probes[index] = (Probe){key, &words[store->slots[home_slot(key)]]};
+    __builtin_prefetch(probes[index].found);
+  }
+}
+
+// Takes words with a space after each, and returns how many: all that the run has room for, or up
+// to one that is no single word.
+ALWAYS_INLINE size_t add_spaced_words(RunWriter *writer, const char *text, const uint32_t *starts,
+                                      size_t count) {
+  Engine *const engine = writer->builder->engine;
+  WordStore *const store = writer->store;
+  Cell *const cells = writer->next;
+  if (!cells) return 0;
+  if (count > (size_t)(writer->limit - cells)) count = (size_t)(writer->limit - cells);
+  if (count > words_before_group(engine)) count = words_before_group(engine);
+  Probe probes[RUN_CELLS];
+  probe_words(store, text, starts, count, probes);
+  const Word *const words = store->words.items; // a run's worth of new words cannot move them
+  size_t index = 0;
+  for (; index < count; index++) {
+    const Word *word = probes[index].found;
+    if (UNLIKELY(!keys_equal(word->key, probes[index].key))) {
+      word = &words[find_word(engine, store, text + starts[index],
+                              starts[index + 1] - 1 - starts[index])];
+      if (word == words) break;
+    }
+    cells[index] = (Cell){(uint32_t)(word - words), 0, JOINT_SPACE, word->flags & WORD_IRREGULAR};
+  }
+  writer->next += index;
+  engine->workspace->word_lookups += index;
+  engine->workspace->words_since_group += (uint32_t)index;
+  return index;
+}
+
+FOR_EACH_CPU NEVER_INLINE void add_spaced_text(RunWriter *writer, const char *text, size_t length) {
+  uint32_t starts[1 + (SCAN_BLOCKS + 1) * SCAN_BYTES];
+  starts[0] = 0;
+  for (size_t offset = 0; offset < length; offset += (size_t)SCAN_BLOCKS * SCAN_BYTES) {
+    const size_t count = find_word_starts(text, offset, length, starts + 1);
+    for (size_t index = 0; index < count; index++) {
+      index += add_spaced_words(writer, text, starts + index, count - index);
+      if (index < count)
+        add_token(writer, text + starts[index], text + starts[index + 1] - 1, JOINT_SPACE);
+    }
+    starts[0] = starts[count];
+  }
+  add_token(writer, text + starts[0], text + length, JOINT_NONE);
+}
+
+// Takes text that starts a token and ends one.
+static inline void add_runs(Builder *builder, const char *at, const char *end, uint32_t flags) {
+  Engine *const engine = builder->engine;
+  RunWriter writer = {.builder = builder, .side = side_of_node(engine, builder->tail)};
+  if (flags & PARAGRAPH_IS_JAPANESE)
+    add_japanese_text(&writer, at, end);
+  else if (flags & PARAGRAPH_HAS_CJK)
+    add_items(&writer, at, end);
+  else
+    add_spaced_text(&writer, at, (size_t)(end - at));
+  close_run(&writer);
+  end_word(builder);
+}

@@ -4,6 +4,8 @@
 #include "engine/macro/token_lists.h"
 #include "engine/state.h"
 
+#include <utf8proc.h>
+
 enum {
   INPUT_LEVEL_LIMIT = 10000,
   EXPANSION_DEPTH_LIMIT = 2000, // each level takes C stack
@@ -263,10 +265,13 @@ ALWAYS_INLINE void release_macro(Processor *processor, uint32_t index) {
   if (UNLIKELY(--processor->macros.items[index].references == 0)) free_macro(processor, index);
 }
 
-// As buffer_append_character, but quick for ASCII, and it leaves no NUL at the end.
+// As buffer_append_character, but quick while there is room, and it leaves no NUL at the end.
 ALWAYS_INLINE void put_character(Buffer *buffer, uint32_t character) {
   if (LIKELY(character < 0x80 && buffer->length + 1 < buffer->capacity))
     buffer->bytes[buffer->length++] = (char)character;
+  else if (buffer->length + sizeof character < buffer->capacity)
+    buffer->length += (size_t)utf8proc_encode_char((int32_t)character,
+                                                   (uint8_t *)buffer->bytes + buffer->length);
   else
     buffer_append_character(buffer, character);
 }

@@ -55,7 +55,7 @@ static GlueSpec spec_arguments(lua_State *lua, int first) {
 }
 
 static int32_t number_argument(lua_State *lua, int index, const Parameter *parameter) {
-  const int32_t value = api_dimension(lua, index);
+  const int32_t value = api_number(lua, index, parameter->kind == KIND_DIMENSION);
   if (parameter->kind == KIND_DIMENSION && value != scaled_clamp(value))
     api_fail(lua, "%s: dimension too large", parameter->name);
   return value;
@@ -90,7 +90,7 @@ static int api_internal_get_count(Api api) {
 }
 
 static int api_internal_set_count(Api api) {
-  *count_register(api.lua) = api_dimension(api.lua, 2);
+  *count_register(api.lua) = api_integer(api.lua, 2);
   return 0;
 }
 

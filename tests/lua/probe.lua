@@ -134,6 +134,8 @@ tex.count[40], tex.dimen[40] = 7, "2pt"
 tex.setglue(40, 1, 2, 3, 2, 0)
 show("registers", tex.count[40], tex.getdimen(40), tex.skip[40].stretch, tex.attribute[40],
   tex.getglue(40))
+tex.displaywidowpenalty, tex.count[41], tex.vfuzz, tex.dimen[41] = 2.7, 2.7, 2.7, 2.7
+show("fractions", tex.displaywidowpenalty, tex.count[41], tex.vfuzz, tex.dimen[41])
 show("parameters", tex.hsize, tex.dimen.vsize, tex.baselineskip.width, tex.get("parfillskip", true))
 show("arithmetic", tex.badness(300, 200), tex.romannumeral(1984), tex.scale(10, 0.25),
   tex.lccode[201])
@@ -199,7 +201,8 @@ trace("append_to_vlist_filter", function(box, _, depth)
   return node.prepend_prevdepth(box, depth)
 end)
 trace("linebreak_filter", function(head)
-  local lines, summary = tex.linebreak(node.copy_list(head), { hsize = 6000000, looseness = 1 })
+  local lines, summary = tex.linebreak(node.copy_list(head),
+    { hsize = 6000000.6, looseness = 1, linepenalty = 20.6, emergencystretch = 999999.6 })
   show("  trial", outline(lines), summary)
   return true
 end)

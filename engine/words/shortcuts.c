@@ -44,8 +44,10 @@ const TagFacts *learn_tag(const Engine *engine, Shortcuts *shortcuts, uint32_t t
   *facts = (TagFacts){
       .tag = tag, .height = metrics->height, .depth = metrics->depth, .width = metrics->width};
   const uint32_t character = code_character(code);
-  if (metrics->flags & CHARACTER_PLAIN && !font->is_japanese &&
-      learn_letter(engine, shortcuts, character) && letter_of(shortcuts, character)->code == code)
+  if (font->is_japanese)
+    facts->slot = SPACE_SLOT; // it pairs with nothing either
+  else if (metrics->flags & CHARACTER_PLAIN && learn_letter(engine, shortcuts, character) &&
+           letter_of(shortcuts, character)->code == code)
     facts->slot = letter_of(shortcuts, character)->slot;
   return facts;
 }

@@ -201,13 +201,16 @@ NEVER_INLINE Node hyphenate_range(Engine *engine, Node before, Node end, Hyphena
       continue;
     }
     is_first = false;
-    const uint32_t character = glyph_character(pool, node);
-    const WordRules rules = glyph_rules(pool, node);
-    const uint32_t letter = language_letter(engine->languages, rules.language, character);
     if (is_japanese_glyph(engine, node)) {
       may_start = true;
       hyphenator.ending = ENDING_UNKNOWN;
-    } else if (character == HYPHEN && is_raw(pool, node)) {
+      before = node;
+      continue;
+    }
+    const uint32_t character = glyph_character(pool, node);
+    const WordRules rules = glyph_rules(pool, node);
+    const uint32_t letter = language_letter(engine->languages, rules.language, character);
+    if (character == HYPHEN && is_raw(pool, node)) {
       // Of several hyphens, the last breaks only if they follow a word, which leaves us on it.
       if (!break_at_hyphen(&hyphenator, before)) before = last_hyphen_but_one(&hyphenator, before);
       node = node_next(pool, before);

@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/interrupt.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -62,6 +64,7 @@ static FILE *open_draft(OutputFile *output, mode_t mode) {
     return NULL;
   }
   output->draft_path = draft_path;
+  leftover_list((Leftover){.path = draft_path});
   (void)fchmod(file, mode);
   FILE *const stream = fdopen(file, "wb");
   if (!stream) close(file);
@@ -94,6 +97,12 @@ bool output_open(OutputFile *output, const char *path, Error *error) {
   return output->stream || refuse_output(output, path, error);
 }
 
+static void forget_draft(OutputFile *output) {
+  if (output->draft_path) leftover_forget((Leftover){.path = output->draft_path});
+  free(output->draft_path);
+  output->draft_path = NULL;
+}
+
 bool output_commit(OutputFile *output, Error *error) {
   FILE *const stream = output->stream;
   output->stream = NULL;
@@ -101,8 +110,7 @@ bool output_commit(OutputFile *output, Error *error) {
   const bool closed = stream == stdout || fclose(stream) == 0;
   if (!written || !closed || (output->draft_path && rename(output->draft_path, output->path) != 0))
     return refuse_output(output, output->path, error);
-  free(output->draft_path);
-  output->draft_path = NULL;
+  forget_draft(output);
   output_discard(output);
   return true;
 }
@@ -110,7 +118,7 @@ bool output_commit(OutputFile *output, Error *error) {
 void output_discard(OutputFile *output) {
   if (output->stream && output->stream != stdout) (void)fclose(output->stream);
   if (output->draft_path) unlink(output->draft_path);
-  free(output->draft_path);
+  forget_draft(output);
   free(output->path);
   *output = (OutputFile){0};
 }

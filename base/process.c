@@ -1,7 +1,8 @@
 #include "base/process.h"
 
+#include "base/interrupt.h"
+
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAM_COUNT = 3, SIGNAL_STATUS = 128, OPEN_FOLDERS = 16 };
+enum { STREAM_COUNT = 3, SIGNAL_STATUS = 128 };
 
 void word_list_add(WordList *list, const char *format, ...) {
   char *word = NULL;
@@ -85,7 +86,10 @@ bool process_start(Process *process, const ProcessOptions *options, Error *error
   if (!options->argv) return error_out_of_memory(error);
   int failure = open_streams(process, options);
   if (!failure) failure = spawn(process, options);
-  if (!failure) return true;
+  if (!failure) {
+    leftover_list((Leftover){.program = process->id});
+    return true;
+  }
   process->id = 0;
   return error_set(error, "cannot run %s: %s", options->argv[0], strerror(failure));
 }
@@ -110,6 +114,7 @@ static bool read_stream(int file, Buffer *contents) {
 static bool reap(Process *process) {
   int status = 0;
   const bool ended = TEMP_FAILURE_RETRY(waitpid(process->id, &status, 0)) >= 0;
+  leftover_forget((Leftover){.program = process->id});
   process->id = 0;
   process->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
   return ended;
@@ -165,19 +170,18 @@ char *scratch_folder_new(Error *error) {
     error_out_of_memory(error);
     return NULL;
   }
-  if (mkdtemp(folder)) return folder;
+  if (mkdtemp(folder)) {
+    leftover_list((Leftover){.path = folder});
+    return folder;
+  }
   error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
   free(folder);
   return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  (void)remove(path);
-  return 0;
-}
-
 void scratch_folder_free(char *folder) {
-  if (folder) nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  if (!folder) return;
+  remove_tree(folder);
+  leftover_forget((Leftover){.path = folder});
   free(folder);
 }

@@ -1,3 +1,4 @@
+#include "base/interrupt.h"
 #include "bench/cli/command.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@ static Status dispatch(const Arguments *arguments, Error *error) {
 
 int main(int count, char **words) {
   if (count < 1) return STATUS_ERROR;
+  interrupt_guard();
   Error error = {{0}};
   Arguments arguments;
   Status status = arguments_parse(&arguments, (const char *const *)words, &error)

@@ -1,7 +1,7 @@
 #include "bench/measure/measure.h"
+#include "base/interrupt.h"
 #include "bench/job/comparison.h"
 #include "bench/measure/cache.h"
-#include "bench/report/progress.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "base/files.h"
+#include "base/interrupt.h"
 #include "bench/export/experiments.h"
 #include "bench/micro/experiments/list.h"
-#include "bench/report/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

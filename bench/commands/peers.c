@@ -1,3 +1,4 @@
+#include "base/interrupt.h"
 #include "bench/job/comparison.h"
 #include "bench/peers/race.h"
 #include "bench/report/progress.h"

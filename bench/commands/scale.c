@@ -1,6 +1,6 @@
+#include "base/interrupt.h"
 #include "bench/growth/series.h"
 #include "bench/measure/measure.h"
-#include "bench/report/progress.h"
 
 static bool scale(const Job *job, json_t *result, Error *error) {
   if (job->text.format == FORMAT_TEX)

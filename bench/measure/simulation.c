@@ -1,5 +1,6 @@
 #include "bench/measure/simulation.h"
 
+#include "base/interrupt.h"
 #include "bench/report/progress.h"
 
 #include <sched.h>

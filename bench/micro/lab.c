@@ -1,7 +1,7 @@
 #include "bench/micro/lab.h"
 
 #include "base/hash.h"
-#include "bench/report/progress.h"
+#include "base/interrupt.h"
 
 #include <inttypes.h>
 #include <math.h>

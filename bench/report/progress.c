@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -30,22 +29,4 @@ void progress_update(Progress *progress, double share) {
 
 void progress_end(Progress *progress) {
   if (progress->title && progress->drawn_ns != progress->start_ns) fputs(WIPE_LINE, stderr);
-}
-
-// A signal handler has no context, so this is the program's one variable outside a struct.
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number) {
-  (void)number;
-  interrupted = 1;
-}
-
-void interrupt_catch(void) {
-  const struct sigaction once = {.sa_handler = note_interrupt,
-                                 .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-  if (!interrupted) sigaction(SIGINT, &once, NULL);
-}
-
-bool interrupt_is_pending(void) {
-  return interrupted;
 }

@@ -1,4 +1,4 @@
-// Long work and its user: a progress bar on a terminal, and Ctrl-C.
+// A progress bar for long work, on a terminal only.
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +14,3 @@ void progress_start(Progress *progress, const char *title);
 void progress_update(Progress *progress, double share);
 // Wipes the bar.
 void progress_end(Progress *progress);
-
-// From now on a first Ctrl-C only sets interrupt_is_pending. A second one ends the program.
-void interrupt_catch(void);
-bool interrupt_is_pending(void);

@@ -1,6 +1,7 @@
 #include "bench/statistics/rounds.h"
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 #include "base/random.h"
 #include "bench/report/progress.h"
 #include "bench/report/result.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/utf8.h"
 #include "engine/text/encoding.h"
 #include "engine/text/text.h"
 
@@ -14,6 +15,8 @@ enum {
   LINE_FOLLOWS_BLANK = 1 << 11,
   LINE_IS_INDENTED = 1 << 12,
   LINE_IS_REWRITTEN = 1 << 13, // so its script flags are out of date
+  LINE_LOST_FIRST_SPACE = 1 << 14,
+  LINE_LOST_LAST_SPACE = 1 << 15,
 };
 
 enum { IDEOGRAPHIC_SPACE = 0x3000, BYTE_ORDER_MARK = 0xFEFF, PARAGRAPH_SEPARATOR = 0x2029 };
@@ -24,6 +27,12 @@ typedef ARRAY(Line) Lines;
 
 static inline char *line_bytes(const Line *line) {
   return (char *)line->bytes;
+}
+
+static inline uint32_t line_last_character(const Line *line) {
+  const char *at = line->bytes + line->length - 1;
+  while ((*at & 0xC0) == 0x80) at--;
+  return utf8_next(&at);
 }
 
 static inline bool is_control(uint32_t character) {
@@ -45,6 +54,9 @@ void trim_paragraph(Paragraph *paragraph);
 
 // paragraphs.c: joins lines into paragraphs, and returns the rule that it went by.
 ParagraphRule join_lines(Lines *lines, ParagraphRule rule);
+
+// unwrap.c: joins the lines between blank lines, with a space where the wrapping took one.
+void unwrap_lines(Lines *lines, bool text_has_cjk);
 
 // compose.c
 // Whether NFC may change a character, or join it to the one before.

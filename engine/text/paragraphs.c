@@ -1,10 +1,6 @@
-#include "base/utf8.h"
-#include "engine/japanese/rules.h"
 #include "engine/text/lines.h"
 
-#include <string.h>
 #include <uchar.h>
-#include <utf8proc.h>
 
 enum {
   NARROWEST_WRAP_BYTES = 30,
@@ -20,20 +16,9 @@ typedef struct {
   bool has_cjk;
 } Evidence;
 
-static uint32_t first_character(const Line *line) {
-  const char *at = line->bytes;
-  return utf8_next(&at);
-}
-
-static uint32_t last_character(const Line *line) {
-  const char *at = line->bytes + line->length - 1;
-  while ((*at & 0xC0) == 0x80) at--;
-  return utf8_next(&at);
-}
-
 static bool ends_sentence(const Line *line) {
   static const char32_t stops[] = U".!?:\"')]…’”“»«。．！？：」』）؟।";
-  const uint32_t last = last_character(line);
+  const uint32_t last = line_last_character(line);
   for (const char32_t *stop = stops; *stop; stop++)
     if (*stop == last) return true;
   return false;
@@ -88,40 +73,6 @@ static void mark_unspaced_paragraphs(Lines *lines, const Evidence *evidence) {
       line[1].flags |= LINE_FOLLOWS_BLANK;
 }
 
-static bool is_japanese(const Line *lines, size_t count, bool text_has_cjk) {
-  int64_t lead = 0;
-  for (size_t index = 0; text_has_cjk && index < count; index++)
-    lead += japanese_lead(lines[index].bytes, lines[index].length);
-  return lead > 0;
-}
-
-static bool is_alphanumeric(uint32_t character) {
-  const utf8proc_category_t category = utf8proc_category((int32_t)character);
-  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
-}
-
-static bool was_space(uint32_t before, uint32_t after, bool in_japanese) {
-  if (!in_japanese) return !japanese_is_cjk(before) || !japanese_is_cjk(after);
-  return !japanese_is_cjk(before) && !japanese_is_cjk(after) && !japanese_is_shared(before) &&
-         !japanese_is_shared(after) && (is_alphanumeric(before) || is_alphanumeric(after));
-}
-
-// There is room for each space where a line end stood.
-static Paragraph join(const Line *lines, size_t count, bool text_has_cjk) {
-  Paragraph joined = lines[0];
-  const bool in_japanese = count > 1 && is_japanese(lines, count, text_has_cjk);
-  for (const Line *line = lines + 1; line < lines + count; line++) {
-    if (!text_has_cjk || was_space(last_character(&joined), first_character(line), in_japanese)) {
-      line_bytes(&joined)[joined.length++] = ' ';
-      joined.flags |= LINE_HAS_SPACE;
-    }
-    memmove(line_bytes(&joined) + joined.length, line->bytes, line->length);
-    joined.length += line->length;
-    joined.flags |= line->flags;
-  }
-  return joined;
-}
-
 ParagraphRule join_lines(Lines *lines, ParagraphRule rule) {
   const Evidence evidence = gather_evidence(lines);
   if (rule == PARAGRAPHS_AUTO) {
@@ -129,14 +80,6 @@ ParagraphRule join_lines(Lines *lines, ParagraphRule rule) {
     if (rule == PARAGRAPHS_BLANK_LINES && !evidence.blank_lines)
       mark_unspaced_paragraphs(lines, &evidence);
   }
-  if (rule == PARAGRAPHS_LINES) return rule;
-  size_t count = 0;
-  for (size_t first = 0, end = 1; first < lines->count; first = end++) {
-    while (end < lines->count &&
-           !(lines->items[end].flags & (LINE_FOLLOWS_BLANK | PARAGRAPH_STARTS_PAGE)))
-      end++;
-    lines->items[count++] = join(lines->items + first, end - first, evidence.has_cjk);
-  }
-  lines->count = count;
+  if (rule != PARAGRAPHS_LINES) unwrap_lines(lines, evidence.has_cjk);
   return rule;
 }

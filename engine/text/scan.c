@@ -87,6 +87,15 @@ static uint32_t flags_of(uint32_t character) {
   return script_flag(character) | (may_compose(character) ? LINE_MAY_COMPOSE : 0);
 }
 
+// What each character of the alphabets adds to its line's flags, found once for each text.
+enum { REMEMBERED_CHARACTERS = 0x2000, FLAGS_ARE_KNOWN = 1 << 15 };
+
+static uint32_t remembered_flags_of(uint16_t *known, uint32_t character) {
+  if (character >= REMEMBERED_CHARACTERS) return flags_of(character);
+  if (!known[character]) known[character] = (uint16_t)(flags_of(character) | FLAGS_ARE_KNOWN);
+  return known[character] & ~(uint32_t)FLAGS_ARE_KNOWN;
+}
+
 static bool refuse_byte(const Text *text, const char *at, Error *error) {
   const size_t line = line_number(text->bytes, at);
   if (*at)
@@ -100,6 +109,7 @@ static bool refuse_byte(const Text *text, const char *at, Error *error) {
 
 bool scan_lines(const Text *text, Lines *lines, Error *error) {
   const char *const end = text->bytes + text->length;
+  uint16_t known[REMEMBERED_CHARACTERS] = {0};
   Line line = {.bytes = text->bytes};
   for (const char *at = text->bytes; at <= end;) {
     if (!starts_shaped_script(*at)) at = skip_common(at, &line.flags);
@@ -108,7 +118,7 @@ bool scan_lines(const Text *text, Lines *lines, Error *error) {
         at == end || *at == '\n' ? 1 : utf8proc_iterate((const uint8_t *)at, end - at, &character);
     if (bytes < 0 || character == 0) return refuse_byte(text, at, error);
     if (!ends_line(character)) {
-      line.flags |= flags_of((uint32_t)character);
+      line.flags |= remembered_flags_of(known, (uint32_t)character);
       at += bytes;
       continue;
     }

@@ -25,6 +25,17 @@ check_saved "$bundled/english.txt" fold -s -w 72
 grep -v '[ -~]' "$bundled/japanese.txt" | sed '/^$/d' >"$work/japanese.txt"
 check_saved "$work/japanese.txt" sed -E 's/(.{35})(.)/\1\n\2/g'
 
+# expect_unwrapped CLEAN WRAPPED: both may hold \n.
+expect_unwrapped() {
+  [ "$(printf '%b' "$1" | digest -)" = "$(printf '%b\n\n' "$2" | digest --paragraphs blank-lines -)" ] ||
+    fail "'$2' is not read as '$1'"
+}
+expect_unwrapped 'A well-known cat—a grey--one.' 'A well-\nknown cat—\na grey--\none.'
+expect_unwrapped 'Both pre- and post-war - or not — at all.' 'Both pre-\nand post-war -\nor not —\nat all.'
+expect_unwrapped 'Wait— no— stop— now.' 'Wait— no— stop—\nnow.'
+mixed='彼は始めて illusion から目ざめ、Good morning と言ってTokyo駅へ歩いて行った。'
+for width in {5..11}; do expect_unwrapped "$mixed" "$(sed -E "s/.{$width}/&\n/g" <<<"$mixed")"; done
+
 printf 'Fine.\n\nCaf\xE9.\n' >"$work/latin1.txt"
 expect_refusal 'line 3 .*--encoding' typeset "$work/latin1.txt"
 expect_refusal 'unknown language' typeset --lang xx english.txt
@@ -35,6 +46,8 @@ expect_match 'patterns do not cover the Cyrillic script' "$work/err"
 
 have_books || exit 0
 check_saved "$books/clean/de-fontane-effi-briest.txt" fold -s -w 72
+book=$books/clean/ja-arishima-aru-onna.txt
+[ "$(sed -E 's/.{40}/&\n/g; s/\n$//' "$book" | digest -)" = "$(digest "$book")" ] || fail "cut $book differs"
 expect_status 0 "$TSBENCH" typeset "$books/raw/gutenberg-11-0-alice.txt"
 expect_match '\b881 paragraphs' "$work/out"
 expect_status 0 "$TSBENCH" typeset --format aozora --dump lines "$books"/raw/aozora-127*

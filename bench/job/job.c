@@ -112,7 +112,7 @@ const char *job_text_name(const Job *job) {
 
 void job_warn(const Job *job) {
   Buffer missing = {0};
-  if (font_set_describe_missing(job->fonts, &missing))
+  if (font_set_describe_missing(job->fonts, &job->text, &missing))
     fprintf(stderr, "tsbench: warning: %s\n", buffer_text(&missing));
   buffer_free(&missing);
   Error warning;

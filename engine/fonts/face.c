@@ -35,7 +35,9 @@ static bool read_face(Face *face, Error *error) {
   if (stat(face->path, &status) != 0 || access(face->path, R_OK) != 0)
     return error_set(error, "cannot read the font %s: %s", face->path, strerror(errno));
   if (!S_ISREG(status.st_mode)) return error_set(error, "the font %s is not a file", face->path);
-  hb_blob_t *const file = hb_blob_create_from_file(face->path);
+  hb_blob_t *const file = hb_blob_create_from_file_or_fail(face->path);
+  // The file is there and may be read, so there was no room to map it.
+  if (!file && status.st_size) return error_out_of_memory(error);
   const unsigned face_count = hb_face_count(file);
   face->tables = hb_face_create(file, face->index);
   hb_blob_destroy(file);

@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "engine/fonts/details.h"
 #include "engine/fonts/finder.h"
 #include "engine/fonts/shaping/shaper.h"
@@ -202,14 +203,27 @@ Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanes
   return font;
 }
 
-bool font_set_describe_missing(const FontSet *set, Buffer *warning) {
+static size_t count_among(const hb_set_t *characters, const char *bytes, size_t length) {
+  size_t count = 0;
+  for (const char *at = bytes; at < bytes + length;)
+    count += hb_set_has(characters, utf8_next(&at)) != 0;
+  return count;
+}
+
+bool font_set_describe_missing(const FontSet *set, const Text *text, Buffer *warning) {
   const hb_set_t *const missing = set->details->missing;
   const unsigned count = hb_set_get_population(missing);
   if (!count) return false;
-  buffer_format(warning, "no font has %u character%s of the text:", count, count == 1 ? "" : "s");
+  size_t uses = text->format == FORMAT_TEX ? count_among(missing, text->bytes, text->length) : 0;
+  for (size_t index = 0; index < text->paragraph_count; index++)
+    uses += count_among(missing, text->paragraphs[index].bytes, text->paragraphs[index].length);
+  // A macro or a plugin can make characters that the text does not hold.
+  if (uses < count) uses = count;
+  buffer_format(warning, "no font has %zu character%s of the text", uses, uses == 1 ? "" : "s");
+  if (uses > count) buffer_format(warning, " (%u distinct)", count);
   hb_codepoint_t character = HB_SET_VALUE_INVALID;
   for (unsigned named = 0; named < MISSING_NAMED && hb_set_next(missing, &character); named++)
-    buffer_format(warning, "%s U+%04X", named ? "," : "", character);
+    buffer_format(warning, "%s U+%04X", named ? "," : ":", character);
   if (count > MISSING_NAMED) buffer_format(warning, " and %u more", count - MISSING_NAMED);
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "engine/fonts/font.h"
+#include "engine/text/text.h"
 
 typedef struct {
   const char *font;     // a family or a file; NULL for Latin Modern Roman 10
@@ -29,7 +30,7 @@ Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanes
 Font *font_set_japanese(FontSet *set);
 
 // Appends a warning that counts and names the characters that no font had. False if there are none.
-bool font_set_describe_missing(const FontSet *set, Buffer *warning);
+bool font_set_describe_missing(const FontSet *set, const Text *text, Buffer *warning);
 
 // An unused id, or 0 when all are taken. A reserved one is not given again.
 uint32_t font_set_next_id(FontSet *set, bool reserve);

@@ -69,6 +69,8 @@ printf 'a\xF4\x8F\xBF\xB0b\n' >"$work/missing.txt"
 make_pdf "$work/missing.txt"
 expect_match 'no font has 1 character.*U\+10FFF0' "$work/err"
 expect_match $'\xF4\x8F\xBF\xB0' <(pdf_text)
+cat "$work/missing.txt"{,,} | expect_status 0 "$TSBENCH" typeset -
+expect_match 'no font has 3 characters of the text \(1 distinct\): U\+10FFF0' "$work/err"
 
 # Right-to-left text comes back in logical order.
 printf 'السَّلَامُ عليكم ورحمة\n' >"$work/arabic.txt"

@@ -85,13 +85,13 @@ static void japanese_marks_take_half_an_em(void **state) {
 
 static void missing_characters_are_named(void **state) {
   Buffer warning = {0};
-  assert_false(font_set_describe_missing(*state, &warning));
+  assert_false(font_set_describe_missing(*state, &(Text){0}, &warning));
   // IPAexMincho has Cyrillic, so some font does.
   assert_ptr_not_equal(font_set_choose(*state, main_font(state), U'ж', false), main_font(state));
   assert_ptr_equal(font_set_choose(*state, main_font(state), NOT_A_CHARACTER, false),
                    main_font(state));
   assert_true(font_set_choose(*state, main_font(state), 0x3FFF0, false)->is_japanese);
-  assert_true(font_set_describe_missing(*state, &warning));
+  assert_true(font_set_describe_missing(*state, &(Text){0}, &warning));
   assert_string_equal(warning.bytes, "no font has 2 characters of the text: U+3FFF0, U+10FFF0");
   buffer_free(&warning);
 }

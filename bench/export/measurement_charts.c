@@ -1,6 +1,7 @@
 // The charts of `tsbench TEXT`: a sweep, page by page, and phases.
 #include "bench/export/charts.h"
 
+#include "bench/report/pages.h"
 #include "bench/report/result.h"
 #include "bench/statistics/rounds.h"
 
@@ -110,13 +111,16 @@ static void chart_sweep(const json_t *result, const Knob *knob, Charts *charts) 
 
 static void add_pages(const json_t *result, const char *key, Charts *charts) {
   Buffer name = {0};
-  size_t index = 0, number = 0;
-  const json_t *run = NULL, *page = NULL;
+  size_t index = 0;
+  const json_t *run = NULL;
   json_array_foreach(json_object_get(result, "runs"), index, run) {
     name_run(result, run, NULL, &name);
-    json_array_foreach(json_object_get(run, "pages"), number, page) {
+    for (size_t number = 0; number < run_page_count(run); number++) {
+      json_t *const page = run_page(run, number);
+      charts->failed |= !page;
       chart_point(charts, buffer_text(&name), (double)number + 1,
                   exactly(json_figure_at(page, key)));
+      json_decref(page);
     }
   }
   charts->failed |= name.failed;

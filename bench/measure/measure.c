@@ -170,8 +170,9 @@ static json_t *describe_run(const Measurement *measurement, size_t index, size_t
       (double)(job->text_ns + job->fonts_ns + job->patterns_ns) + measurement->first_use_ns;
   const double setup_ns = median_of(subject->setup_ns.items, subject->setup_ns.count).value;
   json_object_set_new(run, "startup_ns", json_figure(round(shared_ns + setup_ns)));
-  subject_describe(subject, ns, measurement->options->keeps_pages, run);
-  return run;
+  if (subject_describe(subject, ns, measurement->options->keeps_pages, run)) return run;
+  json_decref(run);
+  return NULL;
 }
 
 static bool describe(const Measurement *measurement, json_t *result, Error *error) {

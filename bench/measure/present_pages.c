@@ -4,8 +4,10 @@
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/measure/simulation.h"
+#include "bench/report/pages.h"
 
 #include <math.h>
+#include <string.h>
 
 // A column shows a member of the page, or else the sum of some phases.
 typedef struct {
@@ -65,10 +67,6 @@ static double page_figure(const json_t *page, const PageColumn *column) {
   return ns;
 }
 
-static const json_t *page_at(const RunGroup *group, size_t run, size_t page) {
-  return json_array_get(json_object_get(run_at(group, run), "pages"), page);
-}
-
 static void present_rows(const RunGroup *group, const PageColumn *columns, Document *document) {
   table_column(document, COLUMN_NUMBER, "page");
   table_column(document, COLUMN_TEXT, "%s", "");
@@ -81,8 +79,9 @@ static void present_rows(const RunGroup *group, const PageColumn *columns, Docum
   for (size_t page = 0, rows = 1; rows; page++) {
     rows = 0;
     for (size_t run = 0; run < group->count; run++) {
-      const json_t *const figures = page_at(group, run, page);
-      if (!figures) continue;
+      if (page >= run_page_count(run_at(group, run))) continue;
+      json_t *const figures = run_page(run_at(group, run), page);
+      document->failed |= !figures;
       rows++;
       table_figure(document, (double)page + 1, "%zu", page + 1);
       table_text(document, "%s", run_letter(run).text);
@@ -90,6 +89,7 @@ static void present_rows(const RunGroup *group, const PageColumn *columns, Docum
         if (shown >> column & 1)
           table_number(document, page_figure(figures, &columns[column]) / columns[column].unit,
                        columns[column].decimals);
+      json_decref(figures);
     }
   }
 }
@@ -100,7 +100,7 @@ void present_pages(const RunGroup *group, Document *document) {
                   json_text_at(run_at(group, run), "label"));
   document_table(document, FOR_READING, "Page by page%s", cache_caveat(group));
   present_rows(group, cost_columns, document);
-  if (!json_object_get(page_at(group, 0, 0), "expansions")) return;
+  if (strcmp(json_text_at(group->text, "format"), "tex") != 0) return;
   document_table(document, FOR_READING, "Macros, page by page");
   present_rows(group, macro_columns, document);
 }
@@ -145,7 +145,9 @@ static void put_summary(const CsvRow *row, const json_t *run) {
 // `page` is counted from 1; 0 stands for the whole run.
 static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size_t page) {
   const json_t *const run = run_at(group, index), *const config = json_object_get(run, "config");
-  const json_t *const figures = page ? page_at(group, index, page - 1) : run;
+  json_t *const page_figures = page ? run_page(run, page - 1) : NULL;
+  const json_t *const figures = page ? page_figures : run;
+  row->document->failed |= !figures;
   put_text(row, "text", json_text_at(group->text, "name"));
   put_text(row, "label", json_text_at(run, "label"));
   for (const Knob *knob = knobs; knob < knobs + KNOB_COUNT; knob++)
@@ -166,6 +168,7 @@ static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size
   put_text(row, "cache_source", json_text_at(run, "cache_source"));
   for (Event event = 0; event < EVENT_COUNT; event++)
     put_member(row, page ? figures : json_object_get(run, "cache"), event_names[event]);
+  json_decref(page_figures);
 }
 
 void present_csv(const RunGroup *group, bool by_page, Document *document) {
@@ -175,7 +178,7 @@ void present_csv(const RunGroup *group, bool by_page, Document *document) {
   const CsvRow row = {document, false};
   for (size_t run = 0; run < group->count; run++) {
     if (!by_page) put_row(&row, group, run, 0);
-    for (size_t page = 0; by_page && page_at(group, run, page); page++)
+    for (size_t page = 0; by_page && page < run_page_count(run_at(group, run)); page++)
       put_row(&row, group, run, page + 1);
   }
 }

@@ -1,5 +1,6 @@
 #include "bench/measure/subject.h"
 
+#include "bench/report/pages.h"
 #include "bench/report/result.h"
 
 #include <inttypes.h>
@@ -51,7 +52,9 @@ static json_t *pages_json(const Subject *subject, const double total_ns[PHASE_CO
     for (Phase phase = 0; phase < PHASE_COUNT && page < ledger_page_count(times); phase++)
       if (sum_ns[phase] > 0)
         phase_ns[phase] = (double)ledger_row(times, page)[phase] * total_ns[phase] / sum_ns[phase];
-    json_array_append_new(pages, page_json(subject, page, phase_ns));
+    if (pages_append(pages, page_json(subject, page, phase_ns))) continue;
+    json_decref(pages);
+    return NULL;
   }
   return pages;
 }
@@ -100,7 +103,7 @@ static double median_value(const Samples *samples) {
   return round(median_of(samples->items, samples->count).value);
 }
 
-void subject_describe(const Subject *subject, double ns, bool with_pages, json_t *run) {
+bool subject_describe(const Subject *subject, double ns, bool with_pages, json_t *run) {
   json_object_set_new(run, "pages_per_second",
                       json_real((double)subject->census.pages.count * 1e9 / fmax(ns, 1)));
   set_figure(run, "setup_ns", median_value(&subject->setup_ns));
@@ -110,7 +113,7 @@ void subject_describe(const Subject *subject, double ns, bool with_pages, json_t
   json_object_set_new(run, "phases", phases_json(phase_ns));
   describe_census(&subject->census, run);
   describe_cache(&subject->cache, run);
-  if (with_pages) json_object_set_new(run, "pages", pages_json(subject, phase_ns));
+  return !with_pages || json_object_set_new(run, "pages", pages_json(subject, phase_ns)) == 0;
 }
 
 void subject_free(Subject *subject) {

@@ -22,6 +22,6 @@ typedef struct {
   CacheFigures cache;
 } Subject;
 
-// Sets what a member of "runs" says of a subject that took `ns` in all.
-void subject_describe(const Subject *subject, double ns, bool with_pages, json_t *run);
+// Sets what a member of "runs" says of a subject that took `ns` in all. False when memory runs out.
+bool subject_describe(const Subject *subject, double ns, bool with_pages, json_t *run);
 void subject_free(Subject *subject);

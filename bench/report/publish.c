@@ -3,10 +3,9 @@
 
 #include "base/files.h"
 #include "bench/export/export.h"
+#include "bench/report/pages.h"
 
 #include <string.h>
-
-enum { SIGNIFICANT_DIGITS = 9 };
 
 static size_t count_standard_outputs(const Arguments *arguments) {
   size_t count = 0;
@@ -31,13 +30,6 @@ bool result_check_outputs(const Arguments *arguments, Error *error) {
   return true;
 }
 
-static bool write_json(const json_t *result, FILE *stream, Error *error) {
-  const size_t flags = JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS);
-  if (json_dumpf(result, stream, flags) != 0 && !ferror(stream)) return error_out_of_memory(error);
-  fputc('\n', stream);
-  return true;
-}
-
 static bool write_export(SharedOption option, const char *path, const json_t *result,
                          const Document *document, Error *error) {
   OutputFile file;
@@ -48,7 +40,8 @@ static bool write_export(SharedOption option, const char *path, const json_t *re
   case OPTION_MARKDOWN: export_markdown(document, file.stream); break;
   case OPTION_CHART: done = export_chart(result, path, file.stream, error); break;
   case OPTION_HTML: done = export_html(result, document, file.stream, error); break;
-  default: done = write_json(result, file.stream, error);
+  default:
+    done = result_write(result, file.stream) || ferror(file.stream) || error_out_of_memory(error);
   }
   done = done && output_commit(&file, error);
   output_discard(&file);

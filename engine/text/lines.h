@@ -16,7 +16,6 @@ enum {
   LINE_IS_INDENTED = 1 << 12,
   LINE_IS_REWRITTEN = 1 << 13, // so its script flags are out of date
   LINE_LOST_FIRST_SPACE = 1 << 14,
-  LINE_LOST_LAST_SPACE = 1 << 15,
 };
 
 enum { IDEOGRAPHIC_SPACE = 0x3000, BYTE_ORDER_MARK = 0xFEFF, PARAGRAPH_SEPARATOR = 0x2029 };

@@ -63,10 +63,11 @@ size_t tidy_lines(Lines *lines) {
     // An ideographic space stays for now: a wrapped line may start with one from mid-paragraph.
     if (line.bytes[0] == ' ' || starts_with_ideographic_space(line.bytes))
       line.flags |= LINE_IS_INDENTED;
-    if (line.bytes[0] == ' ') line.flags |= LINE_LOST_FIRST_SPACE;
-    if (line.bytes[line.length - 1] == ' ') line.flags |= LINE_LOST_LAST_SPACE;
-    if (line.flags & LINE_LOST_FIRST_SPACE) drop_start(&line, 1);
-    if (line.flags & LINE_LOST_LAST_SPACE) line.length--;
+    if (line.bytes[0] == ' ') {
+      line.flags |= LINE_LOST_FIRST_SPACE;
+      drop_start(&line, 1);
+    }
+    if (line.bytes[line.length - 1] == ' ') line.length--;
     lines->items[kept++] = line;
   }
   lines->count = kept;

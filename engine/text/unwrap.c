@@ -5,13 +5,13 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { FEWEST_CUTS = 3 };
+enum { FEWEST_CUTS = 3, CUTS_TO_A_CJK_SPACE = 50 };
 
 typedef enum { MARK_NONE, MARK_HYPHEN, MARK_DASH, MARK_COUNT } Mark;
 
 typedef struct {
   bool has_cjk;
-  bool is_cut;                   // after every so many characters, whatever they are
+  size_t cut_length;             // see find_cut_length
   bool breaks_after[MARK_COUNT]; // also where no space follows
 } Wrapping;
 
@@ -20,25 +20,47 @@ static bool runs_on(const Lines *lines, size_t index) {
          !(lines->items[index + 1].flags & (LINE_FOLLOWS_BLANK | PARAGRAPH_STARTS_PAGE));
 }
 
-static size_t characters_as_saved(const Line *line) {
-  size_t count =
-      (size_t)__builtin_popcount(line->flags & (LINE_LOST_FIRST_SPACE | LINE_LOST_LAST_SPACE));
-  for (uint32_t at = 0; at < line->length; at++) count += (line->bytes[at] & 0xC0) != 0x80;
+static uint32_t first_character(const Line *line) {
+  const char *at = line->bytes;
+  return utf8_next(&at);
+}
+
+static bool parts_cjk(const Line *line, const Line *next) {
+  return japanese_is_cjk(line_last_character(line)) && japanese_is_cjk(first_character(next));
+}
+
+// Combining marks do not count, nor does a space at the end, which editors add and remove.
+static size_t count_characters(const Line *line) {
+  size_t count = (line->flags & LINE_LOST_FIRST_SPACE) != 0;
+  for (const char *at = line->bytes; at < line->bytes + line->length;) {
+    const uint32_t character = utf8_next(&at);
+    count += !(line->flags & LINE_MAY_COMPOSE) ||
+             utf8proc_category((int32_t)character) != UTF8PROC_CATEGORY_MN;
+  }
   return count;
 }
 
-// Spaces at the edges of most lines are margins, and say nothing.
-static bool is_cut(const Lines *lines) {
-  size_t width = 0, cuts = 0, spaced = 0;
+// The length of the lines of a CJK text that was cut without regard to words; else 0. Such a line
+// falls short only by the space at its end, which is rare between two CJK characters.
+static size_t find_cut_length(const Lines *lines) {
+  size_t longest = 0, shortest = SIZE_MAX, cuts = 0, indents = 0, cjk_cuts = 0, cjk_characters = 0;
   for (size_t index = 0; index < lines->count; index++) {
     if (!runs_on(lines, index)) continue;
     const Line *const line = &lines->items[index];
-    const size_t characters = characters_as_saved(line);
-    if (cuts++ && characters != width) return false;
-    width = characters;
-    spaced += line[0].flags & LINE_LOST_LAST_SPACE || line[1].flags & LINE_LOST_FIRST_SPACE;
+    const size_t characters = count_characters(line);
+    if (characters > longest) longest = characters;
+    if (characters < shortest) shortest = characters;
+    if (longest - shortest > 1) return 0;
+    cuts++;
+    indents += (line[1].flags & LINE_LOST_FIRST_SPACE) != 0;
+    if (!parts_cjk(line, line + 1)) continue;
+    cjk_cuts++;
+    cjk_characters += characters;
   }
-  return cuts >= FEWEST_CUTS && 2 * spaced <= cuts;
+  const size_t cjk_spaces = cjk_cuts * longest - cjk_characters;
+  return cuts >= FEWEST_CUTS && 2 * indents <= cuts && cjk_spaces * CUTS_TO_A_CJK_SPACE < cjk_cuts
+             ? longest
+             : 0;
 }
 
 static bool drop_ending(const char *start, const char **end, const char *ending) {
@@ -48,12 +70,33 @@ static bool drop_ending(const char *start, const char **end, const char *ending)
   return found;
 }
 
-// The mark that ends these bytes, if it clings to a word.
-static Mark final_mark(const char *start, const char *end) {
+// As in "pre- and post-war".
+static bool starts_with_conjunction(const char *start, const char *end) {
+  static const char *const words[] = {"and", "or", "und", "oder"};
+  const char *const space = memchr(start, ' ', (size_t)(end - start));
+  for (size_t index = 0; index < COUNT_OF(words); index++) {
+    const char *rest = space ? space : end;
+    if (drop_ending(start, &rest, words[index]) && rest == start) return true;
+  }
+  return false;
+}
+
+// The mark that clings to the word before `end`, and could cling to the one at `next` too.
+static Mark mark_between(const char *start, const char *end, const char *next,
+                         const char *next_end) {
   Mark mark = MARK_NONE;
   while (drop_ending(start, &end, "—") || drop_ending(start, &end, "--")) mark = MARK_DASH;
-  if (drop_ending(start, &end, "-") && !mark) mark = MARK_HYPHEN;
+  if (drop_ending(start, &end, "-") && !mark && !starts_with_conjunction(next, next_end))
+    mark = MARK_HYPHEN;
   return end > start && end[-1] != ' ' ? mark : MARK_NONE;
+}
+
+static const char *line_end(const Line *line) {
+  return line->bytes + line->length;
+}
+
+static Mark final_mark(const Line *line, const Line *next) {
+  return mark_between(line->bytes, line_end(line), next->bytes, line_end(next));
 }
 
 // Wrapping at spaces alone leaves most of the marks that a space follows inside the lines.
@@ -61,24 +104,15 @@ static void find_breaking_marks(const Lines *lines, Wrapping *wrapping) {
   size_t at_ends[MARK_COUNT] = {0}, inside[MARK_COUNT] = {0};
   for (size_t index = 0; index < lines->count; index++) {
     const Line *const line = &lines->items[index];
-    if (runs_on(lines, index)) at_ends[final_mark(line->bytes, line->bytes + line->length)]++;
+    if (runs_on(lines, index)) at_ends[final_mark(line, line + 1)]++;
   }
   if (!at_ends[MARK_HYPHEN] && !at_ends[MARK_DASH]) return;
   for (const Line *line = lines->items; line < lines->items + lines->count; line++)
-    for (const char *at = line->bytes + 1; at < line->bytes + line->length; at++)
-      if (*at == ' ' && (at[-1] == '-' || at[-1] & 0x80)) inside[final_mark(line->bytes, at)]++;
+    for (const char *at = line->bytes + 1; at < line_end(line); at++)
+      if (*at == ' ' && (at[-1] == '-' || at[-1] & 0x80))
+        inside[mark_between(line->bytes, at, at + 1, line_end(line))]++;
   for (Mark mark = MARK_HYPHEN; mark < MARK_COUNT; mark++)
     wrapping->breaks_after[mark] = at_ends[mark] > inside[mark];
-}
-
-// As in "pre- and post-war".
-static bool starts_with_conjunction(const Line *line) {
-  static const char *const words[] = {"and ", "or ", "und ", "oder "};
-  for (size_t index = 0; index < COUNT_OF(words); index++)
-    if (line->length > strlen(words[index]) &&
-        memcmp(line->bytes, words[index], strlen(words[index])) == 0)
-      return true;
-  return false;
 }
 
 static bool is_japanese(const Line *lines, size_t count, bool text_has_cjk) {
@@ -95,13 +129,11 @@ static bool is_alphanumeric(uint32_t character) {
 
 static bool was_space(const Line *line, const Line *next, const Wrapping *wrapping,
                       bool in_japanese) {
-  const char *first = next->bytes;
-  const uint32_t before = line_last_character(line), after = utf8_next(&first);
-  if (japanese_is_cjk(before) && japanese_is_cjk(after)) return false;
-  if (wrapping->is_cut)
-    return line->flags & LINE_LOST_LAST_SPACE || next->flags & LINE_LOST_FIRST_SPACE;
-  const Mark mark = final_mark(line->bytes, line->bytes + line->length);
-  if (wrapping->breaks_after[mark]) return mark == MARK_HYPHEN && starts_with_conjunction(next);
+  if (parts_cjk(line, next)) return false;
+  if (wrapping->cut_length)
+    return count_characters(line) < wrapping->cut_length || next->flags & LINE_LOST_FIRST_SPACE;
+  if (wrapping->breaks_after[final_mark(line, next)]) return false;
+  const uint32_t before = line_last_character(line), after = first_character(next);
   return !in_japanese ||
          (!japanese_is_cjk(before) && !japanese_is_cjk(after) && !japanese_is_shared(before) &&
           !japanese_is_shared(after) && (is_alphanumeric(before) || is_alphanumeric(after)));
@@ -124,7 +156,8 @@ static Paragraph join(Line *lines, size_t count, const Wrapping *wrapping) {
 }
 
 void unwrap_lines(Lines *lines, bool text_has_cjk) {
-  Wrapping wrapping = {.has_cjk = text_has_cjk, .is_cut = text_has_cjk && is_cut(lines)};
+  Wrapping wrapping = {.has_cjk = text_has_cjk,
+                       .cut_length = text_has_cjk ? find_cut_length(lines) : 0};
   find_breaking_marks(lines, &wrapping);
   size_t count = 0;
   for (size_t first = 0, end = 1; first < lines->count; first = end++) {

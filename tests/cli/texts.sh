@@ -32,9 +32,14 @@ expect_unwrapped() {
 }
 expect_unwrapped 'A well-known cat—a grey--one.' 'A well-\nknown cat—\na grey--\none.'
 expect_unwrapped 'Both pre- and post-war - or not — at all.' 'Both pre-\nand post-war -\nor not —\nat all.'
+expect_unwrapped 'Ein- und Ausgang in Hohen-Cremmen.' 'Ein- und Ausgang in Hohen-\nCremmen.'
 expect_unwrapped 'Wait— no— stop— now.' 'Wait— no— stop—\nnow.'
-mixed='彼は始めて illusion から目ざめ、Good morning と言ってTokyo駅へ歩いて行った。'
-for width in {5..11}; do expect_unwrapped "$mixed" "$(sed -E "s/.{$width}/&\n/g" <<<"$mixed")"; done
+mixed='ある晴れた日の朝のこと、彼は始めて illusion から目ざめ、Good morning と言ってTokyo駅へ歩いて行った。'
+for width in {5..11}; do
+  for margin in '' '  '; do
+    expect_unwrapped "$mixed" "$(sed -E "s/.{$width}/&$margin\n/g" <<<"$mixed")"
+  done
+done
 
 printf 'Fine.\n\nCaf\xE9.\n' >"$work/latin1.txt"
 expect_refusal 'line 3 .*--encoding' typeset "$work/latin1.txt"

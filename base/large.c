@@ -1,5 +1,6 @@
 #include "base/large.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -11,4 +12,10 @@ void *large_allocate(size_t bytes) {
   void *const block = rounded < bytes ? NULL : aligned_alloc(HUGE_PAGE_BYTES, rounded);
   if (block) (void)madvise(block, rounded, MADV_HUGEPAGE);
   return block;
+}
+
+void large_keep_out_of_heap(void) {
+  mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE_BYTES); // the least that aligned_alloc asks for
+  // Setting one limit stops malloc from adapting the other, which it would raise to this.
+  mallopt(M_TRIM_THRESHOLD, 4 * HUGE_PAGE_BYTES);
 }

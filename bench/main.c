@@ -1,4 +1,5 @@
 #include "base/interrupt.h"
+#include "base/large.h"
 #include "bench/cli/command.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@ static Status dispatch(const Arguments *arguments, Error *error) {
 int main(int count, char **words) {
   if (count < 1) return STATUS_ERROR;
   interrupt_guard();
+  large_keep_out_of_heap();
   Error error = {{0}};
   Arguments arguments;
   Status status = arguments_parse(&arguments, (const char *const *)words, &error)

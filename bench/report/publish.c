@@ -14,6 +14,17 @@ static size_t count_standard_outputs(const Arguments *arguments) {
   return count;
 }
 
+// One export would replace the other.
+static bool check_distinct(const Arguments *arguments, SharedOption option, Error *error) {
+  const OptionValue *const shared = arguments->shared;
+  for (SharedOption earlier = OPTION_JSON; earlier < option; earlier++)
+    if (shared[earlier].given && strcmp(shared[earlier].text, shared[option].text) == 0 &&
+        strcmp(shared[option].text, "/dev/null") != 0)
+      return error_set(error, "--%s and --%s cannot both write %s", shared_options[earlier].name,
+                       shared_options[option].name, shared[option].text);
+  return true;
+}
+
 bool result_check_outputs(const Arguments *arguments, Error *error) {
   if (count_standard_outputs(arguments) > 1)
     return error_set(error, "only one result can go to standard output");
@@ -23,7 +34,8 @@ bool result_check_outputs(const Arguments *arguments, Error *error) {
     if (!arguments->shared[option].given) continue;
     const char *const path = arguments->shared[option].text;
     OutputFile file;
-    if (!arguments_check_output(arguments, path, error) || !output_open(&file, path, error))
+    if (!check_distinct(arguments, option, error) ||
+        !arguments_check_output(arguments, path, error) || !output_open(&file, path, error))
       return false;
     output_discard(&file);
   }

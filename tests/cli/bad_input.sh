@@ -48,6 +48,7 @@ refused 'TeX input' scale macros.tex
 
 refused 'cannot write .*/none/out.json' --json "$work/none/out.json" "$text"
 refused 'only one result can go to standard output' --json - --csv - "$text"
+refused 'cannot both write' --json "$work/same" --csv "$work/same" "$text"
 refused 'which is an input' --json "$text" "$text"
 refused 'which is an input' typeset -o "$text" "$text"
 refused 'cannot both go to standard output' typeset -o - --dump lines "$text"

@@ -1,4 +1,5 @@
 // Shaped text is what HarfBuzz gives for the whole word, in every layout and pass style.
+#include "base/process.h"
 #include "base/random.h"
 #include "base/utf8.h"
 #include "engine/engine.h"
@@ -68,28 +69,43 @@ static void assert_near(scaled_sum position, double expected) {
   assert_true(position > expected - 3 && position < expected + 3);
 }
 
+// The hb-shape command prints [glyph@x,y+advance|...], and leaves out offsets of 0.
+static Process run_hb_shape(const Face *face, const char *word) {
+  char index[32];
+  snprintf(index, sizeof index, "--face-index=%u", face->index);
+  const char *const argv[] = {
+      "hb-shape", "--no-glyph-names", "--no-clusters", index, face->path, word, NULL};
+  Process process;
+  Error error;
+  assert_true(process_run(&process, &(ProcessOptions){.argv = argv}, &error));
+  assert_int_equal(process.status, 0);
+  return process;
+}
+
+static double number_after(char **at, const char *marks) {
+  return **at && strchr(marks, **at) ? (double)strtol(*at + 1, at, 10) : 0;
+}
+
 static void assert_as_harfbuzz(void **state, Shaper shaper, const char *word) {
+  if (!program_find("hb-shape", NULL)) skip();
   Result result = typeset(state, (EngineOptions){.shaper = shaper}, word);
   const Font *const font = font_of(state, result.glyphs.items);
   if (!result.glyphs.items->glyph) skip(); // no font for this script is installed
-  hb_buffer_t *const buffer = hb_buffer_create();
-  hb_buffer_add_utf8(buffer, word, -1, 0, -1);
-  hb_buffer_guess_segment_properties(buffer);
-  hb_shape(font->details->face->font, buffer, NULL, 0);
-  assert_int_equal(result.glyphs.count, hb_buffer_get_length(buffer));
+  Process shaped = run_hb_shape(font->details->face, word);
+  char *at = shaped.output.bytes;
   const double scale = font->details->sp_per_unit;
   for (size_t index = 0; index < result.glyphs.count; index++) {
     const PlacedGlyph *const glyph = &result.glyphs.items[index];
-    const hb_glyph_position_t *const place = hb_buffer_get_glyph_positions(buffer, NULL) + index;
     scaled x_offset = 0, y_offset = 0;
     font_offset(font, glyph->character, &x_offset, &y_offset);
-    assert_int_equal(glyph->glyph, hb_buffer_get_glyph_infos(buffer, NULL)[index].codepoint);
-    assert_near(x_offset, place->x_offset * scale);
-    assert_near(y_offset, place->y_offset * scale);
-    if (index + 1 < result.glyphs.count)
-      assert_near(glyph[1].x - glyph->x, place->x_advance * scale);
+    assert_int_equal(glyph->glyph, number_after(&at, "[|"));
+    assert_near(x_offset, number_after(&at, "@") * scale);
+    assert_near(y_offset, number_after(&at, ",") * scale);
+    const double advance = number_after(&at, "+") * scale;
+    if (index + 1 < result.glyphs.count) assert_near(glyph[1].x - glyph->x, advance);
   }
-  hb_buffer_destroy(buffer);
+  assert_string_equal(at, "]\n");
+  process_free(&shaped);
   result_free(&result);
 }
 

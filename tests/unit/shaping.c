@@ -7,6 +7,7 @@
 #include "engine/fonts/shaping/shaper.h"
 
 #include <setjmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <cmocka.h>

@@ -1,7 +1,10 @@
 -- Compiles japanese-rules.tsv into C tables. usage: lua5.4 compile-rules.lua RULES.tsv OUT.inc
 local FIRST_TABLE_JOINT = 5 -- JOINT_FIRST_OF_TABLE
 
-local rows = setmetatable({}, { __index = function(rows, kind) rows[kind] = {} return rows[kind] end })
+local rows = setmetatable({}, { __index = function(all, kind)
+  all[kind] = {}
+  return all[kind]
+end })
 for line in io.lines(arg[1]) do
   local fields = {}
   for field in line:gmatch("[^\t]+") do fields[#fields + 1] = field end
@@ -50,7 +53,8 @@ intern(rules, "{0, 0, 0, 0}")
 for character = 0, 0xFFFF do
   local t = traits[character]
   if t then
-    local rule = intern(rules, ("{%d, %d, %d, %d}"):format(t.before, t.after, t.class, t.punctuation))
+    local fields = ("{%d, %d, %d, %d}"):format(t.before, t.after, t.class, t.punctuation)
+    local rule = intern(rules, fields)
     by_character[#by_character + 1] = ("[0x%X] = %d"):format(character, rule)
   end
 end
@@ -58,7 +62,8 @@ end
 local table_glues = {}
 local NAMED_JOINTS = { K = "JOINT_KANJI_SKIP", ["-"] = "JOINT_NONE" }
 local function joint(cell)
-  return NAMED_JOINTS[cell] or FIRST_TABLE_JOINT + intern(table_glues, ("{%d, %d, 0, 0}"):format(cell:match("(.*)/(.*)")))
+  if NAMED_JOINTS[cell] then return NAMED_JOINTS[cell] end
+  return FIRST_TABLE_JOINT + intern(table_glues, ("{%d, %d, 0, 0}"):format(cell:match("(.*)/(.*)")))
 end
 local joints = map(rows.glue, function(row)
   return "{" .. table.concat(map({ table.unpack(row, 2) }, joint), ", ") .. "}"
@@ -74,7 +79,9 @@ emit("const JapaneseGlue japanese_glues[JOINT_LIMIT]", glues)
 emit("const uint8_t japanese_joints[CLASS_COUNT][CLASS_COUNT]", joints)
 emit("const int32_t japanese_widow_penalty", { rows.widow[1][1] })
 emit("const uint32_t japanese_widow_length", { rows.widow[1][2] })
-emit("static const uint8_t class_widths[CLASS_COUNT]", map(rows.class, function(row) return row[2] end))
-emit("static const Range cjk_ranges[]", map(rows.cjk, function(row) return ("{0x%s, 0x%s}"):format(row[1], row[2]) end))
+emit("static const uint8_t class_widths[CLASS_COUNT]",
+     map(rows.class, function(row) return row[2] end))
+emit("static const Range cjk_ranges[]",
+     map(rows.cjk, function(row) return ("{0x%s, 0x%s}"):format(row[1], row[2]) end))
 emit("static const uint8_t bmp_rules[0x10000]", by_character)
 assert(out:close())

@@ -270,8 +270,8 @@ ALWAYS_INLINE void put_character(Buffer *buffer, uint32_t character) {
   if (LIKELY(character < 0x80 && buffer->length + 1 < buffer->capacity))
     buffer->bytes[buffer->length++] = (char)character;
   else if (buffer->length + sizeof character < buffer->capacity)
-    buffer->length += (size_t)utf8proc_encode_char((int32_t)character,
-                                                   (uint8_t *)buffer->bytes + buffer->length);
+    buffer->length +=
+        (size_t)utf8proc_encode_char((int32_t)character, (uint8_t *)buffer->bytes + buffer->length);
   else
     buffer_append_character(buffer, character);
 }

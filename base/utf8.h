@@ -24,3 +24,9 @@ static inline uint32_t utf8_next(const char **cursor) {
   *cursor += 4;
   return (lead & 0x07U) << 18 | (at[1] & 0x3FU) << 12 | (at[2] & 0x3FU) << 6 | (at[3] & 0x3FU);
 }
+
+// The start of the character that ends at `at`.
+static inline const char *utf8_previous(const char *at) {
+  for (at--; (*at & 0xC0) == 0x80;) at--;
+  return at;
+}

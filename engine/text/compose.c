@@ -5,6 +5,7 @@
 
 enum {
   FIRST_MARK = 0x300,
+  NUKTA = 0x93C,
   MOST_MARKS = 30, // in a row, in Unicode's stream-safe text; sorting more takes quadratic time
   LONGEST_DECOMPOSITION = 4,
 };
@@ -12,6 +13,11 @@ enum {
 static bool is_compatibility_ideograph(uint32_t character) {
   return (character >= 0xF900 && character <= 0xFAFF) ||
          (character >= 0x2F800 && character <= 0x2FA1F);
+}
+
+// Devanagari's letters, vowel signs and virama, which NFC changes only beside some other mark.
+static bool is_settled(uint32_t character) {
+  return character >= 0x900 && character <= 0x950 && character != NUKTA;
 }
 
 // A mark, or the vowel or final consonant of a Hangul syllable.
@@ -36,7 +42,7 @@ static bool changes_alone(uint32_t character) {
 }
 
 bool may_compose(uint32_t character) {
-  return joins_previous(character) || changes_alone(character);
+  return !is_settled(character) && (joins_previous(character) || changes_alone(character));
 }
 
 static void compose_cluster(const char *start, const char *end, Buffer *composed) {
@@ -47,18 +53,30 @@ static void compose_cluster(const char *start, const char *end, Buffer *composed
   buffer_append(composed, parts, (size_t)utf8proc_reencode(parts, count, options));
 }
 
+// Back to the character that the marks before `at` belong to.
+static const char *cluster_start(const char *limit, const char *at) {
+  for (int marks = 0; marks < MOST_MARKS && at > limit; marks++) {
+    const char *next = at;
+    if (!joins_previous(utf8_next(&next))) break;
+    at = utf8_previous(at);
+  }
+  return at;
+}
+
 void compose(const char *bytes, size_t length, Buffer *composed) {
   const char *const end = bytes + length;
   const char *unchanged = bytes;
   for (const char *at = bytes; at < end;) {
-    const char *const start = at;
-    const uint32_t base = utf8_next(&at);
-    if (is_compatibility_ideograph(base)) continue;
-    int marks = 0;
-    for (const char *next = at; marks < MOST_MARKS && at < end && joins_previous(utf8_next(&next));
-         marks++)
+    const char *start = at;
+    if (!may_compose(utf8_next(&at))) continue;
+    at = start = cluster_start(unchanged, start);
+    if (is_compatibility_ideograph(utf8_next(&at))) {
+      start = at;
+      utf8_next(&at);
+    }
+    const char *next = at;
+    for (int marks = 0; marks < MOST_MARKS && at < end && joins_previous(utf8_next(&next)); marks++)
       at = next;
-    if (!marks && !changes_alone(base)) continue;
     buffer_append(composed, unchanged, (size_t)(start - unchanged));
     compose_cluster(start, at, composed);
     unchanged = at;

@@ -29,8 +29,7 @@ static inline char *line_bytes(const Line *line) {
 }
 
 static inline uint32_t line_last_character(const Line *line) {
-  const char *at = line->bytes + line->length - 1;
-  while ((*at & 0xC0) == 0x80) at--;
+  const char *at = utf8_previous(line->bytes + line->length);
   return utf8_next(&at);
 }
 

@@ -47,16 +47,19 @@ typedef struct {
 #define LONG_KEY UINT64_MAX
 
 enum {
-  WORD_IRREGULAR = 1,  // the first pass must look at its extra: it has a break, or a huge width
-  WORD_HYPHENATED = 2, // its breaks include those from patterns
+  WORD_IRREGULAR =
+      1, // the first pass must look at its extra: it has a typed break, or a huge width
+  WORD_HAS_BREAKS = 2,
+  WORD_HYPHENATED = 4, // its breaks include those from patterns
+  HEADER_BITS = 29,
 };
 
 typedef struct {
   WordKey key;
   scaled width, height, depth;
   // A piece that stands before the word's own: `code` is their number, `advance` the extra or 0.
-  uint32_t header : 30;
-  uint32_t flags : 2;
+  uint32_t header : HEADER_BITS;
+  uint32_t flags : 3;
 } Word;
 
 enum {
@@ -89,6 +92,11 @@ ALWAYS_INLINE bool word_store_is_full(const WordStore *store) {
 
 ALWAYS_INLINE WordStore *run_store(const Run *run) {
   return (WordStore *)run->users;
+}
+
+// The limit on a paragraph's length keeps the number of pieces within these bits.
+ALWAYS_INLINE void word_set_header(Word *word, size_t piece) {
+  word->header = piece & ((1U << HEADER_BITS) - 1);
 }
 
 ALWAYS_INLINE PieceRange word_pieces(const WordStore *store, const Word *word) {

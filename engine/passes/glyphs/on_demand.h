@@ -4,12 +4,16 @@
 #include "engine/passes/runs/cells.h"
 #include "engine/passes/runs/word_breaks.h"
 
-static inline void hyphenate_run(Engine *engine, const Run *run) {
+// Also marks the cells whose words have breaks, so that gathering need not look at the others.
+static inline void hyphenate_run(Engine *engine, Run *run) {
   WordStore *const store = run_store(run);
-  for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++)
-    if (!(cell->flags & CELL_IDEOGRAPH) &&
-        !(store->words.items[cell->word].flags & WORD_HYPHENATED))
-      hyphenate_stored_word(engine, store, &store->words.items[cell->word]);
+  for (Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
+    if (cell->flags & CELL_IDEOGRAPH) continue;
+    Word *const word = &store->words.items[cell->word];
+    if (!(word->flags & WORD_HYPHENATED)) hyphenate_stored_word(engine, store, word);
+    cell->flags = cell_flags(word);
+    __builtin_prefetch(&store->pieces.items[word->header]);
+  }
 }
 
 // At least as many as the letters that a node of a token stands for.

@@ -199,7 +199,7 @@ ALWAYS_INLINE uint32_t gather_cells(Gatherer *gatherer, Node node, uint32_t inde
     rest.cell = (uint8_t)index;
     write_joint(next, &totals, &joints[cell.glue].spec, rest);
     next += cell_breaks(&cell);
-  } while (++index < end && (run->cells[index].flags | looks_inside) != CELL_IRREGULAR);
+  } while (++index < end && !(run->cells[index].flags & looks_inside));
   gatherer->totals = totals;
   gatherer->next = next;
   return index;
@@ -208,11 +208,11 @@ ALWAYS_INLINE uint32_t gather_cells(Gatherer *gatherer, Node node, uint32_t inde
 // Returns how many breaks at its end are open to the discardable nodes that may follow.
 FOR_EACH_CPU NEVER_INLINE size_t gather_run(Gatherer *gatherer, Node node) {
   const Run *const run = run_of(&gatherer->engine->pool, node);
-  const uint8_t looks_inside = gatherer->with_patterns ? CELL_IRREGULAR : 0;
+  const uint8_t looks_inside = gatherer->with_patterns ? CELL_HAS_BREAKS : CELL_IRREGULAR;
   size_t open = 0;
   for (uint32_t index = run->first; index < run->end;
        index = gather_cells(gatherer, node, index, looks_inside))
-    if ((run->cells[index].flags | looks_inside) == CELL_IRREGULAR)
+    if (run->cells[index].flags & looks_inside)
       open = gather_word(gatherer, node, index, run_store(run), &run->cells[index]) &&
              index + 1 == run->end;
   return open + cell_breaks(&run->cells[run->end - 1]);

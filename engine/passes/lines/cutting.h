@@ -63,7 +63,7 @@ static inline Node cut_at_disc(const Cutter *cutter, Node disc, bool *has_post) 
 static inline void set_fragment(const Cutter *cutter, WordStore *store, Cell *cell, uint32_t from,
                                 uint32_t to) {
   cell->word = add_fragment(cutter->engine, store, cutter->split_word, from, to);
-  cell->flags = store->words.items[cell->word].flags & WORD_IRREGULAR;
+  cell->flags = cell_flags(&store->words.items[cell->word]);
 }
 
 // Splits a word. The line gets `end`, and the run keeps `rest`, which has the word's glue.

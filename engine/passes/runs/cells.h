@@ -5,8 +5,13 @@
 
 enum {
   CELL_IRREGULAR = WORD_IRREGULAR,
-  CELL_IDEOGRAPH = 2, // its `word` is a GlyphCode
+  CELL_HAS_BREAKS = WORD_HAS_BREAKS,
+  CELL_IDEOGRAPH = 4, // its `word` is a GlyphCode
 };
+
+ALWAYS_INLINE uint8_t cell_flags(const Word *word) {
+  return word->flags & (CELL_IRREGULAR | CELL_HAS_BREAKS);
+}
 
 ALWAYS_INLINE bool is_run(const Pool *pool, Node node) {
   return pool_layout(pool)->holds_runs && node_type(pool, node) == NODE_RUN;
@@ -24,7 +29,8 @@ ALWAYS_INLINE Dimensions cell_dimensions(const Engine *engine, const WordStore *
     return (Dimensions){metrics->width, metrics->height, metrics->depth};
   }
   const Word *const word = &store->words.items[cell->word];
-  return (Dimensions){UNLIKELY(cell->flags) ? word_extra(store, word)->width : word->width,
+  return (Dimensions){UNLIKELY(cell->flags & CELL_IRREGULAR) ? word_extra(store, word)->width
+                                                             : word->width,
                       word->height, word->depth};
 }
 

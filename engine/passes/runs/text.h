@@ -86,7 +86,7 @@ ALWAYS_INLINE size_t add_spaced_words(RunWriter *writer, const char *text, const
                               starts[index + 1] - 1 - starts[index])];
       if (word == words) break;
     }
-    cells[index] = (Cell){(uint32_t)(word - words), 0, JOINT_SPACE, word->flags & WORD_IRREGULAR};
+    cells[index] = (Cell){(uint32_t)(word - words), 0, JOINT_SPACE, cell_flags(word)};
   }
   writer->next += index;
   engine->workspace->word_lookups += index;

@@ -47,7 +47,7 @@ static inline bool hyphenate_simple_pieces(Engine *engine, WordStore *store, Wor
   }
   for (; from < old.end; from++) maker.width += (pieces[next++] = pieces[from]).advance;
   pieces[header] = (Piece){0};
-  word->header = header & 0x3FFFFFFF;
+  word_set_header(word, header);
   store->pieces.count = next;
   maker_finish(&maker, word, extra);
   return true;

@@ -47,7 +47,7 @@ ALWAYS_INLINE PieceRange maker_add_list(WordMaker *maker, Node list) {
 }
 
 static inline void maker_start(WordMaker *maker, Word *word) {
-  word->header = maker->store->pieces.count & 0x3FFFFFFF;
+  word_set_header(word, maker->store->pieces.count);
   PUSH_OR_FAIL(maker->engine, &maker->store->pieces, (Piece){0});
 }
 
@@ -61,6 +61,7 @@ ALWAYS_INLINE void maker_finish(const WordMaker *maker, Word *word, WordExtra ex
   word->depth = maker->depth;
   if (word->width != maker->width) word->flags |= WORD_IRREGULAR;
   if (LIKELY(!extra.break_count && !extra.text_length && !(word->flags & WORD_IRREGULAR))) return;
+  if (extra.break_count) word->flags |= WORD_HAS_BREAKS;
   extra.width = maker->width;
   header->advance = (scaled)store->extras.count;
   PUSH_OR_FAIL(maker->engine, &store->extras, extra);
@@ -179,7 +180,7 @@ ALWAYS_INLINE bool set_without_nodes(Engine *engine, WordStore *store, Word *wor
     maker = (WordMaker){.engine = engine, .store = store};
     for (const Piece *made = header + 1; made <= piece; made++) maker_count(&maker, *made);
   }
-  word->header = store->pieces.count & 0x3FFFFFFF;
+  word_set_header(word, store->pieces.count);
   store->pieces.count += (size_t)(piece - header) + 1;
   maker_finish(&maker, word, extra);
   return true;

@@ -70,7 +70,7 @@ ALWAYS_INLINE bool add_word_cell(RunWriter *writer, const char *text, size_t len
   WordStore *const store = writer->store;
   const uint32_t number = find_word(writer->builder->engine, store, text, length);
   if (number == NO_WORD) return false;
-  *writer->next++ = (Cell){number, 0, glue, store->words.items[number].flags & WORD_IRREGULAR};
+  *writer->next++ = (Cell){number, 0, glue, cell_flags(&store->words.items[number])};
   writer->builder->engine->workspace->word_lookups++;
   return true;
 }

@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 
 #include "base/array.h"
+#include "base/clock.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -9,11 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// `timeout` and the like signal a program and then its whole group, which is one Ctrl-C.
+enum { ECHO_NS = NS_PER_SECOND / 10 };
+
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGXFSZ};
 
 // A signal handler has no context, so this is the program's one mutable global.
 static struct {
   volatile sig_atomic_t is_catching, is_pending;
+  uint64_t interrupted_ns; // for the handler alone
   bool is_guarding;
   ARRAY(Leftover) leftovers; // changed only while the signals are blocked
 } state;
@@ -42,8 +47,10 @@ void remove_tree(const char *path) {
 static void on_signal(int number) {
   if (number == SIGINT && state.is_catching && !state.is_pending) {
     state.is_pending = 1;
+    state.interrupted_ns = clock_ns();
     return;
   }
+  if (number == SIGINT && state.is_pending && clock_ns() - state.interrupted_ns < ECHO_NS) return;
   // Programs first, as they write to the folders. One may lead a process group of its own.
   for (size_t index = 0; index < state.leftovers.count; index++) {
     const pid_t program = state.leftovers.items[index].program;

@@ -37,7 +37,10 @@ static bool mock_run(void *context, double *ns, Error *error) {
   *ns = RUN_NS * work->cost * (1 - machine->noise * log(chance));
   machine->now_ns += (uint64_t)*ns;
   if (machine->runs < LOG_LIMIT - 1) machine->log[machine->runs] = work->name;
-  if (++machine->runs == machine->interrupt_at) raise(SIGINT);
+  if (++machine->runs == machine->interrupt_at) {
+    raise(SIGINT);
+    raise(SIGINT); // as `timeout` sends it
+  }
   return machine->runs != machine->fail_at || error_set(error, "mock failure");
 }
 

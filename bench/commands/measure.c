@@ -18,6 +18,32 @@ static void note_varied_knobs(const ConfigList *configs, json_t *result) {
   json_object_set_new(result, "varied", keys);
 }
 
+// What a knob needs in order to act, if no configuration has it.
+static const char *unmet_need(const Job *job, const ConfigList *configs, KnobId knob) {
+  bool has_callbacks = false, has_lua = job->needs_lua;
+  for (size_t index = 0; index < configs->count; index++) {
+    has_callbacks |= configs->items[index].values[KNOB_CALLBACKS] != CALLBACKS_NONE;
+    has_lua |= config_has_lua(&configs->items[index]);
+  }
+  switch (knob) {
+  case KNOB_LUA_API: return has_callbacks ? NULL : "--callbacks";
+  case KNOB_GC: return has_lua ? NULL : "--callbacks or --plugin";
+  case KNOB_TOKENS:
+  case KNOB_TOKEN_BYTES: return job->text.format == FORMAT_TEX ? NULL : "TeX input";
+  default: return NULL;
+  }
+}
+
+// Their verdict, `same`, would pass for a finding.
+static void warn_of_idle_knobs(const Job *job, const ConfigList *configs) {
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++) {
+    const char *const need = configs_vary(configs, knob) ? unmet_need(job, configs, knob) : NULL;
+    if (need)
+      fprintf(stderr, "tsbench: warning: --%s changes nothing without %s\n",
+              knobs[knob].option.name, need);
+  }
+}
+
 // Keeps the possible configurations, and lists the others in the result.
 static bool sift(const Job *job, const ConfigList *all, ConfigList *kept, json_t *result,
                  Error *error) {
@@ -34,6 +60,7 @@ static bool sift(const Job *job, const ConfigList *all, ConfigList *kept, json_t
                              "reason", json_text(error->message)));
     buffer_free(&label);
   }
+  warn_of_idle_knobs(job, kept);
   return kept->count > 0;
 }
 

@@ -74,3 +74,6 @@ fi
 
 expect_status 0 "$TSBENCH" typeset --cache off mixed.txt
 expect_refusal 'typeset counts no cache misses' typeset --cache simulated mixed.txt
+
+expect_status 0 "$TSBENCH" --lua-api all --rounds 1 --cache off "$text"
+expect_match 'warning: --lua-api changes nothing without --callbacks' "$work/err"

@@ -16,12 +16,13 @@ static size_t count_standard_outputs(const Arguments *arguments) {
 
 // One export would replace the other.
 static bool check_distinct(const Arguments *arguments, SharedOption option, Error *error) {
-  const OptionValue *const shared = arguments->shared;
-  for (SharedOption earlier = OPTION_JSON; earlier < option; earlier++)
-    if (shared[earlier].given && strcmp(shared[earlier].text, shared[option].text) == 0 &&
-        strcmp(shared[option].text, "/dev/null") != 0)
+  const char *const path = arguments->shared[option].text;
+  for (SharedOption earlier = OPTION_JSON; earlier < option; earlier++) {
+    const char *const taken = arguments->shared[earlier].text;
+    if (taken && strcmp(taken, path) == 0 && strcmp(path, "/dev/null") != 0)
       return error_set(error, "--%s and --%s cannot both write %s", shared_options[earlier].name,
-                       shared_options[option].name, shared[option].text);
+                       shared_options[option].name, path);
+  }
   return true;
 }
 
@@ -31,8 +32,8 @@ bool result_check_outputs(const Arguments *arguments, Error *error) {
   const char *const chart_path = arguments->shared[OPTION_CHART].text;
   if (chart_path && !export_chart_check(chart_path, error)) return false;
   for (SharedOption option = OPTION_JSON; option <= OPTION_HTML; option++) {
-    if (!arguments->shared[option].given) continue;
     const char *const path = arguments->shared[option].text;
+    if (!path) continue;
     OutputFile file;
     if (!check_distinct(arguments, option, error) ||
         !arguments_check_output(arguments, path, error) || !output_open(&file, path, error))

@@ -17,10 +17,13 @@
   X(HOOK_HYPHENATE, "hyphenate")                                                                   \
   X(HOOK_LIGATURING, "ligaturing")                                                                 \
   X(HOOK_KERNING, "kerning")                                                                       \
+  X(HOOK_NEW_GRAF, "new_graf") \
+  X(HOOK_INSERT_LOCAL_PAR, "insert_local_par") \
   X(HOOK_PRE_LINEBREAK, "pre_linebreak_filter")                                                    \
   X(HOOK_LINEBREAK, "linebreak_filter")                                                            \
   X(HOOK_HPACK_QUALITY, "hpack_quality")                                                           \
   X(HOOK_APPEND_TO_VLIST, "append_to_vlist_filter")                                                \
+  X(HOOK_CONTRIBUTE, "contribute_filter") \
   X(HOOK_POST_LINEBREAK, "post_linebreak_filter")                                                  \
   X(HOOK_BUILDPAGE, "buildpage_filter")                                                            \
   X(HOOK_PRE_OUTPUT, "pre_output_filter")                                                          \
@@ -52,6 +55,7 @@ typedef struct {
   uint32_t disabled; // a bit for each of the first three that is not to run at all
   // The plugins set Japanese spacing themselves, so the engine leaves it out.
   bool replace_japanese_spacing;
+  bool has_directions; // a plugin has made a dir node
 
   // hyphenate, ligaturing and kerning: `head` is a temp node.
   void (*pass)(void *context, Hook hook, Node head, Node tail);
@@ -63,7 +67,10 @@ typedef struct {
   Node (*hpack_quality)(void *context, Node box, PackQuality quality);
   // Returns what to append in place of the box and its interline glue, and may set *prev_depth.
   Node (*append_to_vlist)(void *context, Node box, const char *location, scaled *prev_depth);
-  // buildpage, with its reason, and stop_run, with none.
+  // Returns whether the paragraph is to be indented.
+  bool (*new_graf)(void *context);
+  void (*insert_local_par)(void *context, Node local_par);
+  // buildpage and contribute, with their reasons, and stop_run, with none.
   void (*notify)(void *context, Hook hook, const char *reason);
   // Fails unless the engine's lists and `list` are sound. NULL until a plugin relinks or frees.
   void (*verify)(void *context, Node list);

@@ -51,6 +51,11 @@
   X(rightskip, .width = 0)                                                                         \
   X(parfillskip, .stretch = POINT, .stretch_order = ORDER_FIL)
 
+// One line of a \parshape.
+typedef struct {
+  scaled indent, width;
+} LineShape;
+
 #define AS_INTEGER(name, value) int32_t name;
 #define AS_GLUE(name, ...) GlueSource name;
 
@@ -60,4 +65,6 @@ typedef struct {
   INTEGER_PARAMETERS(AS_INTEGER)
   DIMENSION_PARAMETERS(AS_INTEGER)
   GLUE_PARAMETERS(AS_GLUE)
+  const LineShape *shape; // \parshape, which a plugin owns; its last line repeats
+  int32_t shape_lines;
 } Parameters;

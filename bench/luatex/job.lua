@@ -64,12 +64,22 @@ local function load_plugins()
   end
 end
 
-local loaded, message = pcall(load_plugins)
-if not loaded then tex.error(tostring(message)) end
+local function start()
+  local loaded, message = pcall(load_plugins)
+  if not loaded then tex.error(tostring(message)) end
 
-font_ids[MAIN_FONT] = font.current() -- a plugin may have chosen another
-for id, luatex_id in pairs(font_ids) do token.set_macro("tsbenchfont" .. id, luatex_id .. " ") end
+  font_ids[MAIN_FONT] = font.current() -- a plugin may have chosen another
+  for id, luatex_id in pairs(font_ids) do token.set_macro("tsbenchfont" .. id, luatex_id .. " ") end
 
-tex.sprint(settings.is_tex and "\\tsbenchtex{" or "\\tsbenchtext{")
-tex.sprint(-2, folder .. "text.tex")
-tex.sprint("}")
+  tex.sprint(settings.is_tex and "\\tsbenchtex{" or "\\tsbenchtext{")
+  tex.sprint(-2, folder .. "text.tex")
+  tex.sprint("}")
+end
+
+-- tsbench's luatexbase has what that package adds to ltluatex, such as priorities.
+if settings.plugins[1] and kpse.find_file("luatexbase.sty") then
+  package.loaded["tsbench-start"] = start
+  tex.sprint("\\input luatexbase.sty \\directlua{require('tsbench-start')()}")
+else
+  start()
+end

@@ -241,7 +241,7 @@ ALWAYS_INLINE bool make_room(Search *search, Progress *progress, size_t more) {
   return true;
 }
 
-// With \looseness or \hangindent, arrivals are kept apart, and in order, by line number.
+// With \looseness or lines of several widths, arrivals are kept apart, and in order, by line number.
 ALWAYS_INLINE void try_by_line(const Pass *pass, Progress *progress, const Candidate *end) {
   int32_t line = 0;
   for (Active *place = progress->first; place < progress->end; place++) {
@@ -304,8 +304,9 @@ static void start_pass(Pass *pass) {
   pass->background.stretch = pass->settings.extra_stretch;
   add_background(pass, &parameters->leftskip.spec);
   add_background(pass, &parameters->rightskip.spec);
-  pass->easy_line =
-      parameters->looseness ? INT32_MAX : (int32_t)least(llabs(parameters->hangafter), INT32_MAX);
+  const int64_t special_lines =
+      parameters->shape_lines ? parameters->shape_lines - 1 : llabs(parameters->hangafter);
+  pass->easy_line = parameters->looseness ? INT32_MAX : (int32_t)least(special_lines, INT32_MAX);
   for (size_t looser = VERY_LOOSE; looser < DECENT; looser++)
     for (size_t tighter = looser + 2; tighter < FITNESS_COUNT; tighter++)
       search->jumps[looser][tighter] = search->jumps[tighter][looser] =
@@ -374,7 +375,7 @@ FOR_EACH_CPU static SearchResult run_pass(Search *search, const Parameters *para
                        .end = search->active.items + 1,
                        .in_order =
                            settings.threshold < INFINITE_BADNESS && !pass.has_infinite_background};
-  if (parameters->looseness || parameters->hangindent) {
+  if (parameters->looseness || parameters->hangindent || parameters->shape_lines) {
     Progress by_line = progress;
     const SearchResult result = try_all_by_line(&pass, &by_line);
     if (result != SEARCH_FOUND) return result;

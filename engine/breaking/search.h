@@ -80,7 +80,17 @@ ALWAYS_INLINE bool line_hangs(const Parameters *parameters, int64_t line) {
   return parameters->hangindent && (after < 0 ? line <= -after : line > after);
 }
 
+ALWAYS_INLINE LineShape shaped_line(const Parameters *parameters, int64_t line) {
+  return parameters->shape[(line < parameters->shape_lines ? line : parameters->shape_lines) - 1];
+}
+
+ALWAYS_INLINE scaled line_indent(const Parameters *parameters, int64_t line) {
+  if (UNLIKELY(parameters->shape_lines)) return shaped_line(parameters, line).indent;
+  return line_hangs(parameters, line) && parameters->hangindent > 0 ? parameters->hangindent : 0;
+}
+
 ALWAYS_INLINE scaled line_width(const Parameters *parameters, int64_t line) {
+  if (UNLIKELY(parameters->shape_lines)) return shaped_line(parameters, line).width;
   const scaled_sum indent = line_hangs(parameters, line) ? parameters->hangindent : 0;
   return scaled_clamp(parameters->hsize - (indent < 0 ? -indent : indent));
 }

@@ -149,7 +149,8 @@ void end_box(Processor *processor) {
   Engine *const engine = processor->engine;
   const OpenList *const list = processor->list;
   const Source source = close_list(processor);
-  add_node(processor, engine->passes->hbox(engine, &source, list->size, list->mode));
+  const char *const group = processor->list ? "hbox" : "adjusted_hbox";
+  add_node(processor, engine->passes->hbox(engine, &source, group, list->size, list->mode));
 }
 
 void end_paragraph(Processor *processor) {

@@ -1,7 +1,7 @@
 // The pipeline: a paragraph from its text to the page.
 #pragma once
 
-#include "engine/passes/lines/cutting.h"
+#include "engine/passes/lines/directions.h"
 #include "engine/passes/pages/pages.h"
 #include "engine/passes/pages/spelling.h"
 
@@ -42,30 +42,41 @@ ALWAYS_INLINE int32_t interline_penalty(const Parameters *parameters, size_t lin
                       (hyphenated ? parameters->brokenpenalty : 0));
 }
 
+// The line's list has waited while plugins ran.
+NEVER_INLINE void prepare_for_line(Engine *engine, Node list, size_t line) {
+  if (line == 1 && !node_next(&engine->pool, engine->contributions.head)) return;
+  engine_notify(engine, HOOK_CONTRIBUTE, "pre_box");
+  engine_verify(engine, list);
+}
+
 // Breaks the list after the temp node `head`, which it frees, and appends the lines to `target`.
 static inline void append_lines(Engine *engine, Node head, Parameters *parameters,
                                 VerticalList *target, BrokenParagraph *result) {
   Pool *const pool = &engine->pool;
   Workspace *const workspace = engine->workspace;
   const size_t first = workspace->lines.count;
-  const bool hooked =
-      engine_hooked(engine, HOOK_HPACK_QUALITY) || engine_hooked(engine, HOOK_APPEND_TO_VLIST);
+  const bool hooked = engine->hooks.active & (1U << HOOK_HPACK_QUALITY | 1U << HOOK_APPEND_TO_VLIST | 1U << HOOK_CONTRIBUTE);
   cut_into_lines(engine, head, parameters);
   node_free(pool, head);
   const size_t count = workspace->lines.count - first;
+  if (UNLIKELY(engine->hooks.has_directions))
+    balance_directions(pool, workspace->lines.items + first, count);
   result->line_count = (int32_t)count;
   result->looseness = workspace->search.looseness;
   result->demerits = workspace->search.demerits;
   for (size_t line = 1; line <= count; line++) {
     const CutLine cut = workspace->lines.items[first + line - 1];
-    if (UNLIKELY(hooked) && line > 1) engine_verify(engine, cut.list);
+    if (UNLIKELY(hooked)) prepare_for_line(engine, cut.list, line);
     const Node box =
         hpack(engine, cut.list, line_width(parameters, (int64_t)line), PACK_EXACTLY, NULL);
     if (UNLIKELY(hooked)) find_tail(engine, target);
     node_set_subtype(pool, box, BOX_LINE);
-    if (line_hangs(parameters, (int64_t)line) && parameters->hangindent > 0)
-      box_of(pool, box)->shift = parameters->hangindent;
+    box_of(pool, box)->shift = line_indent(parameters, (int64_t)line);
     append_box(engine, target, box, parameters, "post_linebreak");
+    if (engine_hooked(engine, HOOK_CONTRIBUTE)) {
+      engine_notify(engine, HOOK_CONTRIBUTE, "box");
+      find_tail(engine, target);
+    }
     const int32_t penalty = interline_penalty(parameters, line, count, cut.hyphenated);
     if (penalty && line < count)
       vertical_append(pool, target,
@@ -137,22 +148,28 @@ ALWAYS_INLINE Node first_attributes(Pool *pool, const Source *source) {
                                                                      : attributes_current(pool);
 }
 
-// Returns the tail of a new list that holds what every paragraph starts with.
+// Returns the tail of a new list that holds what every paragraph starts with. A hook may change
+// the attributes, so they are looked up for each node.
 static inline Node start_paragraph(Engine *engine, const Source *source) {
   Pool *const pool = &engine->pool;
   if (source->text.flags & PARAGRAPH_STARTS_PAGE) eject_page(engine, -INFINITE_PENALTY);
-  const Node attributes = first_attributes(pool, source);
   vertical_append(pool, &engine->contributions,
-                  glue_from(pool, GLUE_PAR_SKIP, &engine->parameters.parskip, attributes));
+                  glue_from(pool, GLUE_PAR_SKIP, &engine->parameters.parskip, first_attributes(pool, source)));
+  const bool is_indented =
+      !engine_hooked(engine, HOOK_NEW_GRAF) || engine->hooks.new_graf(engine->hooks.context);
   engine->contributions.prev_graf = 0;
   Node tail = engine->horizontal = node_new(pool, NODE_TEMP, 0, NO_NODE);
   if (pool_layout(pool)->has_local_par || pool->guarded) {
-    node_insert_after(pool, tail, node_new(pool, NODE_LOCAL_PAR, 0, attributes));
-    tail = node_next(pool, tail);
+    node_insert_after(pool, tail, node_new(pool, NODE_LOCAL_PAR, 0, first_attributes(pool, source)));
+    if (engine_hooked(engine, HOOK_INSERT_LOCAL_PAR))
+      engine->hooks.insert_local_par(engine->hooks.context, node_next(pool, tail));
+    tail = node_tail(pool, engine->horizontal);
   }
-  const Node indent = node_new(pool, NODE_HLIST, BOX_INDENT, attributes);
-  box_of(pool, indent)->width = engine->parameters.parindent;
-  node_couple(pool, tail, indent);
+  if (is_indented) {
+    const Node indent = node_new(pool, NODE_HLIST, BOX_INDENT, first_attributes(pool, source));
+    box_of(pool, indent)->width = engine->parameters.parindent;
+    node_couple(pool, tail, indent);
+  }
   // Without a hook to tell, the \parskip can wait for the lines.
   if (engine->hooks.active) build_page(engine, "new_graf");
   return node_tail(pool, engine->horizontal);
@@ -175,6 +192,19 @@ static inline void end_paragraph(Engine *engine, Node head, Node tail) {
               glue_from(pool, GLUE_PAR_FILL_SKIP, &engine->parameters.parfillskip, attributes));
 }
 
+// What the filter writes to the current list follows the lines.
+static inline Node filter_lines(Engine *engine, Node lines, FilterArguments arguments) {
+  if (!engine_hooked(engine, HOOK_POST_LINEBREAK)) return lines;
+  Pool *const pool = &engine->pool;
+  const Node written = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  PUSH_OR_FAIL(engine, &engine->held, written);
+  lines = filter_list(engine, HOOK_POST_LINEBREAK, lines, arguments);
+  engine->held.count--;
+  if (node_next(pool, written)) lines = list_join(pool, lines, node_cut_after(pool, written));
+  node_free(pool, written);
+  return lines;
+}
+
 // Line breaking between LuaTeX's three filters. Returns the node before the lines.
 NEVER_INLINE Node break_between_filters(Engine *engine) {
   Pool *const pool = &engine->pool;
@@ -191,7 +221,7 @@ NEVER_INLINE Node break_between_filters(Engine *engine) {
     main_list->prev_depth = broken.prev_depth;
     main_list->prev_graf = broken.line_count;
   }
-  lines = filter_list(engine, HOOK_POST_LINEBREAK, lines, in_main_list);
+  lines = filter_lines(engine, lines, in_main_list);
   if (engine->output.line) engine_verify(engine, lines);
   const Node before = main_list->tail;
   node_couple(pool, before, lines);
@@ -222,17 +252,18 @@ static inline void paragraph(Engine *engine, const Source *source) {
   engine->paragraphs_done++;
   engine->workspace->has_complex_text = false;
   engine->parameters.looseness = engine->parameters.hangindent = 0;
+  engine->parameters.shape_lines = 0;
   engine->parameters.hangafter = 1;
   build_page(engine, "hmode_par");
 }
 
-static inline Node hbox(Engine *engine, const Source *source, scaled size, PackMode mode) {
+static inline Node hbox(Engine *engine, const Source *source, const char *group, scaled size, PackMode mode) {
   Pool *const pool = &engine->pool;
   const Phase resumed = engine->phase;
   engine->horizontal = node_new(pool, NODE_TEMP, TEMP_OF_BOX, NO_NODE);
   if (source->text.length || source->inline_count) add_source(engine, engine->horizontal, source);
   const Node list = take_horizontal_list(
-      engine, HOOK_HPACK, (FilterArguments){"hbox", size, 0, mode, attributes_current(pool)});
+      engine, HOOK_HPACK, (FilterArguments){group, size, 0, mode, attributes_current(pool)});
   engine_phase(engine, PHASE_PACK);
   const Node box = hpack(engine, list, size, mode, NULL);
   node_set_subtype(pool, box, BOX_EXPLICIT);

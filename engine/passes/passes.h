@@ -52,7 +52,7 @@ typedef struct {
   void (*finish)(Engine *engine);
 
   // \hbox: hyphenated, ligatured, kerned, filtered and packed.
-  Node (*hbox)(Engine *engine, const Source *source, scaled size, PackMode mode);
+  Node (*hbox)(Engine *engine, const Source *source, const char *group, scaled size, PackMode mode);
 
   // The built-in passes over the nodes after `before`, up to and with `last` (none: all of them).
   // Each returns the node that then stands last in that range.

@@ -94,11 +94,13 @@ static int api_internal_set_count(Api api) {
   return 0;
 }
 
-// The temp node before a list; none for "horizontal" outside a paragraph or box.
+// The temp node before a list; none for "horizontal" outside a paragraph or box, and for "lines"
+// unless a paragraph's lines are being gathered.
 static int api_internal_list_head(Api api) {
-  static const char *const names[] = {"contributions", "page", "horizontal", NULL};
+  static const char *const names[] = {"contributions", "page", "horizontal", "lines", NULL};
   const Engine *const engine = script_of(api.lua)->engine;
-  const Node heads[] = {engine->contributions.head, engine->page.head, engine->horizontal};
+  const Node heads[] = {engine->contributions.head, engine->page.head, engine->horizontal,
+ engine->held.count ? engine->held.items[engine->held.count - 1] : NO_NODE};
   return api_push_node(api, heads[luaL_checkoption(api.lua, 1, NULL, names)]);
 }
 
@@ -141,6 +143,40 @@ static int api_internal_list_number(Api api) {
   return api_return_integer(api, *wide[later]);
 }
 
+// Reads {{indent, width}, ...}, or nil, from the top of the stack, and puts in its place a userdata
+// that must outlive the use of `parameters`.
+static void read_shape(lua_State *lua, Parameters *parameters) {
+  enum { MOST_LINES = 1000000 };
+  const int table = lua_gettop(lua);
+  const lua_Unsigned count = lua_istable(lua, table) ? lua_rawlen(lua, table) : 0;
+  if (count > MOST_LINES) api_fail(lua, "a parshape may have at most %d lines", MOST_LINES);
+  LineShape *const shape = count ? lua_newuserdatauv(lua, count * sizeof *shape, 0) : NULL;
+  for (lua_Unsigned line = 0; line < count; line++) {
+    if (lua_rawgeti(lua, table, (lua_Integer)line + 1) != LUA_TTABLE)
+      api_fail(lua, "each line of a parshape is a table of an indent and a width");
+    lua_rawgeti(lua, -1, 1);
+    lua_rawgeti(lua, -2, 2);
+    shape[line] = (LineShape){scaled_clamp(api_dimension(lua, -2)), scaled_clamp(api_dimension(lua, -1))};
+    lua_pop(lua, 3);
+  }
+  if (count) lua_remove(lua, table);
+  parameters->shape = shape;
+  parameters->shape_lines = (int32_t)count;
+}
+
+static int api_internal_set_shape(Api api) {
+  lua_settop(api.lua, 1);
+  read_shape(api.lua, &script_of(api.lua)->engine->parameters);
+  push_table(api.lua, TABLE_SHAPE);
+  lua_insert(api.lua, 1);
+  lua_rawseti(api.lua, 1, 1);
+  return 0;
+}
+
+static int api_internal_has_shape(Api api) {
+  return api_return_boolean(api, script_of(api.lua)->engine->parameters.shape_lines);
+}
+
 // Overrides parameters with the fields of the table at index 2. Glue is given as a node.
 static void read_overrides(Api api, Parameters *parameters) {
   lua_State *const lua = api.lua;
@@ -161,12 +197,15 @@ static void read_overrides(Api api, Parameters *parameters) {
   }
 }
 
+// (list, parameters, parshape)
 static int api_internal_linebreak(Api api) {
   lua_State *const lua = api.lua;
   Script *const script = script_of(lua);
   Engine *const engine = script->engine;
   Parameters parameters = engine->parameters;
   luaL_checktype(lua, 2, LUA_TTABLE);
+  lua_settop(lua, 3);
+  read_shape(lua, &parameters);
   read_overrides(api, &parameters);
   script->running = lua;
   const Node list = api_list_node(api, 1);
@@ -196,6 +235,7 @@ static int api_internal_linebreak(Api api) {
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   IN(internal, describe_parameter) IN(internal, get_parameter) IN(internal, set_parameter)         \
   IN(internal, new_glue_spec) IN(internal, get_count) IN(internal, set_count)                      \
-  IN(internal, list_head) IN(internal, list_number) IN(internal, linebreak)
+  IN(internal, list_head) IN(internal, list_number) IN(internal, linebreak)                     \
+  IN(internal, set_shape) IN(internal, has_shape)
 // clang-format on
 DEFINE_LIBRARY(tex, FUNCTIONS)

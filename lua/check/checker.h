@@ -3,6 +3,7 @@
 
 #include "lua/api/api.h"
 #include "lua/check/check.h"
+#include "lua/inspect/boxes.h"
 #include "lua/inspect/ticker.h"
 
 // A link that Lua wrote. Serials count all such writes; 0 stands for a link that the engine made.
@@ -85,7 +86,7 @@ typedef struct {
   const CheckOptions *options;
   CheckReport *report;
   uint32_t first_paragraph, first_page; // where this run began in the text, from 0
-  uint32_t boxed_paragraph;             // from 1, while its start is being set in a box
+  BoxedText boxed;
   Script *script;
   Pool *pool;
 
@@ -190,6 +191,8 @@ void lists_claim(Checker *checker, Frame *frame);
 bool lists_check(Checker *checker, const Frame *frame, Node list, DiscRule discs);
 // A list that a filter may be halfway through changing.
 bool lists_check_unfinished(Checker *checker, Node list, DiscRule discs);
+// Lists that the running filter has made, and the page's, in which it may be going round.
+bool lists_check_for_rings(Checker *checker);
 void report_freed_in_list(Checker *checker, Node node);
 
 // returns.c
@@ -208,10 +211,6 @@ void clock_stop(Checker *checker, lua_State *lua);
 // An endless loop that makes nodes would use up the memory before the time.
 void clock_note_birth(Checker *checker);
 void on_lua_hook(lua_State *lua, lua_Debug *event);
-
-// boxes.c
-
-bool boxes_add(Checker *checker, Error *error);
 
 // leaks.c
 

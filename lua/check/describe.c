@@ -11,7 +11,7 @@ Moment checker_moment(const Checker *checker) {
   // Pages are built once a paragraph is done.
   const bool is_output = frame && frame->rule && !strcmp(frame->rule->name, "pre_output_filter");
   const uint32_t started =
-      checker->boxed_paragraph ? checker->boxed_paragraph : engine->paragraphs_done + !is_output;
+      checker->boxed.current ? checker->boxed.current : engine->paragraphs_done + !is_output;
   const size_t count = checker->job->text->paragraph_count;
   const uint32_t paragraph = checker->first_paragraph + (started ? started : 1);
   return (Moment){frame ? frame->filter : checker->last_filter,

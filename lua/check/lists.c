@@ -140,6 +140,9 @@ static bool report_wrong_prev(Checker *checker, Node node, Arrival arrival) {
       return report_linked_twice(checker, node, other, arriving);
   }
   // The head of a list may have any prev that is not left dangling.
+  const Engine *const engine = checker->script->engine;
+  if (!prev && (arrival.before == engine->page.head || arrival.before == engine->contributions.head))
+    return true; // as tex.lists leaves it
   const bool dangles = prev && !pool->live[prev] && trace_of(checker, prev)->freed;
   if (trace->is_stale_link_reported || (!arrival.before && (arrival.owner || !dangles)))
     return true;
@@ -235,6 +238,8 @@ static bool walk_engine(Walk *walk) {
         heads[index] && mark_of(walk->checker, heads[index])->stamp == walk->stamp;
     if (!is_walked && !walk_root(walk, heads[index], DISCS_ANY)) return false;
   }
+  for (size_t index = 0; index < engine->held.count; index++)
+    if (!walk_root(walk, engine->held.items[index], DISCS_ANY)) return false;
   return true;
 }
 
@@ -261,6 +266,26 @@ bool lists_check_unfinished(Checker *checker, Node list, DiscRule discs) {
   if (!marks_reserve(checker) || !is_list_node(checker->pool, list)) return true;
   Walk walk = {.checker = checker, .stamp = ++checker->stamp};
   return finish_walk(&walk, walk_root(&walk, list, discs));
+}
+
+// Each walk has a stamp of its own, and ends where an earlier one has been.
+bool lists_check_for_rings(Checker *checker) {
+  const Pool *const pool = checker->pool;
+  if (!marks_reserve(checker)) return true;
+  const uint32_t first_stamp = checker->stamp + 1;
+  for (size_t index = 0; index < checker->own_nodes.count; index++) {
+    const Node start = checker->own_nodes.items[index];
+    const uint32_t stamp = ++checker->stamp;
+    Node node = start;
+    for (; is_list_node(pool, node) && mark_of(checker, node)->stamp < first_stamp;
+         node = node_next(pool, node))
+      mark_of(checker, node)->stamp = stamp;
+    if (is_list_node(pool, node) && mark_of(checker, node)->stamp == stamp)
+      return lists_check_unfinished(checker, start, DISCS_ANY);
+  }
+  const Engine *const engine = checker->script->engine;
+  return lists_check_unfinished(checker, engine->page.head, DISCS_ANY) &&
+         lists_check_unfinished(checker, engine->contributions.head, DISCS_ANY);
 }
 
 // Stops at whatever is unsound: a list that a plugin passes to an inner callback may be.

@@ -10,11 +10,15 @@ static const CallbackRule rules[] = {
     {"hpack_quality", 3, RETURNS_EXTRA, DISCS_NO_SPACE, false},
     {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_NO_SPACE, true},
     {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
+    {"new_graf", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
+    {"insert_local_par", 0, RETURNS_NOTHING, DISCS_NO_SPACE, false},
+    {"contribute_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
     {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
     {"pre_output_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
     {"hpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, false},
     {"vpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
     {"stop_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
+    {"wrapup_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
 };
 
 const CallbackRule *callback_rule(const char *name) {

@@ -65,6 +65,7 @@ function functions.number(value) return ("%d"):format(value) end
 function functions.romannumeral(value)
   local text = ""
   for worth, letters in ("1000m900cm500d400cd100c90xc50l40xl10x9ix5v4iv1i"):gmatch("(%d+)(%a+)") do
+    worth = tonumber(worth)
     text, value = text .. letters:rep(math.max(value, 0) // worth), math.max(value, 0) % worth
   end
   return text

@@ -130,8 +130,8 @@ function font.frozen(id)
   if describe_font(id) then return false end
 end
 
--- TeX's input cannot define a font here, so no control sequence names one.
-function font.id() return -1 end
+-- TeX's input cannot define a font here, so no other control sequence names one.
+function font.id(name) return name == "nullfont" and 0 or -1 end
 
 function font.each()
   return function(last, id)

@@ -21,10 +21,11 @@ local function declare(kind, state, names)
 end
 declare(LIST, "hook", "pre_linebreak_filter hpack_filter vpack_filter pre_output_filter")
 declare(REVERSE, "hook", "post_linebreak_filter")
-declare(EXCLUSIVE, "hook", "linebreak_filter append_to_vlist_filter hpack_quality")
+declare(EXCLUSIVE, "hook", "linebreak_filter append_to_vlist_filter hpack_quality new_graf")
 declare(SIMPLE, "hook", "hyphenate ligaturing kerning buildpage_filter stop_run wrapup_run")
-declare(SIMPLE, "refused", "contribute_filter insert_local_par start_page_number stop_page_number")
-declare(EXCLUSIVE, "refused", "new_graf vpack_quality glyph_not_found process_rule")
+declare(SIMPLE, "hook", "contribute_filter insert_local_par")
+declare(SIMPLE, "refused", "start_page_number stop_page_number")
+declare(EXCLUSIVE, "refused", "vpack_quality glyph_not_found process_rule")
 declare(SIMPLE, "idle", [[pre_dump start_run show_error_hook show_warning_message show_error_message
   show_lua_error_hook start_file stop_file call_edit finish_synctex]])
 declare(DATA, "idle", [[find_font_file find_output_file find_format_file find_vf_file find_map_file
@@ -47,13 +48,16 @@ function base.module_info(module, text) report("Info", module, text) end
 function base.module_warning(module, text) report("Warning", module, text) end
 function base.module_error(module, text) fail(("Module %s Error: %s"):format(module, text)) end
 
-function base.provides_module(info)
-  if not (info and info.name) then fail("luatexbase.provides_module needs a name") end
+function base.errwarinf(module)
   local function reporter(how)
-    return function(text, ...) how(info.name, text:format(...)) end
+    return function(text, ...) how(module, text:format(...)) end
   end
   return reporter(base.module_error), reporter(base.module_warning), reporter(base.module_info),
     reporter(base.module_info)
+end
+
+function base.provides_module(info)
+  return base.errwarinf(info and info.name or fail("luatexbase.provides_module needs a name"))
 end
 
 local function filter_list(name, step, head, ...)
@@ -166,7 +170,9 @@ function base.add_to_callback(name, handler, description, priority)
     fail("luatexbase.add_to_callback needs a callback's name, a function and a description")
   end
   local list = copy_entries(name)
-  if kinds[name] == EXCLUSIVE and list[1] then
+  if kinds[name] == EXCLUSIVE and list[1] and priority == 1 then
+    report("Warning", "luatexbase", description .. " replaces " .. table.remove(list).description)
+  elseif kinds[name] == EXCLUSIVE and list[1] then
     fail(("luatexbase: %s takes one function, and has '%s'"):format(name, list[1].description))
   end
   table.insert(list, math.max(1, math.min(tonumber(priority) or #list + 1, #list + 1)),
@@ -240,10 +246,23 @@ end
 function base.registernumber(name) return base.attributes[name] or false end
 base.new_whatsit, base.new_bytecode = allocator(0), allocator(0)
 base.new_chunkname, base.new_luafunction = allocator(0), allocator(0)
-base.new_user_whatsit_id = base.new_whatsit
-function base.new_user_whatsit()
-  local template = node.new("whatsit", "user_defined")
-  template.user_id = base.new_whatsit()
+
+local whatsit_ids = {}
+local function whatsit_key(name, module) return (module or "") .. ":" .. name end
+function base.get_user_whatsit_id(name, module) return whatsit_ids[whatsit_key(name, module)] end
+function base.new_user_whatsit_id(name, module)
+  local id = name and base.get_user_whatsit_id(name, module) or base.new_whatsit()
+  if name then whatsit_ids[whatsit_key(name, module)] = id end
+  return id
+end
+
+-- `model` is a name, or a whatsit to make copies of.
+function base.new_user_whatsit(model, module)
+  local template = node.is_node(model) and node.copy(model)
+  if not template then
+    template = node.new("whatsit", "user_defined")
+    template.user_id = base.new_user_whatsit_id(model, module)
+  end
   return function() return node.copy(template) end, template.user_id
 end
 

@@ -126,7 +126,8 @@ end
 direct.flush_properties_table = node.flush_properties_table
 
 local function current_head()
-  return internal.list_head("horizontal") or internal.list_head("contributions")
+  local list_head = internal.list_head
+  return list_head("lines") or list_head("horizontal") or list_head("contributions")
 end
 
 function node.write(list)

@@ -37,7 +37,8 @@ local function register(name, parameter_kind, get, set)
     if is_parameter(key) then return tex.set(key, ...) end
     set(checked(key), ...)
   end)
-  define("is" .. name, number_of)
+  define("is" .. name,
+    name == "box" and function(key) return number_of(key) and true end or number_of)
 end
 
 local function stored(default, convert)

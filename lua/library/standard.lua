@@ -18,6 +18,16 @@ function coroutine.wrap(body)
   return function(...) return pass_on(resume(thread, ...)) end
 end
 
+-- In Lua 5.3, arithmetic on a string gives a float.
+local strings = getmetatable("")
+for _, event in ipairs({ "__add", "__sub", "__mul", "__mod", "__idiv", "__unm" }) do
+  local operate = strings[event]
+  strings[event] = function(left, right)
+    local result = operate(left, right)
+    return math.type(result) and result + 0.0 or result
+  end
+end
+
 function math.pow(base, exponent) return (base + 0.0) ^ exponent end
 function math.log10(x) return log(x, 10) end
 function math.ldexp(fraction, exponent) return fraction * 2.0 ^ exponent end

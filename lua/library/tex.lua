@@ -30,7 +30,9 @@ local FIXED = values_of([[adjustspacing=0 protrudechars=0 lastlinefit=0 exhyphen
   linedirection=0 mathdirection=0 outputmode=1 outputbox=255 luatexversion=115 luatexrevision=0
   eTeXversion=2 eTeXrevision=.2 formatname=luatex currentgrouplevel=0 currentgrouptype=0
   currentiflevel=0 inputlineno=0 spacefactor=1000 everypar= everyhbox= everyvbox= output=
-  localinterlinepenalty=0 localbrokenpenalty=0 deadcycles=0 insertpenalties=0 globaldefs=0]])
+  localinterlinepenalty=0 localbrokenpenalty=0 deadcycles=0 insertpenalties=0 globaldefs=0
+  automatichyphenpenalty=0 explicithyphenpenalty=0 exceptionpenalty=0 fixupboxesmode=0
+  breakafterdirmode=0 shapemode=0 glyphdimensionsmode=0]])
 FIXED.jobname, FIXED.luatexrevision, FIXED.eTeXrevision = internal.job_name, "0", ".2"
 FIXED.luatexbanner = "This is tsbench, Version " .. internal.version
 
@@ -43,13 +45,27 @@ local idle = values_of([[binoppenalty=700 relpenalty=500 predisplaypenalty=10000
   draftmode=0 tracingonline=0 tracinglostchars=1 tracingoutput=0 tracingparagraphs=0 tracingpages=0
   tracingmacros=0 tracingcommands=0 tracingstats=0 pxdimen=65781 hoffset=0 voffset=0
   pagewidth=39158276 pageheight=55380990 pageleftoffset=4736287 pagetopoffset=4736287
-  savinghyphcodes=0 firstvalidlanguage=0]])
+  savinghyphcodes=0 firstvalidlanguage=0 predisplaysize=0 mathsurroundmode=0 prebinoppenalty=10000
+  prerelpenalty=10000 delimitershortfall=327680 pausing=0 tracingrestores=0 tracingfonts=0
+  tracingassigns=0 pagerightoffset=4736287 pagebottomoffset=4736287 suppressfontnotfounderror=0
+  everymath= everydisplay= everyjob= everycr= errhelp=]])
 local now = os.date("*t")
 idle.year, idle.month, idle.day, idle.time = now.year, now.month, now.day, now.hour * 60 + now.min
 
 local ZERO_GLUE = values_of("spaceskip= xspaceskip= tabskip= splittopskip= lastskip=")
 local LIST_NUMBERS = values_of([[prevdepth= prevgraf= pagegoal= pagedepth= pagetotal= pageshrink=
   pagestretch= pagefilstretch= pagefillstretch= pagefilllstretch=]])
+
+local parshape
+local function last_node() return tex.getnest().tail end
+local function of_last(kind, field)
+  return function() return last_node().id == node.id(kind) and last_node()[field] or 0 end
+end
+local COMPUTED = {
+  parshape = function() return internal.has_shape() and parshape or nil end,
+  lastpenalty = of_last("penalty", "penalty"),
+  lastkern = of_last("kern", "kern"),
+}
 
 local function get(name, spread)
   local kind = kinds[name]
@@ -60,6 +76,7 @@ local function get(name, spread)
   end
   if kind then return get_parameter(numbers[name]) end
   if LIST_NUMBERS[name] then return list_number(name) end
+  if COMPUTED[name] then return COMPUTED[name]() end
   return FIXED[name] or idle[name]
 end
 
@@ -74,8 +91,11 @@ local function set(name, value, ...)
     list_number(name, value)
   elseif idle[name] then
     idle[name] = value
-  elseif FIXED[name] or ZERO_GLUE[name] or name == "parshape" then
-    if value ~= FIXED[name] then fail("setting tex." .. name .. " is not supported by tsbench") end
+  elseif name == "parshape" then
+    internal.set_shape(value)
+    parshape = value
+  elseif FIXED[name] or ZERO_GLUE[name] or COMPUTED[name] then
+    if value ~= (FIXED[name] or 0) then fail("setting tex." .. name .. " is not supported by tsbench") end
   else
     return false
   end
@@ -120,7 +140,10 @@ local function nest_level(list, mode)
     __index = function(_, name)
       if name == "mode" then return list_head(list).subtype == 0 and mode or -mode end
       if name == "head" then return list_head(list) end
-      if name == "tail" then return node.tail(list_head(list)) end
+      if name == "tail" then
+        local lines = list == "contributions" and list_head("lines")
+        return node.tail(lines and lines.next or list_head(list))
+      end
       if name == "prevdepth" or name == "prevgraf" then return list_number(name) end
       return constants[name]
     end,
@@ -150,17 +173,19 @@ function tex.getpagestate() return list_number("pagestate") end
 
 function tex.linebreak(list, options)
   options = options or {}
-  for _, name in ipairs({ "adjustspacing", "protrudechars", "lastlinefit", "parshape", "pardir",
+  for _, name in ipairs({ "adjustspacing", "protrudechars", "lastlinefit", "pardir",
     "interlinepenalties", "clubpenalties", "widowpenalties" }) do
     local value = options[name]
     if value and value ~= FIXED[name] and (type(value) ~= "table" or next(value)) then
       fail("tex.linebreak's " .. name .. " is not supported by tsbench")
     end
   end
-  return internal.linebreak(list, options)
+  return internal.linebreak(list, options, options.parshape or COMPUTED.parshape())
 end
 
-function tex.resetparagraph() tex.looseness, tex.hangindent, tex.hangafter = 0, 0, 1 end
+function tex.resetparagraph()
+  tex.looseness, tex.hangindent, tex.hangafter, tex.parshape = 0, 0, 1, nil
+end
 function tex.error(message) fail(message) end
 -- Primitives are for TeX's input, where tsbench reports one that it lacks.
 function tex.enableprimitives() end

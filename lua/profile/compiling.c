@@ -1,5 +1,6 @@
 // How much of loading is compiling: finds the files that a plugin runs, and compiles each again.
 #include "base/clock.h"
+#include "lua/inspect/boxes.h"
 #include "lua/profile/profiler.h"
 
 typedef struct {
@@ -38,6 +39,9 @@ bool compiling_measure(const PluginJob *job, Profile *profile, Error *error) {
   PluginRun run;
   const bool done = plugin_run_open(&run, job, &watcher, error) &&
                     script_protect(run.script, compile_files, &compiling, error);
+  const uint32_t box_hooks = 1U << HOOK_HPACK | 1U << HOOK_VPACK | 1U << HOOK_STOP_RUN;
+  profile->sets_boxes = done && job->text->format != FORMAT_TEX && boxes_are_filtered(run.engine) &&
+                        !(run.engine->hooks.active & ~box_hooks);
   plugin_run_close(&run);
   profile->findings.failed |= compiling.files.failed;
   sites_free(&compiling.files);

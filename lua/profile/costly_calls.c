@@ -94,7 +94,8 @@ void costly_calls_watch(lua_State *lua) {
 static bool is_wasteful(const CostlyCalls *calls, const FilterCost *filter, uint64_t text_bytes) {
   enum { BYTES_PER_COMPILATION = 10 };
   if (calls->kind == FINDING_FORCED_GC)
-    return strcmp(buffer_text(&filter->callback), "stop_run") != 0;
+    return strcmp(buffer_text(&filter->callback), "stop_run") != 0 &&
+           strcmp(buffer_text(&filter->callback), "wrapup_run") != 0;
   return calls->calls >= FEWEST_COMPILATIONS &&
          (2 * calls->repeats >= calls->calls || calls->calls == filter->calls ||
           calls->calls * BYTES_PER_COMPILATION >= text_bytes);

@@ -102,12 +102,12 @@ static void compare_quarters(Profile *profile) {
 bool growth_report(const PluginJob *job, Profile *profile, Error *error) {
   const Text *const text = job->text;
   if (!text->paragraph_count || !profile->filter_ns) return true;
-  if (text->paragraph_count >= FEWEST_PARAGRAPHS) compare_quarters(profile);
+  if (text->paragraph_count >= FEWEST_PARAGRAPHS && !profile->sets_boxes) compare_quarters(profile);
 
   const double ns_per_byte = (double)profile->filter_ns / profile->rounds / (double)text->length;
   const size_t total =
       (size_t)fmin(fmax(WANTED_NS / ns_per_byte, FEWEST_CHARACTERS), MOST_CHARACTERS);
-  Profile in_short = {0}, in_long = {0};
+  Profile in_short = {.sets_boxes = profile->sets_boxes}, in_long = in_short;
   // A long run that is cut short understates the growth; a short one would overstate it.
   const bool done = profile_recut(job, total, SHORT_CHARACTERS, 0, &in_short, error) &&
                     profile_recut(job, total, LONG_CHARACTERS,

@@ -1,6 +1,7 @@
 // Runs the plugins under the profiler, and times each filter and counts each API call.
 #include "base/clock.h"
 #include "lua/api/api.h"
+#include "lua/inspect/boxes.h"
 #include "lua/profile/profiler.h"
 
 #include <stdlib.h>
@@ -128,7 +129,9 @@ static bool run_sampled(Profiler *profiler, const PluginRun *run, const Text *te
   memory_take_over(profiler, run->script->main);
   const uint64_t start_ns = clock_ns();
   profiler->deadline_ns = limit_ns ? start_ns + limit_ns : 0;
-  const bool done = engine_run(run->engine, text, NULL, NULL, error);
+  BoxedText boxed = {text, UINT32_MAX, UINT32_MAX, 0};
+  const bool done = (!profile->sets_boxes || boxes_add(run->engine, &boxed, error)) &&
+                    engine_run(run->engine, text, NULL, NULL, error);
   profile->run_ns += clock_ns() - start_ns;
   ticker_stop(&profiler->ticker);
   memory_hand_back(profiler, run->script->main);
@@ -162,9 +165,17 @@ bool profile_round(const PluginJob *job, uint64_t limit_ns, Profile *profile, Er
   return done;
 }
 
+static void note_boxes(Profile *profile) {
+  Finding *const note = findings_add(&profile->findings, FINDING_NOTE, NO_SITE);
+  if (note)
+    buffer_append_text(&note->message, "the plugin filters only boxes, so the profile also sets each "
+                                       "paragraph in one; pages/s leaves those out");
+}
+
 bool profile_plugins(const PluginJob *job, Profile *profile, Error *error) {
   *profile = (Profile){0};
   if (!compiling_measure(job, profile, error)) return false;
+  if (profile->sets_boxes) note_boxes(profile);
   const uint64_t start_ns = clock_ns();
   do {
     if (!profile_round(job, 0, profile, error)) return false;

@@ -49,6 +49,7 @@ typedef struct {
   uint64_t load_ns;
   uint64_t compile_ns; // of one loading
   uint32_t files_compiled;
+  bool sets_boxes; // for a plugin that a plain text would never call
 } Profile;
 
 // The caller ends the profile with profile_free, also after a failure.

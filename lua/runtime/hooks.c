@@ -188,9 +188,27 @@ static Node append_to_vlist(void *context, Node box, const char *location, scale
   return call.list;
 }
 
-static void do_notify(lua_State *lua, void *argument) {
+static void do_new_graf(lua_State *lua, void *argument) {
+  enum { VERTICAL_MODE = 1 };
   HookCall *const call = argument;
   push_callback(lua, call);
+  lua_pushinteger(lua, VERTICAL_MODE);
+  lua_pushboolean(lua, true);
+  call_callback(lua, 1);
+  call->number = lua_toboolean(lua, 1);
+  hand_back(lua, call, NO_NODE);
+}
+
+static bool new_graf(void *context) {
+  HookCall call = {.hook = HOOK_NEW_GRAF};
+  run(context, do_new_graf, &call);
+  return call.number;
+}
+
+static void do_notify(lua_State *lua, void *argument) {
+  HookCall *const call = argument;
+  const Api api = push_callback(lua, call);
+  if (call->second) api_push_node(api, call->second);
   if (call->text) lua_pushstring(lua, call->text);
   call_callback(lua, 0);
   hand_back(lua, call, NO_NODE);
@@ -198,6 +216,10 @@ static void do_notify(lua_State *lua, void *argument) {
 
 static void notify(void *context, Hook hook, const char *reason) {
   run(context, do_notify, &(HookCall){.hook = hook, .text = reason});
+}
+
+static void insert_local_par(void *context, Node local_par) {
+  run(context, do_notify, &(HookCall){.hook = HOOK_INSERT_LOCAL_PAR, .second = local_par, .text = "new_graf"});
 }
 
 typedef struct {
@@ -238,7 +260,9 @@ void hooks_attach(Script *script) {
                                   .linebreak = linebreak,
                                   .hpack_quality = hpack_quality,
                                   .append_to_vlist = append_to_vlist,
-                                  .notify = notify,
+                                  .new_graf = new_graf,
+.insert_local_par = insert_local_par,
+.notify = notify,
                                   .run_code = run_code};
 }
 

@@ -1,0 +1,58 @@
+// A direction that is open at the end of a line is closed there, and opened again on the next.
+#pragma once
+
+#include "engine/passes/lines/cutting.h"
+
+// `open` is a stack of copies of the dir nodes that are in force. Returns it after `node`.
+static inline Node track_direction(Pool *pool, Node open, Node node) {
+  if (!node_subtype(pool, node)) {
+    const Node copy = node_new(pool, NODE_DIR, 0, NO_NODE);
+    numbers_of(pool, copy)->value = numbers_of(pool, node)->value;
+    node_couple(pool, copy, open);
+    return copy;
+  }
+  if (!open || numbers_of(pool, open)->value != numbers_of(pool, node)->value) return open;
+  const Node outer = node_cut_after(pool, open);
+  node_free(pool, open);
+  return outer;
+}
+
+// Closes, before the glue that ends the line after `head`, what is open there. Returns that stack.
+static inline Node close_directions(Pool *pool, Node head) {
+  Node open = NO_NODE;
+  Node last = head;
+  Node before_last = head;
+  for (Node node = node_next(pool, head); node_next(pool, node); node = node_next(pool, node)) {
+    if (node_type(pool, node) == NODE_DIR) open = track_direction(pool, open, node);
+    before_last = last;
+    last = node;
+  }
+  if (node_is(pool, last, NODE_GLUE, GLUE_PAR_FILL_SKIP)) last = before_last;
+  const Node attributes = node_attributes(pool, node_next(pool, last));
+  for (Node opener = open; opener; opener = node_next(pool, opener)) {
+    const Node closer = node_new(pool, NODE_DIR, 1, attributes);
+    numbers_of(pool, closer)->value = numbers_of(pool, opener)->value;
+    node_insert_after(pool, last, closer);
+    last = closer;
+  }
+  return open;
+}
+
+NEVER_INLINE void balance_directions(Pool *pool, CutLine *lines, size_t count) {
+  const Node head = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  Node open = NO_NODE;
+  for (CutLine *line = lines; line < lines + count; line++) {
+    if (!line->list) continue;
+    node_couple(pool, head, line->list);
+    const Node start = node_is(pool, line->list, NODE_GLUE, GLUE_LEFT_SKIP) ? line->list : head;
+    while (open) {
+      const Node outer = node_cut_after(pool, open);
+      node_insert_after(pool, start, open);
+      open = outer;
+    }
+    open = close_directions(pool, head);
+    line->list = node_cut_after(pool, head);
+  }
+  list_free(pool, open);
+  node_free(pool, head);
+}

@@ -17,13 +17,13 @@
   X(HOOK_HYPHENATE, "hyphenate")                                                                   \
   X(HOOK_LIGATURING, "ligaturing")                                                                 \
   X(HOOK_KERNING, "kerning")                                                                       \
-  X(HOOK_NEW_GRAF, "new_graf") \
-  X(HOOK_INSERT_LOCAL_PAR, "insert_local_par") \
+  X(HOOK_NEW_GRAF, "new_graf")                                                                     \
+  X(HOOK_INSERT_LOCAL_PAR, "insert_local_par")                                                     \
   X(HOOK_PRE_LINEBREAK, "pre_linebreak_filter")                                                    \
   X(HOOK_LINEBREAK, "linebreak_filter")                                                            \
   X(HOOK_HPACK_QUALITY, "hpack_quality")                                                           \
   X(HOOK_APPEND_TO_VLIST, "append_to_vlist_filter")                                                \
-  X(HOOK_CONTRIBUTE, "contribute_filter") \
+  X(HOOK_CONTRIBUTE, "contribute_filter")                                                          \
   X(HOOK_POST_LINEBREAK, "post_linebreak_filter")                                                  \
   X(HOOK_BUILDPAGE, "buildpage_filter")                                                            \
   X(HOOK_PRE_OUTPUT, "pre_output_filter")                                                          \

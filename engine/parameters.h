@@ -65,6 +65,6 @@ typedef struct {
   INTEGER_PARAMETERS(AS_INTEGER)
   DIMENSION_PARAMETERS(AS_INTEGER)
   GLUE_PARAMETERS(AS_GLUE)
-  const LineShape *shape; // \parshape, which a plugin owns; its last line repeats
+  const LineShape *shape; // for tex.linebreak; its last line repeats
   int32_t shape_lines;
 } Parameters;

@@ -241,7 +241,8 @@ ALWAYS_INLINE bool make_room(Search *search, Progress *progress, size_t more) {
   return true;
 }
 
-// With \looseness or lines of several widths, arrivals are kept apart, and in order, by line number.
+// With \looseness or lines of several widths, arrivals are kept apart, and in order, by line
+// number.
 ALWAYS_INLINE void try_by_line(const Pass *pass, Progress *progress, const Candidate *end) {
   int32_t line = 0;
   for (Active *place = progress->first; place < progress->end; place++) {

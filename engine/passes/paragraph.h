@@ -55,7 +55,8 @@ static inline void append_lines(Engine *engine, Node head, Parameters *parameter
   Pool *const pool = &engine->pool;
   Workspace *const workspace = engine->workspace;
   const size_t first = workspace->lines.count;
-  const bool hooked = engine->hooks.active & (1U << HOOK_HPACK_QUALITY | 1U << HOOK_APPEND_TO_VLIST | 1U << HOOK_CONTRIBUTE);
+  const bool hooked = engine->hooks.active & (1U << HOOK_HPACK_QUALITY |
+                                              1U << HOOK_APPEND_TO_VLIST | 1U << HOOK_CONTRIBUTE);
   cut_into_lines(engine, head, parameters);
   node_free(pool, head);
   const size_t count = workspace->lines.count - first;
@@ -153,14 +154,16 @@ ALWAYS_INLINE Node first_attributes(Pool *pool, const Source *source) {
 static inline Node start_paragraph(Engine *engine, const Source *source) {
   Pool *const pool = &engine->pool;
   if (source->text.flags & PARAGRAPH_STARTS_PAGE) eject_page(engine, -INFINITE_PENALTY);
-  vertical_append(pool, &engine->contributions,
-                  glue_from(pool, GLUE_PAR_SKIP, &engine->parameters.parskip, first_attributes(pool, source)));
+  vertical_append(
+      pool, &engine->contributions,
+      glue_from(pool, GLUE_PAR_SKIP, &engine->parameters.parskip, first_attributes(pool, source)));
   const bool is_indented =
       !engine_hooked(engine, HOOK_NEW_GRAF) || engine->hooks.new_graf(engine->hooks.context);
   engine->contributions.prev_graf = 0;
   Node tail = engine->horizontal = node_new(pool, NODE_TEMP, 0, NO_NODE);
   if (pool_layout(pool)->has_local_par || pool->guarded) {
-    node_insert_after(pool, tail, node_new(pool, NODE_LOCAL_PAR, 0, first_attributes(pool, source)));
+    node_insert_after(pool, tail,
+                      node_new(pool, NODE_LOCAL_PAR, 0, first_attributes(pool, source)));
     if (engine_hooked(engine, HOOK_INSERT_LOCAL_PAR))
       engine->hooks.insert_local_par(engine->hooks.context, node_next(pool, tail));
     tail = node_tail(pool, engine->horizontal);
@@ -252,12 +255,12 @@ static inline void paragraph(Engine *engine, const Source *source) {
   engine->paragraphs_done++;
   engine->workspace->has_complex_text = false;
   engine->parameters.looseness = engine->parameters.hangindent = 0;
-  engine->parameters.shape_lines = 0;
   engine->parameters.hangafter = 1;
   build_page(engine, "hmode_par");
 }
 
-static inline Node hbox(Engine *engine, const Source *source, const char *group, scaled size, PackMode mode) {
+static inline Node hbox(Engine *engine, const Source *source, const char *group, scaled size,
+                        PackMode mode) {
   Pool *const pool = &engine->pool;
   const Phase resumed = engine->phase;
   engine->horizontal = node_new(pool, NODE_TEMP, TEMP_OF_BOX, NO_NODE);

@@ -35,7 +35,8 @@ ALWAYS_INLINE uint64_t api_handle(Api api, int index) {
 // A live node of any type, or none.
 ALWAYS_INLINE Node api_optional_node(Api api, int index) {
   const uint64_t handle = api_handle(api, index);
-  if (UNLIKELY(!pool_is_live(pool_of(api.lua), handle)) && handle)
+  if (UNLIKELY(!pool_is_live(pool_of(api.lua), handle)) &&
+      (handle || (!api.direct && lua_type(api.lua, index) == LUA_TNUMBER)))
     api_refuse_handle(api, index, handle, false);
   return (Node)handle;
 }
@@ -51,7 +52,7 @@ ALWAYS_INLINE Node api_node(Api api, int index) {
 ALWAYS_INLINE Node api_optional_list_node(Api api, int index) {
   const uint64_t handle = api_handle(api, index);
   if (UNLIKELY(!is_list_node(pool_of(api.lua), handle)) &&
-      (handle || (lua_toboolean(api.lua, index) && !lua_isinteger(api.lua, index))))
+      (handle || (lua_toboolean(api.lua, index) && !(api.direct && lua_isinteger(api.lua, index)))))
     api_refuse_handle(api, index, handle, false);
   return (Node)handle;
 }

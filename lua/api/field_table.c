@@ -59,13 +59,13 @@ static const Field *const shapes[SHAPE_COUNT] = {
     [NODE_MATH] = FIELDS(AT(surround, AS_DIMENSION, Glue, leader), GLUE_SPEC),
     [NODE_GLUE] = FIELDS(AT(leader, AS_LIST, Glue, leader), GLUE_SPEC),
     [NODE_KERN] = FIELDS(AT(kern, AS_DIMENSION, Kern, width),
-                         AT(expansion_factor, AS_NUMBER, Kern, expansion)),
+                         AT(expansion_factor, AS_DIMENSION, Kern, expansion)),
     [NODE_PENALTY] = FIELDS(AT(penalty, AS_NUMBER, Numbers, value)),
     [NODE_GLYPH] =
         FIELDS(OWN(char), OWN(font), OWN(lang), OWN(left), OWN(right), OWN(uchyph),
                DETAIL(components, AS_LIST, components), DETAIL(xoffset, AS_DIMENSION, x_offset),
                DETAIL(yoffset, AS_DIMENSION, y_offset), OWN(width), OWN(height), OWN(depth),
-               DETAIL(expansion_factor, AS_NUMBER, expansion), DETAIL(data, AS_NUMBER, data)),
+               DETAIL(expansion_factor, AS_DIMENSION, expansion), DETAIL(data, AS_NUMBER, data)),
     [NODE_ATTRIBUTE] =
         BARE(OWN(next), OWN(id), HIDDEN(subtype), AT(number, AS_NUMBER, Attribute, index),
              AT(value, AS_NUMBER, Attribute, value)),

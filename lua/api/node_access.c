@@ -74,6 +74,8 @@ ALWAYS_INLINE int api_setfield(Api api) {
     api_fail(lua, "You cannot set field %s in a node of type %s", luaL_checkstring(lua, 2),
              api_type_name(lua, node_type(pool_of(lua), node)));
   if (UNLIKELY(lua_gettop(lua) < 3)) lua_settop(lua, 3);
+  // In LuaTeX, only setsubtype changes a penalty's subtype.
+  if (UNLIKELY(name == FIELD_subtype) && node_type(pool_of(lua), node) == NODE_PENALTY) return 0;
   field_assign(api, node, name, 3);
   return 0;
 }

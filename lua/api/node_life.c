@@ -41,6 +41,7 @@ ALWAYS_INLINE int api_new(Api api) {
                               is_bare ? NO_NODE : attributes_current(pool));
   if (type == NODE_GLYPH && glyphs_hold_detail(pool))
     glyph_writable_detail(pool, node)->rules = (WordRules){.left_minimum = 1, .right_minimum = 1};
+  if (UNLIKELY(type == NODE_DIR)) script_of(lua)->engine->hooks.has_directions = true;
   WATCH(lua, made, lua, node);
   return api_push_node(api, node);
 }

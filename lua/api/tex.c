@@ -100,7 +100,7 @@ static int api_internal_list_head(Api api) {
   static const char *const names[] = {"contributions", "page", "horizontal", "lines", NULL};
   const Engine *const engine = script_of(api.lua)->engine;
   const Node heads[] = {engine->contributions.head, engine->page.head, engine->horizontal,
- engine->held.count ? engine->held.items[engine->held.count - 1] : NO_NODE};
+                        engine->held.count ? engine->held.items[engine->held.count - 1] : NO_NODE};
   return api_push_node(api, heads[luaL_checkoption(api.lua, 1, NULL, names)]);
 }
 
@@ -156,25 +156,13 @@ static void read_shape(lua_State *lua, Parameters *parameters) {
       api_fail(lua, "each line of a parshape is a table of an indent and a width");
     lua_rawgeti(lua, -1, 1);
     lua_rawgeti(lua, -2, 2);
-    shape[line] = (LineShape){scaled_clamp(api_dimension(lua, -2)), scaled_clamp(api_dimension(lua, -1))};
+    shape[line] =
+        (LineShape){scaled_clamp(api_dimension(lua, -2)), scaled_clamp(api_dimension(lua, -1))};
     lua_pop(lua, 3);
   }
   if (count) lua_remove(lua, table);
   parameters->shape = shape;
   parameters->shape_lines = (int32_t)count;
-}
-
-static int api_internal_set_shape(Api api) {
-  lua_settop(api.lua, 1);
-  read_shape(api.lua, &script_of(api.lua)->engine->parameters);
-  push_table(api.lua, TABLE_SHAPE);
-  lua_insert(api.lua, 1);
-  lua_rawseti(api.lua, 1, 1);
-  return 0;
-}
-
-static int api_internal_has_shape(Api api) {
-  return api_return_boolean(api, script_of(api.lua)->engine->parameters.shape_lines);
 }
 
 // Overrides parameters with the fields of the table at index 2. Glue is given as a node.
@@ -235,7 +223,6 @@ static int api_internal_linebreak(Api api) {
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   IN(internal, describe_parameter) IN(internal, get_parameter) IN(internal, set_parameter)         \
   IN(internal, new_glue_spec) IN(internal, get_count) IN(internal, set_count)                      \
-  IN(internal, list_head) IN(internal, list_number) IN(internal, linebreak)                     \
-  IN(internal, set_shape) IN(internal, has_shape)
+  IN(internal, list_head) IN(internal, list_number) IN(internal, linebreak)
 // clang-format on
 DEFINE_LIBRARY(tex, FUNCTIONS)

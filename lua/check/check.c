@@ -115,7 +115,9 @@ static bool typeset(Checker *checker, const PluginRun *run, Error *error) {
   rest.paragraph_count -= checker->first_paragraph;
   if (options->loaded && !options->loaded(options->context, run->script, error)) return false;
   if (options->adds_boxes) boxes_report_quality(run->engine);
-  if (options->adds_boxes && !checker->first_paragraph && !boxes_add(run->engine, &checker->boxed, error)) return false;
+  if (options->adds_boxes && !checker->first_paragraph &&
+      !boxes_add(run->engine, &checker->boxed, error))
+    return false;
   const bool done = engine_run(run->engine, &rest, NULL, options->output, error);
   checker->report->paragraphs = checker->first_paragraph + run->engine->paragraphs_done;
   checker->report->pages = checker->first_page + run->engine->page.pages_done;
@@ -167,7 +169,7 @@ bool check_plugins(const PluginJob *job, const CheckOptions *options, CheckRepor
     Checker checker = {.job = &again,
                        .options = options,
                        .report = report,
-.boxed = {job->text, BOXED_PARAGRAPHS, BOX_CHARACTERS, 0},
+                       .boxed = {job->text, BOXED_PARAGRAPHS, BOX_CHARACTERS, 0},
                        .first_paragraph = runs ? report->paragraphs + 1 : 0,
                        .first_page = report->pages};
     const bool done = run_once(&checker, error);

@@ -62,7 +62,8 @@ static void search_for_loop(Checker *checker, lua_State *lua) {
 
 static noreturn void time_out(Checker *checker, lua_State *lua) {
   const Frame *const frame = checker_frame(checker);
-  if (!checker->is_stopped && (!frame || lists_check_unfinished(checker, frame->list, DISCS_ANY)) && lists_check_for_rings(checker))
+  if (!checker->is_stopped && (!frame || lists_check_unfinished(checker, frame->list, DISCS_ANY)) &&
+      lists_check_for_rings(checker))
     checker_report(checker, FINDING_TIMEOUT, checker->loop.site, NO_NODE,
                    checker->has_run_away ? "this loop keeps making nodes, and would not end in %g s"
                    : checker->is_loading ? "the plugin does not finish loading, with --timeout %g"

@@ -141,7 +141,8 @@ static bool report_wrong_prev(Checker *checker, Node node, Arrival arrival) {
   }
   // The head of a list may have any prev that is not left dangling.
   const Engine *const engine = checker->script->engine;
-  if (!prev && (arrival.before == engine->page.head || arrival.before == engine->contributions.head))
+  if (!prev &&
+      (arrival.before == engine->page.head || arrival.before == engine->contributions.head))
     return true; // as tex.lists leaves it
   const bool dangles = prev && !pool->live[prev] && trace_of(checker, prev)->freed;
   if (trace->is_stale_link_reported || (!arrival.before && (arrival.owner || !dangles)))

@@ -13,8 +13,8 @@ local KINDS = { list = LIST, data = DATA, exclusive = EXCLUSIVE, simple = SIMPLE
 local kinds = {}
 base.callbacktypes = kinds
 
--- What becomes of a callback that the engine has no hook for: "idle" ones belong to things that
--- tsbench has none of, such as math and TeX's files; the others would have had work to do.
+-- Whether the engine has a hook for a callback. "idle" ones belong to things that tsbench has none
+-- of, such as math, TeX's files and its log.
 local standing = {}
 local function declare(kind, state, names)
   for name in names:gmatch("%S+") do kinds[name], standing[name] = kind, state end
@@ -24,8 +24,8 @@ declare(REVERSE, "hook", "post_linebreak_filter")
 declare(EXCLUSIVE, "hook", "linebreak_filter append_to_vlist_filter hpack_quality new_graf")
 declare(SIMPLE, "hook", "hyphenate ligaturing kerning buildpage_filter stop_run wrapup_run")
 declare(SIMPLE, "hook", "contribute_filter insert_local_par")
-declare(SIMPLE, "refused", "start_page_number stop_page_number")
-declare(EXCLUSIVE, "refused", "vpack_quality glyph_not_found process_rule")
+declare(SIMPLE, "idle", "start_page_number stop_page_number")
+declare(EXCLUSIVE, "idle", "vpack_quality glyph_not_found process_rule")
 declare(SIMPLE, "idle", [[pre_dump start_run show_error_hook show_warning_message show_error_message
   show_lua_error_hook start_file stop_file call_edit finish_synctex]])
 declare(DATA, "idle", [[find_font_file find_output_file find_format_file find_vf_file find_map_file
@@ -98,9 +98,7 @@ end
 -- name.
 local function callback_register(name, handler)
   if standing[name] == nil then return nil, "No such callback exists." end
-  if handler and standing[name] == "refused" then
-    fail("the callback " .. name .. " is not supported by tsbench")
-  elseif handler and standing[name] == "idle" then
+  if handler and standing[name] == "idle" then
     texio.write_nl("tsbench: warning: the callback " .. name .. " is never called\n")
   elseif name == "stop_run" or name == "wrapup_run" then
     internal.set_hook("stop_run", finish_run)

@@ -56,13 +56,11 @@ local ZERO_GLUE = values_of("spaceskip= xspaceskip= tabskip= splittopskip= lasts
 local LIST_NUMBERS = values_of([[prevdepth= prevgraf= pagegoal= pagedepth= pagetotal= pageshrink=
   pagestretch= pagefilstretch= pagefillstretch= pagefilllstretch=]])
 
-local parshape
 local function last_node() return tex.getnest().tail end
 local function of_last(kind, field)
   return function() return last_node().id == node.id(kind) and last_node()[field] or 0 end
 end
 local COMPUTED = {
-  parshape = function() return internal.has_shape() and parshape or nil end,
   lastpenalty = of_last("penalty", "penalty"),
   lastkern = of_last("kern", "kern"),
 }
@@ -91,9 +89,9 @@ local function set(name, value, ...)
     list_number(name, value)
   elseif idle[name] then
     idle[name] = value
-  elseif name == "parshape" then
-    internal.set_shape(value)
-    parshape = value
+  elseif name == "parshape" and value then
+    texio.write_nl("tsbench: warning: as in LuaTeX, setting tex.parshape has no effect\n")
+    return false
   elseif FIXED[name] or ZERO_GLUE[name] or COMPUTED[name] then
     if value ~= (FIXED[name] or 0) then fail("setting tex." .. name .. " is not supported by tsbench") end
   else
@@ -160,7 +158,7 @@ end
 local VERTICAL, HORIZONTAL, MATH = 1, 134, 267
 local levels = { [0] = nest_level("contributions", VERTICAL), nest_level("horizontal", HORIZONTAL) }
 function tex.getnest(level)
-  local top = list_head("horizontal") and 1 or 0
+  local top = list_head("horizontal") and not list_head("lines") and 1 or 0
   if level == "ptr" then return top end
   if level == nil or level == "top" then level = top end
   return type(level) == "number" and level <= top and levels[level] or nil
@@ -180,12 +178,10 @@ function tex.linebreak(list, options)
       fail("tex.linebreak's " .. name .. " is not supported by tsbench")
     end
   end
-  return internal.linebreak(list, options, options.parshape or COMPUTED.parshape())
+  return internal.linebreak(list, options, options.parshape)
 end
 
-function tex.resetparagraph()
-  tex.looseness, tex.hangindent, tex.hangafter, tex.parshape = 0, 0, 1, nil
-end
+function tex.resetparagraph() tex.looseness, tex.hangindent, tex.hangafter = 0, 0, 1 end
 function tex.error(message) fail(message) end
 -- Primitives are for TeX's input, where tsbench reports one that it lacks.
 function tex.enableprimitives() end

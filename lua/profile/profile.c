@@ -168,8 +168,9 @@ bool profile_round(const PluginJob *job, uint64_t limit_ns, Profile *profile, Er
 static void note_boxes(Profile *profile) {
   Finding *const note = findings_add(&profile->findings, FINDING_NOTE, NO_SITE);
   if (note)
-    buffer_append_text(&note->message, "the plugin filters only boxes, so the profile also sets each "
-                                       "paragraph in one; pages/s leaves those out");
+    buffer_append_text(&note->message,
+                       "the plugin filters only boxes, so the profile also sets each "
+                       "paragraph in one; pages/s leaves those out");
 }
 
 bool profile_plugins(const PluginJob *job, Profile *profile, Error *error) {

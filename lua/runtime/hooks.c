@@ -219,7 +219,8 @@ static void notify(void *context, Hook hook, const char *reason) {
 }
 
 static void insert_local_par(void *context, Node local_par) {
-  run(context, do_notify, &(HookCall){.hook = HOOK_INSERT_LOCAL_PAR, .second = local_par, .text = "new_graf"});
+  run(context, do_notify,
+      &(HookCall){.hook = HOOK_INSERT_LOCAL_PAR, .second = local_par, .text = "new_graf"});
 }
 
 typedef struct {
@@ -261,8 +262,8 @@ void hooks_attach(Script *script) {
                                   .hpack_quality = hpack_quality,
                                   .append_to_vlist = append_to_vlist,
                                   .new_graf = new_graf,
-.insert_local_par = insert_local_par,
-.notify = notify,
+                                  .insert_local_par = insert_local_par,
+                                  .notify = notify,
                                   .run_code = run_code};
 }
 

@@ -43,7 +43,6 @@ typedef enum {
   TABLE_USER_VALUES, // of user_defined whatsits, by the number of their text
   TABLE_ITERATORS,   // traverse_id's, by type and API
   TABLE_BOXES,       // the registers, as direct nodes
-  TABLE_SHAPE,       // at 1, the userdata that holds the \parshape
   TABLE_DUMPS,       // the set of strings that string.dump has made
   TABLE_COUNT
 } TableId;

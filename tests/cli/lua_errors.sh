@@ -15,7 +15,12 @@ expect_lua_error 'plugin.lua:1: node.new: noad nodes are not supported' 'node.ne
 expect_lua_error "plugin.lua:1: module 'absent' not found: .* beside the plugin" 'require("absent")'
 expect_lua_error 'tex.sprint works only in \\directlua' 'tex.sprint("x")'
 expect_lua_error 'tex.adjustspacing is not supported' 'tex.adjustspacing = 2'
-expect_lua_error 'new_graf is not supported' "$(filter '' new_graf)"
+expect_lua_error 'a node was expected, not a number' \
+  "$(filter 'node.length(node.direct.todirect(head))')"
+expect_lua_error 'a node was expected, not a number' \
+  "$(filter 'node.has_attribute(node.direct.todirect(head), 1)')"
+run_lua 0 "$(filter '' process_rule)"
+expect_match 'process_rule is never called' "$work/err"
 expect_lua_error "fused passes have no 'kerning'" "$(filter '' kerning)" --passes fused
 expect_lua_error 'no prev link in the tex layout' "$(filter 'local _ = head.prev')" --layout tex
 run_lua 0 "$(filter 'local n = node.has_glyph(head).next

@@ -11,6 +11,12 @@ for file in tests/faults/slow-*.lua; do
   expect_match "^$file:$(grep -n -e '-- here$' "$file" | cut -d: -f1): $kind: .*; it takes [0-9]" "$work/out"
 done
 
+# A plain text has no boxes, so some are made.
+echo 'luatexbase.add_to_callback("hpack_filter", function() return collectgarbage() == 0 end, "gc")' \
+  >"$work/boxes.lua"
+expect_status 1 profile "$work/boxes.lua"
+expect_match 'boxes.lua:1: forced-gc' "$work/out"
+
 # The two functions do the same work, one four times as often.
 cat >"$work/split.lua" <<'LUA'
 local function heavy(sum)

@@ -45,6 +45,8 @@ NEVER_INLINE void balance_directions(Pool *pool, CutLine *lines, size_t count) {
     if (!line->list) continue;
     node_couple(pool, head, line->list);
     const Node start = node_is(pool, line->list, NODE_GLUE, GLUE_LEFT_SKIP) ? line->list : head;
+    // The \leftskip has the attributes of what follows it, and these openers have none.
+    if (open && pool_has_link_word(pool)) node_set_attributes(pool, start, NO_NODE);
     while (open) {
       const Node outer = node_cut_after(pool, open);
       node_insert_after(pool, start, open);

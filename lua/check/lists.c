@@ -38,6 +38,8 @@ static bool is_insertion(const Checker *checker, Node node, LinkWrite write) {
 }
 
 static bool report_linked_twice(Checker *checker, Node node, LinkWrite second, LinkWrite first) {
+  // A node put in front of what a filter returns gains no link but its own.
+  if (!second.site) second = trace_of(checker, node)->next;
   Finding *const finding =
       checker_report(checker, FINDING_LINKED_TWICE, second.site, node,
                      "this %s is linked here while it still stands in another place",

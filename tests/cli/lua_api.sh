@@ -30,7 +30,7 @@ done
 cat >"$work/boxes.tex" <<'TEX'
 \directlua{luatexbase.add_to_callback("hpack_filter", function(head, group, size)
   node.tail(head).next = node.new("penalty")
-  node.tail(head).penalty = size + #group + tex.nest.top.mode
+  node.tail(head).penalty = size + group:len() + tex.nest.top.mode
   return head
 end, "marks")}
 \hbox{office} text \attribute3=4 \hbox to 50pt{a b} \directlua{tex.print("more")}\par\bye

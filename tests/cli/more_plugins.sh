@@ -13,6 +13,6 @@ expect_same_nodes 150pt ligtype lua-check-hyphen spelling uninormalize polygloss
 
 # These hang on what the dump above leaves out: subtypes, ids and attributes.
 echo 'Spaces;; of;;; its own.' >>"$work/text"
-for plugin in tests/plugins/{babel-bidi,minim,spacekern,spelling}.lua tests/lua/paragraphs.lua; do
+for plugin in tests/plugins/{babel-bidi,minim,spelling}.lua tests/lua/{paragraphs,spacekern}.lua; do
   expect_status 0 "$TSBENCH" verify --hsize 150pt --paragraphs lines --plugin "$plugin" "$work/text"
 done

@@ -94,7 +94,8 @@ void on_lua_hook(lua_State *lua, lua_Debug *event) {
   if (checker->has_timed_out) time_out(checker, lua);
   if (event->event == LUA_HOOKRET) {
     note_return(checker, lua, event);
-    if (!checker->returns_left) set_resting_hook(checker, lua);
+    // A tick that fell in a C function must last until the next instruction.
+    if (!checker->returns_left && !checker->ticker.ticks) set_resting_hook(checker, lua);
     return;
   }
   const bool is_ticked = checker->ticker.ticks || checker->loop.lines_seen;

@@ -141,11 +141,9 @@ static bool report_wrong_prev(Checker *checker, Node node, Arrival arrival) {
     if (other.serial > arriving.serial && was_in_place && is_insertion(checker, node, other))
       return report_linked_twice(checker, node, other, arriving);
   }
+  // tex.lists and node.kerning leave none to the first node after a temp node.
+  if (!prev && arrival.before && node_type(pool, arrival.before) == NODE_TEMP) return true;
   // The head of a list may have any prev that is not left dangling.
-  const Engine *const engine = checker->script->engine;
-  if (!prev &&
-      (arrival.before == engine->page.head || arrival.before == engine->contributions.head))
-    return true; // as tex.lists leaves it
   const bool dangles = prev && !pool->live[prev] && trace_of(checker, prev)->freed;
   if (trace->is_stale_link_reported || (!arrival.before && (arrival.owner || !dangles)))
     return true;

@@ -93,7 +93,8 @@ local function set(name, value, ...)
     texio.write_nl("tsbench: warning: as in LuaTeX, setting tex.parshape has no effect\n")
     return false
   elseif FIXED[name] or ZERO_GLUE[name] or COMPUTED[name] then
-    if value ~= (FIXED[name] or 0) then fail("setting tex." .. name .. " is not supported by tsbench") end
+    local is_kept = value == (FIXED[name] or 0)
+    if not is_kept then fail("setting tex." .. name .. " is not supported by tsbench") end
   else
     return false
   end

@@ -17,7 +17,7 @@ add("new_graf", function(mode, indented)
   count = count + mode
   return indented and count % 3 ~= 0
 end, "indents")
-add("insert_local_par", function(start, reason) node.insert_after(start, start, kern(#reason)) end,
+add("insert_local_par", function(start, reason) node.set_attribute(start, 3, #reason) end,
   "starts")
 add("contribute_filter", function(reason)
   if reason == "box" then node.write(kern(tex.nest.top.tail.height // 10)) end

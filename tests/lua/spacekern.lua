@@ -1,4 +1,5 @@
 -- Kerns across spaces, with a font from luaotfload.
+-- luacheck: read globals luaotfload
 require("luaotfload-main")
 luaotfload.main()
 local id = font.nextid(true)

@@ -100,6 +100,11 @@ local TAME = {
   end,
   function(head) node[pick({ "hyphenating", "ligaturing", "kerning" })](node.copy_list(head)) end,
   function(head) tex.linebreak(node.copy_list(head), { [pick(PARAMETERS)] = pick(VALUES) }) end,
+  function(head)
+    tex.linebreak(node.copy_list(head),
+      { parshape = { { pick(VALUES), pick(VALUES) }, { 0, 1e6 } } })
+  end,
+  function(head) node.insert_after(head, head.next, node.new("dir", random(2) - 1)) end,
   function(head) node.set_attribute(at_random_in(head), random(5), pick(VALUES)) end,
   function(head) node.setproperty(at_random_in(head), {}) end,
   function() tex[pick(PARAMETERS)] = pick(VALUES) end,
@@ -147,7 +152,8 @@ local function passing_on(list, ...) return act(list, ...) or list end
 local CALLBACKS = { hyphenate = act, ligaturing = act, kerning = act, buildpage_filter = act,
   stop_run = act, linebreak_filter = act, hpack_quality = act, pre_linebreak_filter = passing_on,
   post_linebreak_filter = passing_on, pre_output_filter = passing_on, hpack_filter = passing_on,
-  append_to_vlist_filter = passing_on }
+  append_to_vlist_filter = passing_on, contribute_filter = act, new_graf = act,
+  insert_local_par = act }
 for _, name in ipairs(sorted_keys(CALLBACKS)) do
   if random(3) == 1 then pcall(luatexbase.add_to_callback, name, CALLBACKS[name], "random") end
 end

@@ -119,29 +119,30 @@ ALWAYS_INLINE void glyphs_new(Pool *pool, Node *glyphs, const GlyphCode *codes, 
   const uint32_t words = type_words(pool, NODE_GLYPH);
   const uint32_t usual_words = layout_words(pool_layout(pool), NODE_GLYPH, link_word);
   const bool holds_detail = glyphs_hold_detail(pool);
-  pool_take_all(pool, glyphs, count, words, link_word);
-  // The same loop twice: the compiler knows the first length.
-  for (size_t index = 0; words == usual_words && index < count; index++)
-    clear_words(node_fields(pool, glyphs[index]), usual_words - 1 - link_word);
-  for (size_t index = 0; words != usual_words && index < count; index++)
-    clear_words(node_fields(pool, glyphs[index]), words - 1 - link_word);
-
-  Node next = NO_NODE;
-  for (size_t index = count; index--;) {
-    const Node glyph = glyphs[index];
-    *node_head(pool, glyph) = (NodeHead){next, TAG_GLYPH | codes[index]};
+  const bool tracks_life = pool_tracks_life(pool);
+  Node first_free = pool->free_lists[link_word][words];
+  Node prev = NO_NODE;
+  for (size_t index = 0; index < count; index++) {
+    const Node glyph = glyphs[index] = pool_take_next(pool, &first_free, words, link_word);
+    // The same call twice: the compiler knows the first length.
+    if (LIKELY(words == usual_words))
+      clear_words(node_fields(pool, glyph), usual_words - 1 - link_word);
+    else
+      clear_words(node_fields(pool, glyph), words - 1 - link_word);
+    *node_head(pool, glyph) = (NodeHead){NO_NODE, TAG_GLYPH | codes[index]};
     if (link_word)
       *node_link_word(pool, glyph) =
-          (LinkWord){pool_has_back_links(pool) && index ? glyphs[index - 1] : NO_NODE, attributes};
+          (LinkWord){pool_has_back_links(pool) ? prev : NO_NODE, attributes};
     if (holds_detail) {
       GlyphDetail *const detail = node_fields(pool, glyph);
       detail->rules = rules;
       detail->subtype = subtype;
     }
-    next = glyph;
+    if (tracks_life) pool->live[glyph] = true;
+    if (LIKELY(prev)) node_set_next(pool, prev, glyph);
+    prev = glyph;
   }
-  for (size_t index = 0; pool_tracks_life(pool) && index < count; index++)
-    pool->live[glyphs[index]] = true;
+  pool->free_lists[link_word][words] = first_free;
   if (link_word && attributes) attribute_of(pool, attributes)->value += (int32_t)count;
   pool->made += count;
 }

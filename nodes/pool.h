@@ -171,17 +171,18 @@ ALWAYS_INLINE void pool_give(Pool *pool, Node block, uint32_t words, bool link_w
   }
 }
 
-// The same for many blocks of one size, with the head of their free list in a register.
-ALWAYS_INLINE void pool_take_all(Pool *pool, Node *blocks, size_t count, uint32_t words,
-                                 bool link_word) {
-  size_t index = 0;
-  if (pool_allocates_by(pool, ALLOC_FREELIST)) {
-    Node block = pool->free_lists[link_word][words];
-    for (; index < count && block; block = ((const NodeHead *)pool_address(pool, block))->next)
-      blocks[index++] = block;
-    pool->free_lists[link_word][words] = block;
+// The same for many blocks of one size. The caller keeps the head of their free list in *first,
+// where it can stay in a register, and stores it back at the end.
+ALWAYS_INLINE Node pool_take_next(Pool *pool, Node *first, uint32_t words, bool link_word) {
+  Node block = *first;
+  if (pool_allocates_by(pool, ALLOC_FREELIST) && LIKELY(block)) {
+    *first = ((const NodeHead *)pool_address(pool, block))->next;
+    return block;
   }
-  for (; index < count; index++) blocks[index] = pool_take(pool, words, link_word);
+  pool->free_lists[link_word][words] = NO_NODE;
+  block = pool_take(pool, words, link_word);
+  *first = pool->free_lists[link_word][words];
+  return block;
 }
 
 ALWAYS_INLINE void pool_give_all(Pool *pool, const Node *blocks, size_t count, uint32_t words,

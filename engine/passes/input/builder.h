@@ -177,7 +177,6 @@ NEVER_INLINE const char *add_japanese(Builder *builder, GlyphCode code, const ch
 // Reads a character that is no separator or soft hyphen, and finds its font.
 ALWAYS_INLINE GlyphCode read_glyph(const Builder *builder, const char **at) {
   const uint32_t character = utf8_next(at);
-
   const Font *const font =
       font_set_choose(builder->engine->fonts, builder->font, character, builder->japanese_text);
   return code_of(font->id, character);

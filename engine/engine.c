@@ -78,6 +78,7 @@ static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) 
   if (!pool_open(&engine->pool, storage, error)) return false;
   engine->passes =
       passes_by_storage[storage->layout][storage_has_back_links(storage)][storage->allocator];
+  engine->counts[0] = 1; // plain TeX's first page
   engine->parameters = default_parameters;
   engine->parameters.hsize = engine->options.hsize;
   if (patterns) {

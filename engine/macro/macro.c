@@ -83,7 +83,7 @@ static void run_document(Engine *engine, void *argument) {
   *processor->top = (Level){.kind = LEVEL_TEXT};
   *processor->lexer = (Lexer){.at = processor->text->bytes, .ends_line = true};
   define_primitives(processor);
-  if (!engine->counts[0]) engine->counts[0] = 1; // plain TeX's first page
+
   do pop_ended_lists(processor);
   while (execute(processor, next_token(processor)));
 }

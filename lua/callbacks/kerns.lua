@@ -8,7 +8,7 @@ local new, setkern, setattributelist = nodes.new, nodes.setkern, nodes.setattrib
 local join, width_between = lists.join, lists.pair_reader(kerns)
 
 local DISC, KERN = node.id("disc"), node.id("kern")
-local FONT_KERN, AUTOMATIC = 0, 2
+local FONT_KERN, EXPLICIT, LIGATURE = 0, 1, 2
 
 local function new_kern(width, left)
   if not width or width == 0 then return nil end
@@ -39,10 +39,15 @@ local function close_with(kern, disc, field)
   if kern then setfield(disc, field, join(getfield(disc, field), kern)) end
 end
 
--- LuaTeX loses the kern before a hyphen that its hyphenator put first in a disc.
-local function opens_with_hyphen(disc, pre, replace)
-  local subtype = nodes.getsubtype(disc)
-  return pre and not getnext(pre) and (subtype == AUTOMATIC or subtype > AUTOMATIC and not replace)
+local function starts_with_ligature(list)
+  return list and is_glyph(list) and nodes.getsubtype(list) & LIGATURE ~= 0
+end
+
+-- LuaTeX loses the kern in front of a list that its hyphenator or Lua gave to a disc, unless
+-- ligaturing has since put a glyph there.
+local function takes_opening_kern(disc, pre, replace)
+  return nodes.getsubtype(disc) == EXPLICIT or starts_with_ligature(pre)
+    or starts_with_ligature(replace)
 end
 
 -- Kerns a row of adjacent discs after the glyph `left`, if any, and returns the last of them.
@@ -52,7 +57,7 @@ local function kern_discs(left, disc)
   local carrier
   while true do
     local pre, post, replace = getdisc(disc)
-    local opener = not opens_with_hyphen(disc, pre, replace) and left
+    local opener = takes_opening_kern(disc, pre, replace) and left
     kern_list(pre)
     local last_of_post, last_of_replace = kern_list(post), kern_list(replace)
     if not carrier then open_with(kern_between(opener, pre), disc, "pre") end

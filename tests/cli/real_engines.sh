@@ -32,12 +32,13 @@ for hsize in 400pt 200pt 90pt 30pt; do same_as_luatex "$work/english.txt" $hsize
 # Unlike Latin Modern, this font kerns letters with hyphens.
 same_as_luatex "$work/english.txt" 120pt "$(fc-match -f '%{file}' 'Noto Serif')"
 
-plugin=tests/support/reshape-paragraphs.lua
-for hsize in 400pt 150pt; do
-  HSIZE=$hsize tests/reference/luatex-lines "$work/english.txt" $plugin >"$work/expected"
-  "$TSBENCH" typeset "$work/english.txt" --hsize $hsize --plugin $plugin --dump lines >"$work/lines"
+same_with_plugin() {
+  HSIZE=$2 tests/reference/luatex-lines "$work/english.txt" "$1" >"$work/expected"
+  "$TSBENCH" typeset "$work/english.txt" --hsize "$2" --plugin "$1" --dump lines >"$work/lines"
   expect_same "$work/expected" "$work/lines"
-done
+}
+for hsize in 400pt 150pt; do same_with_plugin tests/lua/reshape-paragraphs.lua $hsize; done
+same_with_plugin tests/lua/own-discretionaries.lua 150pt
 
 # The reference skips paragraphs with Western characters.
 sed 's/[ -~]//g' "$corpora/japanese.txt" | sed -n 1,300p >"$work/japanese.txt"

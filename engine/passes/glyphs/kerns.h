@@ -28,11 +28,16 @@ ALWAYS_INLINE Node kern_part(Engine *engine, Node disc, DiscPart part) {
   return left;
 }
 
-// LuaTeX loses the kern before a hyphen that its hyphenator put first in a disc.
-ALWAYS_INLINE bool opens_with_hyphen(const Pool *pool, Node disc) {
-  const Node pre = disc_list(pool, disc, DISC_PRE);
-  if (!pre || node_subtype(pool, disc) < DISC_AUTOMATIC || node_next(pool, pre)) return false;
-  return node_subtype(pool, disc) == DISC_AUTOMATIC || !disc_list(pool, disc, DISC_REPLACE);
+ALWAYS_INLINE bool starts_with_ligature(const Pool *pool, Node list) {
+  return list && node_is_glyph(pool, list) && is_ligature(pool, list);
+}
+
+// LuaTeX loses the kern in front of a list that its hyphenator or Lua gave to a disc, unless
+// ligaturing has since put a glyph there.
+ALWAYS_INLINE bool takes_opening_kern(const Pool *pool, Node disc) {
+  return node_subtype(pool, disc) == DISC_EXPLICIT ||
+         starts_with_ligature(pool, disc_list(pool, disc, DISC_PRE)) ||
+         starts_with_ligature(pool, disc_list(pool, disc, DISC_REPLACE));
 }
 
 // Kerns a row of adjacent discs, with the glyph `left` before it (or none), and returns the last.
@@ -46,7 +51,7 @@ NEVER_INLINE Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
   for (;;) {
     const Node pre = disc_list(pool, disc, DISC_PRE);
     const Node replace = disc_list(pool, disc, DISC_REPLACE);
-    const Node opener = opens_with_hyphen(pool, disc) ? NO_NODE : left;
+    const Node opener = takes_opening_kern(pool, disc) ? left : NO_NODE;
     kern_part(engine, disc, DISC_PRE);
     const Node last_of_post = kern_part(engine, disc, DISC_POST);
     const Node last_of_replace = kern_part(engine, disc, DISC_REPLACE);

@@ -93,8 +93,12 @@ NEVER_INLINE Node ligate(Engine *engine, Node left) {
   Font *const font = engine_font(engine, glyph_code(pool, left));
   const uint32_t character =
       font_ligature(font, glyph_character(pool, left), glyph_character(pool, right));
-  const Node ligature = glyph_new(pool, code_of(font->id, character), GLYPH_LIGATURE,
-                                  glyph_rules(pool, left), node_attributes(pool, left));
+  // LuaTeX's ligature has no language; its components have.
+  const bool is_bare =
+      pool_layout(pool)->components == COMPONENTS_NESTED && glyphs_hold_detail(pool);
+  const Node ligature =
+      glyph_new(pool, code_of(font->id, character), GLYPH_LIGATURE,
+                is_bare ? (WordRules){0} : glyph_rules(pool, left), node_attributes(pool, left));
   node_couple(pool, ligature, node_cut_after(pool, right));
   node_cut_after(pool, left);
   node_set_prev(pool, left, NO_NODE);

@@ -1,5 +1,6 @@
 // Every configuration sets the same pages, loses no character and leaks no node: for random texts
-// and widths, and for the real books where they are present.
+// and widths, and for the real books where they are present. RANDOM_TEXTS sets the number of texts,
+// and FONT the font.
 #include "base/buffer.h"
 #include "base/random.h"
 #include "base/utf8.h"
@@ -182,7 +183,8 @@ static int open_resources(void **state) {
   Resources *const resources = calloc(1, sizeof *resources);
   if (!resources) return 1;
   *state = resources;
-  resources->fonts = font_set_open(&(FontOptions){.size = DEFAULT_SIZE}, &error);
+  resources->fonts =
+      font_set_open(&(FontOptions){.font = getenv("FONT"), .size = DEFAULT_SIZE}, &error);
   resources->patterns = patterns_open(NULL, NULL, &error);
   return !resources->fonts || !resources->patterns;
 }

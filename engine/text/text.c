@@ -128,7 +128,9 @@ static bool digest(Text *text, const char *name, Buffer *contents, const TextOpt
   text->format = format_of(name, options->format);
   const char *encoding = options->encoding;
   if (!encoding && text->format == FORMAT_AOZORA) encoding = "CP932";
-  if (encoding && !decode_file(contents, encoding, name, error)) return false;
+  if (encoding && strcasecmp(encoding, "UTF-8") != 0 &&
+      !decode_file(contents, encoding, name, error))
+    return false;
   Lines lines = {0};
   const bool is_done =
       take_bytes(text, contents, error) && scan_lines(text, &lines, error) &&

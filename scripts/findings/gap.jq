@@ -10,7 +10,7 @@ include "format";
     | [$what, (.[$count / 2 | floor] | fixed(0)), "\(.[$skip] | fixed(0))–\(.[-1 - $skip] | fixed(0))"] | row;
   (rounds("LuaTeX") | minus(rounds("pdfTeX"))) as $real
 | (rounds("tsbench luatex separate") | minus(rounds("tsbench tex fused"))) as $modelled
-| "| | ns a character | 95% interval |", "|---|--:|--:|",
+| "| | ns for each glyph | 95% interval |", "|---|--:|--:|",
   (rounds("pdfTeX") | line("pdfTeX")),
   (rounds("LuaTeX") | line("LuaTeX")),
   ($real | line("The gap")),

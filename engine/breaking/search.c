@@ -344,13 +344,15 @@ static uint32_t choose_ending(Search *search, Progress progress, int32_t wanted)
 
 static bool trace_back(Search *search, uint32_t ending) {
   const Arrival *const arrivals = search->arrivals.items;
-  size_t count = 0;
-  for (uint32_t way = ending; way / FITNESS_COUNT; count++)
-    way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT];
-  if (!ARRAY_RESERVE(&search->chosen, count)) return false;
-  search->chosen.count = count;
-  for (uint32_t way = ending; count; way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT])
-    search->chosen.items[--count] = arrivals[way / FITNESS_COUNT].candidate;
+  const size_t most = search->candidates.count;
+  if (!ARRAY_RESERVE(&search->chosen_room, most)) return false;
+  uint32_t *const end = search->chosen_room.items + most;
+  uint32_t *first = end;
+  for (uint32_t way = ending; way / FITNESS_COUNT;
+       way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT])
+    *--first = arrivals[way / FITNESS_COUNT].candidate;
+  search->chosen = first;
+  search->line_count = (size_t)(end - first);
   return true;
 }
 
@@ -395,14 +397,14 @@ SearchResult search_breaks(Search *search, const Parameters *parameters, SearchP
 
 size_t search_bytes(const Search *search) {
   return ARRAY_BYTES(&search->candidates) + ARRAY_BYTES(&search->infinite) +
-         ARRAY_BYTES(&search->chosen) + ARRAY_BYTES(&search->arrivals) +
+         ARRAY_BYTES(&search->chosen_room) + ARRAY_BYTES(&search->arrivals) +
          ARRAY_BYTES(&search->active);
 }
 
 void search_free(Search *search) {
   free(search->candidates.items);
   free(search->infinite.items);
-  free(search->chosen.items);
+  free(search->chosen_room.items);
   free(search->arrivals.items);
   free(search->active.items);
 }

@@ -51,10 +51,12 @@ typedef struct {
   ARRAY(InfiniteStretch) infinite;
 
   // The result.
-  ARRAY(uint32_t) chosen; // a candidate for each line
+  const uint32_t *chosen; // a candidate for each line
+  size_t line_count;
   int64_t demerits;
   int32_t looseness;
 
+  ARRAY(uint32_t) chosen_room;
   ARRAY(Arrival) arrivals;
   ARRAY(Active) active;
   int64_t jumps[FITNESS_COUNT][FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes

@@ -26,13 +26,14 @@ bool word_store_renew(WordStore **stores) {
       free_one(store);
     }
   }
-  WordStore *const store = calloc(1, sizeof *store);
+  WordStore *const store = large_allocate(sizeof *store);
   if (!store) return false;
+  memset(store, 0, sizeof *store);
   store->older = *stores;
   *stores = store;
   // Reserved whole, as untouched memory is free and moving an array is not.
   return RESERVE_LARGE(&store->words, UINT16_MAX) && RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
-         ARRAY_RESERVE(&store->breaks, CACHED_WORDS) && ARRAY_PUSH(&store->words, (Word){0}) &&
+         RESERVE_LARGE(&store->breaks, CACHED_WORDS) && ARRAY_PUSH(&store->words, (Word){0}) &&
          ARRAY_PUSH(&store->pieces, (Piece){0}) && ARRAY_PUSH(&store->extras, (WordExtra){0});
 }
 

@@ -144,6 +144,12 @@ ALWAYS_INLINE bool keys_equal(WordKey left, WordKey right) {
   return ((left.low ^ right.low) | (left.high ^ right.high)) == 0;
 }
 
+// Whether its text has fewer than `bytes`, which is at least 1.
+ALWAYS_INLINE bool word_is_shorter(const Word *word, size_t bytes) {
+  return bytes <= sizeof word->key && word->key.high != LONG_KEY &&
+         !((const char *)&word->key)[bytes - 1];
+}
+
 // Copies a short text to `room`, which is needed as the words may move.
 const char *word_text(const WordStore *store, const Word *word, char room[2 * sizeof(WordKey)],
                       size_t *length);

@@ -3,7 +3,8 @@ include "format";
 # The results of `peers`: English, twice with an arena, Japanese, Japanese spacing in Lua, and with PDF.
 . as [$english, $tex_arena, $luatex_arena, $japanese, $lua, $pdf]
 | def line($result; $ours; $peer; $what; $time; $target):
-    first($result.comparisons[] | select(.peer == $peer and (.tsbench | contains($ours))))[$time]
+    $result.comparisons | map(select((.peer | startswith($peer)) and (.tsbench | contains($ours))))
+    | (.[0][$time] // error("no figure for \($what)"))
     | [$what, $peer, ratio, if $target == null then "" elif .ratio < $target then "\($target)×, missed" else "\($target)×" end] | row;
   "| tsbench | Against | Faster by | 95% interval | Target |",
   "|---|---|--:|--:|---|",

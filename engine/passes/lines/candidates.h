@@ -185,6 +185,7 @@ ALWAYS_INLINE uint32_t gather_cells(Gatherer *gatherer, Node node, uint32_t inde
   const Engine *const engine = gatherer->engine;
   const Run *const run = run_of(&engine->pool, node);
   const WordStore *const store = run_store(run);
+  const Word *const words = store->words.items;
   const GlueSource *const joints = engine->workspace->joints;
   const uint32_t end = run->end;
   reserve_candidates(gatherer, end);
@@ -194,7 +195,9 @@ ALWAYS_INLINE uint32_t gather_cells(Gatherer *gatherer, Node node, uint32_t inde
       .node = node, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
   do {
     const Cell cell = run->cells[index];
-    totals.width += cell_dimensions(engine, store, &cell).width;
+    totals.width += cell.flags & (CELL_IDEOGRAPH | CELL_IRREGULAR)
+                        ? cell_dimensions(engine, store, &cell).width
+                        : words[cell.word].width;
     rest.penalty = cell.penalty;
     rest.cell = (uint8_t)index;
     write_joint(next, &totals, &joints[cell.glue].spec, rest);

@@ -137,12 +137,12 @@ NEVER_INLINE void cut_into_lines(Engine *engine, Node head, Parameters *paramete
   engine_phase(engine, PHASE_BREAK);
   choose_breaks(engine, head, parameters);
   engine_phase(engine, PHASE_PACK);
-  const size_t count = search->chosen.count;
+  const size_t count = search->line_count;
   RESERVE_OR_FAIL(engine, &workspace->lines, workspace->lines.count + count);
   Cutter cutter = {.engine = engine, .head = head};
   for (size_t line = 0; line < count; line++) {
-    const Candidate *const at = &search->candidates.items[search->chosen.items[line]];
-    cutter.next_break = &search->candidates.items[search->chosen.items[line + (line + 1 < count)]];
+    const Candidate *const at = &search->candidates.items[search->chosen[line]];
+    cutter.next_break = &search->candidates.items[search->chosen[line + (line + 1 < count)]];
     const bool at_glue = at->node && node_type(pool, at->node) == NODE_GLUE;
     bool has_post = false;
     const Node last =

@@ -56,7 +56,10 @@ static inline bool hyphenate_simple_pieces(Engine *engine, WordStore *store, Wor
 // Gives a stored word the breaks that patterns allow.
 NEVER_INLINE void hyphenate_stored_word(Engine *engine, WordStore *store, Word *word) {
   word->flags |= WORD_HYPHENATED;
-  if (hyphenate_simple_pieces(engine, store, word)) return;
+  const WordRules rules = engine->pool.default_rules;
+  if (word_is_shorter(word, (size_t)rules.left_minimum + rules.right_minimum) ||
+      hyphenate_simple_pieces(engine, store, word))
+    return;
   char room[2 * sizeof(WordKey)];
   size_t length = 0;
   const char *const text = word_text(store, word, room, &length);

@@ -32,6 +32,18 @@ static Reading reading_of(lua_State *lua) {
   }
 }
 
+// Keys are small and dense, so that a table indexed by them is an array.
+ALWAYS_INLINE uint32_t key_of(Script *script, const Pool *pool, Node node) {
+  const uint32_t tag =
+      node_is_glyph(pool, node) ? TAG_GLYPH | glyph_code(pool, node) : node_head(pool, node)->tag;
+  const uint32_t known = map_get(&script->keys, tag);
+  if (LIKELY(known)) return known;
+  if (!ARRAY_PUSH(&script->key_tags, tag) ||
+      !map_set(&script->keys, tag, (uint32_t)script->key_tags.count))
+    pool_out_of_memory(pool);
+  return (uint32_t)script->key_tags.count;
+}
+
 // `selector` is a FieldName or an attribute.
 ALWAYS_INLINE void push_reading(Api api, const Pool *pool, Node node, Reading reading,
                                 uint32_t selector) {
@@ -39,10 +51,7 @@ ALWAYS_INLINE void push_reading(Api api, const Pool *pool, Node node, Reading re
   if (reading == READ_NODE) {
     lua_pushinteger(lua, node);
   } else if (reading == READ_KEY) {
-    lua_pushinteger(lua, node_is_glyph(pool, node)
-                             ? (lua_Integer)glyph_code(pool, node)
-                             : ~((lua_Integer)node_type(pool, node) * SUBTYPE_LIMIT +
-                                 node_subtype(pool, node)));
+    lua_pushinteger(lua, key_of(script_of(lua), pool, node));
   } else if (reading == READ_ID) {
     lua_pushinteger(lua, node_type(pool, node));
   } else if (reading == READ_SUBTYPE) {
@@ -125,11 +134,15 @@ static int api_bulk_write(Api api) {
 }
 
 static int api_bulk_split_key(Api api) {
+  const Script *const script = script_of(api.lua);
   const lua_Integer key = luaL_checkinteger(api.lua, 1);
-  lua_pushinteger(api.lua, key < 0 ? ~key / SUBTYPE_LIMIT : NODE_GLYPH);
-  if (key < 0) return 1 + api_return_integer(api, ~key % SUBTYPE_LIMIT);
-  lua_pushinteger(api.lua, code_character((GlyphCode)key));
-  return 2 + api_return_integer(api, key >> CHARACTER_BITS);
+  if (key < 1 || (size_t)key > script->key_tags.count)
+    api_fail(api.lua, "bulk.split_key takes a key that bulk.read has given");
+  const uint32_t tag = script->key_tags.items[key - 1];
+  lua_pushinteger(api.lua, tag < TAG_GLYPH ? tag & TAG_TYPE_MASK : NODE_GLYPH);
+  if (tag < TAG_GLYPH) return 1 + api_return_integer(api, tag >> TAG_SUBTYPE_SHIFT);
+  lua_pushinteger(api.lua, code_character(tag));
+  return 2 + api_return_integer(api, code_font(tag & ~TAG_GLYPH));
 }
 
 NEVER_INLINE Node copy_any(lua_State *lua, Node template, Node attributes) {

@@ -150,6 +150,8 @@ Script *script_open(Engine *engine, const ScriptOptions *options, Error *error) 
   lua_State *const lua = script ? lua_newstate(heap_allocate, &script->heap) : NULL;
   if (!lua) {
     if (script) heap_free(&script->heap);
+    map_free(&script->keys);
+    free(script->key_tags.items);
     free(script);
     error_out_of_memory(error);
     return NULL;

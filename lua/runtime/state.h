@@ -1,6 +1,7 @@
 // The inside of a script, for the API.
 #pragma once
 
+#include "base/map.h"
 #include "engine/state.h"
 #include "lua/api/field_table.h"
 #include "lua/runtime/heap.h"
@@ -89,6 +90,10 @@ struct Script {
   bool line_is_open, ends_midline; // as texio left it, and as all writers did
   Buffer printed;                  // by \directlua, for TeX to read
   Buffer scratch;                  // for text that must not leak when an error is raised
+
+  // The bulk API's keys: 1, 2, 3 and so on for each glyph code, or other tag, as it is first read.
+  Map keys;
+  ARRAY(uint32_t) key_tags;
 
   FieldIndex fields;
   Heap heap;

@@ -150,8 +150,6 @@ Script *script_open(Engine *engine, const ScriptOptions *options, Error *error) 
   lua_State *const lua = script ? lua_newstate(heap_allocate, &script->heap) : NULL;
   if (!lua) {
     if (script) heap_free(&script->heap);
-    map_free(&script->keys);
-    free(script->key_tags.items);
     free(script);
     error_out_of_memory(error);
     return NULL;
@@ -200,6 +198,8 @@ void script_close(Script *script) {
   sandbox_return_home(script);
   messages_close(script);
   heap_free(&script->heap);
+  map_free(&script->keys);
+  free(script->key_tags.items);
   buffer_free(&script->scratch);
   buffer_free(&script->printed);
   free(script->visits);

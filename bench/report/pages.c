@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIGNIFICANT_DIGITS = 9 };
+// Enough for every double to be read back as it was, so that `report` prints the same figures.
+enum { SIGNIFICANT_DIGITS = 17 };
 
 bool pages_append(json_t *pages, json_t *page) {
   char *const packed = json_dumps(page, 0);

@@ -39,10 +39,9 @@ static uint8_t clamp_minimum(int32_t letters) {
 }
 
 WordRules engine_word_rules(const Engine *engine) {
-  enum { LANGUAGE_COUNT = 16384 };
   const Parameters *const parameters = &engine->parameters;
   const int32_t language = parameters->language;
-  return (WordRules){.language = language > 0 && language < LANGUAGE_COUNT ? (uint16_t)language : 0,
+  return (WordRules){.language = language > 0 && language < LANGUAGE_LIMIT ? (uint16_t)language : 0,
                      .left_minimum = clamp_minimum(parameters->lefthyphenmin),
                      .right_minimum = clamp_minimum(parameters->righthyphenmin) & 0x7FU,
                      .hyphenates_capitals = parameters->uchyph > 0};

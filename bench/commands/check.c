@@ -24,6 +24,8 @@ static void present(const json_t *result, Document *document) {
   const bool is_complete = json_is_true(json_object_get(result, "complete"));
   const char *const text =
       json_text_at(json_array_get(json_object_get(result, "texts"), 0), "name");
+  present_findings(result, document);
+  present_findings_for_csv(result, document);
   if (is_complete)
     document_note(document, "%s finding%s; %zu filter%s ran on %s paragraphs of %s.",
                   findings ? format_count((double)findings, 0).text : "No",
@@ -48,7 +50,6 @@ static Status run(const Arguments *arguments, Error *error) {
     if (arguments->operands.count > 1) job_warn(&command.job);
     json_append_at(command.result, "texts", result_describe_text(&command.job));
     json_object_update_new(command.result, report_json(&report, arguments->operands.items[0]));
-    findings_print(arguments, command.result);
     done = result_publish(arguments, command.result, error);
   }
   const bool has_mistakes = findings_count_mistakes(&report.findings) > 0;
@@ -63,7 +64,7 @@ const Command command_check = {
     .usage = "PLUGIN.lua [TEXT]",
     .fewest_operands = 1,
     .most_operands = 2,
-    .takes = TAKES_TEXT | TAKES_PLUGINS | TAKES_JSON,
+    .takes = TAKES_TEXT | TAKES_PLUGINS | TAKES_JSON | TAKES_EXPORTS,
     .options = {[OWN_TIMEOUT] = {"timeout", VALUE_REAL, "SECONDS",
                                  "how long one callback may run (5)", .maximum = 86400,
                                  .preset = DEFAULT_TIMEOUT_SECONDS}},

@@ -47,9 +47,7 @@ static bool publish(const Arguments *arguments, Profile *profile, double plain_n
   state_costs(profile);
   json_object_set_new(object, "top", json_integer(arguments->own[OWN_TOP].number));
   findings_describe(&profile->findings, arguments->operands.items[0], object);
-  const bool published = result_publish(arguments, result, error);
-  findings_print(arguments, object);
-  return published;
+  return result_publish(arguments, result, error);
 }
 
 static Status run(const Arguments *arguments, Error *error) {

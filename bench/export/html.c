@@ -21,6 +21,7 @@ static const char page_head[] =
     "h3, summary { font-size: 1em; font-weight: 600; margin: 1.2em 0 .3em }\n"
     "p { margin: .4em 0 } figure { margin: 1.5em 0 } svg { max-width: 100%; height: auto }\n"
     ".warning { border-left: 4px solid #e69f00; background: #fdf5e3; padding: .3em .8em }\n"
+    "pre { white-space: pre-wrap; background: #f5f5f5; padding: .5em .8em }\n"
     ".scroll { overflow-x: auto; margin: .6em 0 1em }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: .2em .7em; text-align: left; border-bottom: 1px solid #e2e2e2 }\n"
@@ -39,7 +40,7 @@ static void write_element(const char *name, const char *attributes, const char *
     if (strchr("<>&", *text))
       fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", stream);
     else
-      fputc(iscntrl((unsigned char)*text) ? ' ' : *text, stream);
+      fputc(iscntrl((unsigned char)*text) && *text != '\n' ? ' ' : *text, stream);
   }
   fprintf(stream, "</%s>", name);
 }
@@ -90,6 +91,7 @@ static void write_document(const Document *document, FILE *stream) {
     case BLOCK_HEADING: write_element("h2", "", block->text, stream); break;
     case BLOCK_NOTE: write_element("p", "", block->text, stream); break;
     case BLOCK_WARNING: write_element("p", " class=\"warning\"", block->text, stream); break;
+    case BLOCK_LINES: write_element("pre", "", block->text, stream); break;
     case BLOCK_TABLE:
       if (block->use & FOR_READING) write_table(block, stream);
       break;

@@ -22,6 +22,17 @@ static void write_paragraph(const char *opening, const char *text, FILE *stream)
   fputs("\n\n", stream);
 }
 
+// An indented code block, which no text can close.
+static void write_lines(const char *text, FILE *stream) {
+  for (; *text; text += *text == '\n') {
+    fputs("    ", stream);
+    for (; *text && *text != '\n'; text++)
+      fputc(iscntrl((unsigned char)*text) ? ' ' : *text, stream);
+    fputc('\n', stream);
+  }
+  fputc('\n', stream);
+}
+
 // With no cells, the row of titles.
 static void write_row(const Block *table, const TableCell *cells, FILE *stream) {
   for (size_t index = 0; index < table->columns.count; index++) {
@@ -51,7 +62,9 @@ void export_markdown(const Document *document, FILE *stream) {
       [BLOCK_HEADING] = "## ", [BLOCK_NOTE] = "", [BLOCK_WARNING] = "**Warning:** "};
   for (size_t index = 0; index < document->blocks.count; index++) {
     const Block *const block = &document->blocks.items[index];
-    if (block->kind != BLOCK_TABLE)
+    if (block->kind == BLOCK_LINES)
+      write_lines(block->text, stream);
+    else if (block->kind != BLOCK_TABLE)
       write_paragraph(openings[block->kind], block->text, stream);
     else if (block->use & FOR_READING)
       write_table(block, stream);

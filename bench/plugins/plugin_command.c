@@ -99,13 +99,35 @@ void findings_describe(const Findings *findings, const char *plugin, json_t *obj
   }
 }
 
-void findings_print(const Arguments *arguments, const json_t *object) {
-  static const char *const keys[] = {"findings", "notes"};
-  for (SharedOption option = OPTION_JSON; option <= OPTION_HTML; option++)
-    if (arguments->shared[option].given && !strcmp(arguments->shared[option].text, "-")) return;
-  for (size_t key = 0; key < COUNT_OF(keys); key++) {
-    const json_t *const list = json_object_get(object, keys[key]);
+static const char *const finding_lists[] = {"findings", "notes"};
+
+void present_findings(const json_t *object, Document *document) {
+  for (size_t key = 0; key < COUNT_OF(finding_lists); key++) {
+    const json_t *const list = json_object_get(object, finding_lists[key]);
     for (size_t index = 0; index < json_array_size(list); index++)
-      fputs(json_text_at(json_array_get(list, index), "text"), stdout);
+      document_lines(document, json_text_at(json_array_get(list, index), "text"));
+  }
+}
+
+void present_findings_for_csv(const json_t *object, Document *document) {
+  static const struct {
+    const char *title;
+    ColumnKind kind;
+  } columns[] = {{"kind", COLUMN_TEXT},    {"file", COLUMN_TEXT},        {"line", COLUMN_NUMBER},
+                 {"message", COLUMN_TEXT}, {"count", COLUMN_NUMBER},     {"callback", COLUMN_TEXT},
+                 {"filter", COLUMN_TEXT},  {"paragraph", COLUMN_NUMBER}, {"page", COLUMN_NUMBER}};
+  document_table(document, FOR_CSV, "Findings");
+  for (size_t column = 0; column < COUNT_OF(columns); column++)
+    table_column(document, columns[column].kind, "%s", columns[column].title);
+  for (size_t key = 0; key < COUNT_OF(finding_lists); key++) {
+    const json_t *const list = json_object_get(object, finding_lists[key]);
+    for (size_t index = 0; index < json_array_size(list); index++)
+      for (size_t column = 0; column < COUNT_OF(columns); column++)
+        if (columns[column].kind == COLUMN_TEXT)
+          table_text(document, "%s",
+                     json_text_at(json_array_get(list, index), columns[column].title));
+        else
+          table_number(document, json_figure_at(json_array_get(list, index), columns[column].title),
+                       0);
   }
 }

@@ -27,5 +27,6 @@ bool arguments_with_plugin(const Arguments *given, const char *plugin, Arguments
 void site_describe(const Sites *sites, Site site, json_t *object);
 // Sets the arrays "findings" and "notes".
 void findings_describe(const Findings *findings, const char *plugin, json_t *object);
-// Prints those arrays as a compiler would, unless an export takes standard output.
-void findings_print(const Arguments *arguments, const json_t *object);
+// Shows those arrays as a compiler would print them.
+void present_findings(const json_t *object, Document *document);
+void present_findings_for_csv(const json_t *object, Document *document);

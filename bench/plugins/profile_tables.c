@@ -101,6 +101,7 @@ void present_profile(const json_t *result, Document *document) {
       format_duration(json_figure_at(profile, "compile_ns")).text);
   if (!(filter_ns > 0)) {
     document_warning(document, "no filter of the plugin ran on this text.");
+    present_findings(profile, document);
     return;
   }
   document_note(
@@ -116,4 +117,5 @@ void present_profile(const json_t *result, Document *document) {
       "overhead on a run is %+.0f%%.",
       format_duration(filter_ns).text, format_count(json_figure_at(profile, "samples"), 0).text,
       100 * json_figure_at(profile, "overhead"));
+  present_findings(profile, document);
 }

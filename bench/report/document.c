@@ -47,6 +47,10 @@ void document_warning(Document *document, const char *format, ...) {
   add_block(document, (Block){.kind = BLOCK_WARNING, .text = text});
 }
 
+void document_lines(Document *document, const char *text) {
+  add_block(document, (Block){.kind = BLOCK_LINES, .text = strdup(text)});
+}
+
 void document_table(Document *document, TableUse use, const char *format, ...) {
   FORMAT_ARGUMENTS(text, format);
   add_block(document, (Block){.kind = BLOCK_TABLE, .text = text, .use = use});

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-typedef enum { BLOCK_HEADING, BLOCK_NOTE, BLOCK_WARNING, BLOCK_TABLE } BlockKind;
+typedef enum { BLOCK_HEADING, BLOCK_NOTE, BLOCK_WARNING, BLOCK_LINES, BLOCK_TABLE } BlockKind;
 typedef enum { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_BAR } ColumnKind;
 
 // Where a table appears. The CSV tables of one document have the same columns.
@@ -42,6 +42,8 @@ typedef struct {
 void document_heading(Document *document, const char *format, ...) PRINTF_LIKE(2);
 void document_note(Document *document, const char *format, ...) PRINTF_LIKE(2);
 void document_warning(Document *document, const char *format, ...) PRINTF_LIKE(2);
+// Lines that are shown as they are, never folded, such as a finding.
+void document_lines(Document *document, const char *text);
 
 // Starts a table. Its columns follow, then its cells row by row.
 void document_table(Document *document, TableUse use, const char *format, ...) PRINTF_LIKE(3);

@@ -93,6 +93,19 @@ static void print_paragraph(Terminal *terminal, const char *style, const char *l
   end_line(terminal);
 }
 
+static void print_lines(Terminal *terminal, const char *text) {
+  while (*text) {
+    const char *const start = text;
+    bool is_printable = false;
+    step(&text, &is_printable);
+    if (is_printable)
+      fwrite(start, 1, (size_t)(text - start), terminal->stream);
+    else if (*start != '\n')
+      fputc('?', terminal->stream);
+    if (*start == '\n' || !*text) end_line(terminal);
+  }
+}
+
 static void print_bar(Terminal *terminal, const TableCell *cell, size_t width) {
   static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
   const size_t start = (size_t)fmin(round(cell->start * (double)width), (double)width - 1);
@@ -245,6 +258,7 @@ void document_print(const Document *document, FILE *stream) {
     case BLOCK_HEADING: print_paragraph(&terminal, BOLD, "", block->text); break;
     case BLOCK_NOTE: print_paragraph(&terminal, "", "", block->text); break;
     case BLOCK_WARNING: print_paragraph(&terminal, YELLOW, "Warning: ", block->text); break;
+    case BLOCK_LINES: print_lines(&terminal, block->text); break;
     case BLOCK_TABLE: print_table(&terminal, block); break;
     }
   }

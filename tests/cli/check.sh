@@ -74,6 +74,24 @@ echo 'luatexbase.add_to_callback("kerning", function() end, "none")' >"$work/no-
 expect_status 0 "$TSBENCH" check "$work/no-kerns.lua"
 expect_match 'no-kerns.lua:1: note: the built-in kerning pass is replaced and never run' "$work/out"
 
+# Every export, and a saved result, shows what the terminal does.
+exports=(--json "$work/saved.json" --html "$work/saved.html" --markdown "$work/saved.md")
+for command in "check tests/faults/stale-link.lua --plugin tests/faults/clean.lua --csv $work/saved.csv" \
+  "profile tests/faults/slow-forced-gc.lua $work/text.txt --rounds 1"; do
+  # shellcheck disable=SC2086
+  expect_status 1 "$TSBENCH" $command "${exports[@]}"
+  mv "$work/out" "$work/terminal"
+  expect_status 0 "$TSBENCH" report "$work/saved.json"
+  expect_same "$work/terminal" "$work/out"
+  grep -E '^tests/faults/[a-z-]+.lua:[0-9]+: |^  fix: ' "$work/terminal" >"$work/lines"
+  while IFS= read -r line; do
+    for file in "$work"/saved.{html,md}; do grep -qF -- "$line" "$file" || fail "$file lacks $line"; done
+  done <"$work/lines"
+done
+expect_match '^stale-link,tests/faults/stale-link.lua,7,' "$work/saved.csv"
+expect_status 1 "$TSBENCH" check tests/faults/stale-link.lua "$work/text.txt" --html -
+expect_match 'near: O&lt;HERE&gt;ne two' "$work/out"
+
 expect_refusal 'cannot read missing.lua' check missing.lua
 expect_refusal 'cannot read missing.txt' check tests/faults/clean.lua missing.txt
 expect_refusal 'timeout must be above 0' check tests/faults/clean.lua --timeout 0

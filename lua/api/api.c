@@ -42,7 +42,7 @@ void api_relocate_error(lua_State *lua) {
 
 void api_refuse_handle(Api api, int index, uint64_t handle, bool freeing) {
   lua_State *const lua = api.lua;
-  if (!handle || lua_type(lua, index) == LUA_TUSERDATA)
+  if (!handle)
     api_fail(lua, "a %snode was expected, not %s%s", api.direct ? "direct " : "",
              lua_isnoneornil(lua, index) ? "" : "a ",
              lua_isnone(lua, index) ? "nil" : luaL_typename(lua, index));
@@ -62,6 +62,12 @@ void api_refuse_prev(lua_State *lua) {
   api_fail(lua, "nodes have no prev link in the %s layout%s: try --links double",
            storage_layout_name(storage->layout),
            storage->links == LINKS_SINGLE ? " with single links" : "");
+}
+
+void push_userdata_node(lua_State *lua, Node node) {
+  *(NodeObject *)lua_newuserdatauv(lua, sizeof(NodeObject), 0) = (NodeObject){node, NODE_SEAL};
+  push_table(lua, TABLE_NODE_METHODS);
+  lua_setmetatable(lua, -2);
 }
 
 int32_t api_convert_number(lua_State *lua, int index, bool rounds) {
@@ -180,10 +186,6 @@ void api_open(lua_State *lua) {
     push_table(lua, shared[index].table);
     lua_setfield(lua, -2, shared[index].name);
   }
-  // All light userdata share one metatable, which lua/library fills.
-  lua_pushlightuserdata(lua, NULL);
-  lua_createtable(lua, 0, 64);
-  lua_setmetatable(lua, -2);
   lua_settop(lua, 0);
   field_index_open(lua, &script_of(lua)->fields);
 }

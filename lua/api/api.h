@@ -1,9 +1,9 @@
 // What every API function is built from: node handles, numbers, links and registration.
 //
-// A direct node is its handle as an integer. A userdata node is the same number as a light
-// userdata, so that neither allocates. Either may be stale or forged, and so may any link: a node
-// is read only after one of the functions here has found it alive. Anything that makes Lua allocate
-// may run a finaliser, after which that knowledge is gone.
+// A direct node is its handle as an integer. A userdata node is, as in LuaTeX, a new object around
+// that number at each fetch. Either may be stale or forged, and so may any link: a node is read
+// only after one of the functions here has found it alive. Anything that makes Lua allocate, as
+// pushing a userdata node does, may run a finaliser, after which that knowledge is gone.
 #pragma once
 
 #include "lua/runtime/state.h"
@@ -26,10 +26,26 @@ ALWAYS_INLINE bool is_list_node(const Pool *pool, uint64_t handle) {
   return pool_is_live(pool, handle) && !type_is_attribute(node_type(pool, (Node)handle));
 }
 
+// With Lua's header it has the 44 bytes of LuaTeX's, so it makes as much garbage.
+typedef struct {
+  Node node;
+  char seal[8]; // tells it from other userdata
+} NodeObject;
+
+#define NODE_SEAL "TeXnode"
+
 // Unchecked; 0 for a value of another type.
 ALWAYS_INLINE uint64_t api_handle(Api api, int index) {
-  return api.direct ? (uint64_t)lua_tointegerx(api.lua, index, NULL)
-                    : (uint64_t)(uintptr_t)lua_touserdata(api.lua, index);
+  if (api.direct) return (uint64_t)lua_tointegerx(api.lua, index, NULL);
+  const NodeObject *const object = lua_touserdata(api.lua, index);
+  const bool is_node = object && lua_rawlen(api.lua, index) == sizeof *object &&
+                       !memcmp(object->seal, NODE_SEAL, sizeof object->seal);
+  return LIKELY(is_node) ? object->node : NO_NODE;
+}
+
+// Whether the value is a userdata node, alive or not.
+ALWAYS_INLINE bool is_userdata_node(lua_State *lua, int index) {
+  return api_handle((Api){lua, false}, index) != NO_NODE;
 }
 
 // A live node of any type, or none.
@@ -70,6 +86,8 @@ ALWAYS_INLINE Node api_node_of_type(Api api, int index, NodeType type) {
   return node && node_type(pool_of(api.lua), node) == type ? node : NO_NODE;
 }
 
+void push_userdata_node(lua_State *lua, Node node);
+
 // Pushes nil for none. These all return the number of values pushed.
 ALWAYS_INLINE int api_push_node(Api api, Node node) {
   if (!node)
@@ -77,7 +95,7 @@ ALWAYS_INLINE int api_push_node(Api api, Node node) {
   else if (api.direct)
     lua_pushinteger(api.lua, node);
   else
-    lua_pushlightuserdata(api.lua, (void *)(uintptr_t)node); // NOLINT(performance-no-int-to-ptr)
+    push_userdata_node(api.lua, node);
   return 1;
 }
 

@@ -14,8 +14,9 @@ ALWAYS_INLINE int api_getprev(Api api) {
 
 ALWAYS_INLINE int api_getboth(Api api) {
   const Node node = api_optional_node(api, 1);
+  const Node next = node ? node_next(pool_of(api.lua), node) : NO_NODE;
   api_push_node(api, node ? api_prev(api.lua, node) : NO_NODE);
-  return 1 + api_push_node(api, node ? node_next(pool_of(api.lua), node) : NO_NODE);
+  return 1 + api_push_node(api, next);
 }
 
 ALWAYS_INLINE int api_getid(Api api) {
@@ -231,12 +232,15 @@ static int api_getdisc(Api api) {
   if (!disc) return 0;
   const bool with_tails = lua_toboolean(api.lua, 2);
   const Pool *const pool = pool_of(api.lua);
-  for (DiscPart part = 0; part < DISC_PARTS; part++)
-    api_push_node(api, disc_list(pool, disc, part));
-  if (!with_tails) return DISC_PARTS;
-  for (DiscPart part = 0; part < DISC_PARTS; part++)
-    api_push_node(api, api_find_tail(api.lua, api_follow(api.lua, disc_list(pool, disc, part))));
-  return 2 * DISC_PARTS;
+  Node ends[2 * DISC_PARTS];
+  for (DiscPart part = 0; part < DISC_PARTS; part++) {
+    ends[part] = disc_list(pool, disc, part);
+    if (with_tails)
+      ends[DISC_PARTS + part] = api_find_tail(api.lua, api_follow(api.lua, ends[part]));
+  }
+  const int count = with_tails ? 2 * DISC_PARTS : DISC_PARTS;
+  for (int index = 0; index < count; index++) api_push_node(api, ends[index]);
+  return count;
 }
 
 static int api_setdisc(Api api) {

@@ -116,7 +116,7 @@ static int api_flush_list(Api api) {
 
 // The conversions pass any other value through.
 static int api_todirect(Api api) {
-  if (lua_islightuserdata(api.lua, 1))
+  if (is_userdata_node(api.lua, 1))
     return api_return_integer(api, (lua_Integer)api_handle((Api){api.lua, false}, 1));
   lua_settop(api.lua, 1);
   return 1;
@@ -138,10 +138,14 @@ static int api_is_direct(Api api) {
 }
 
 static int api_is_node(Api api) {
-  if (!lua_islightuserdata(api.lua, 1)) return api_return_boolean(api, false);
+  if (!is_userdata_node(api.lua, 1)) return api_return_boolean(api, false);
   if (!api.direct) return api_todirect(api);
   lua_settop(api.lua, 1);
   return 1;
+}
+
+static int api_internal_same_node(Api api) {
+  return api_return_boolean(api, api_handle(api, 1) == api_handle(api, 2));
 }
 
 static int look_up_type(Api api, int key_type) {
@@ -157,7 +161,7 @@ static int api_node_id(Api api) {
 }
 
 static int api_node_type(Api api) {
-  if (!lua_islightuserdata(api.lua, 1)) return look_up_type(api, LUA_TNUMBER);
+  if (!is_userdata_node(api.lua, 1)) return look_up_type(api, LUA_TNUMBER);
   lua_pushliteral(api.lua, "node");
   return 1;
 }
@@ -188,6 +192,6 @@ static int api_tostring(Api api) {
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   BOTH(new) BOTH(copy) BOTH(copy_list) BOTH(free) BOTH(flush_node) BOTH(flush_list)                \
   DIRECT(todirect) DIRECT(tonode) DIRECT(is_direct) BOTH(is_node) BOTH(tostring)                   \
-  IN(node, id) IN(node, type)
+  IN(node, id) IN(node, type) IN(internal, same_node)
 // clang-format on
 DEFINE_LIBRARY(node_life, FUNCTIONS)

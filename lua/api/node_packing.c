@@ -152,8 +152,9 @@ static int api_prepend_prevdepth(Api api) {
       interline_glue(&engine->pool, &engine->parameters, api_dimension(api.lua, 2), box->height);
   if (glue) WATCH(api.lua, made, api.lua, glue);
   if (glue) api_couple(api.lua, glue, node);
+  const scaled depth = box->depth;
   api_push_node(api, glue ? glue : node);
-  return 1 + api_return_integer(api, box->depth);
+  return 1 + api_return_integer(api, depth);
 }
 
 // clang-format off

@@ -25,6 +25,7 @@ ALWAYS_INLINE Node advance(Api api, int32_t wanted) {
     engine->counters.nodes_walked++;
   }
   api_push_node(api, node);
+  if (!api.direct && node && UNLIKELY(!pool->live[node])) api_refuse_link(lua, node);
   return node;
 }
 

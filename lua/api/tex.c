@@ -174,7 +174,7 @@ static void read_overrides(Api api, Parameters *parameters) {
     const int type = lua_getfield(lua, 2, row->name);
     if (row->kind == KIND_GLUE) {
       GlueSource *const source = value;
-      const Node glue = type == LUA_TLIGHTUSERDATA ? api_node(api, -1) : NO_NODE;
+      const Node glue = is_userdata_node(lua, -1) ? api_node(api, -1) : NO_NODE;
       source->shared = NO_NODE;
       if (glue && api_field(lua, glue, FIELD_stretch))
         source->spec = *glue_spec(pool_of(lua), glue);

@@ -134,7 +134,7 @@ static inline Checker *checker_of(lua_State *lua) {
 
 // The live list node, of either API, that a value names; else none.
 static inline Node any_node_at(lua_State *lua, int index) {
-  const uint64_t handle = api_handle((Api){lua, !lua_islightuserdata(lua, index)}, index);
+  const uint64_t handle = api_handle((Api){lua, !is_userdata_node(lua, index)}, index);
   return is_list_node(pool_of(lua), handle) ? (Node)handle : NO_NODE;
 }
 

@@ -136,7 +136,7 @@ static bool finds_shared_relinking(Checker *checker, lua_State *lua, const char 
   if (!strstr(message, "attribute") || !lua_getstack(lua, 1, &call) || !lua_checkstack(lua, 1) ||
       !lua_getlocal(lua, &call, 1))
     return false;
-  const uint64_t handle = api_handle((Api){lua, !lua_islightuserdata(lua, -1)}, -1);
+  const uint64_t handle = api_handle((Api){lua, !is_userdata_node(lua, -1)}, -1);
   lua_pop(lua, 1);
   return pool_is_live(checker->pool, handle) && !is_list_node(checker->pool, handle) &&
          (strstr(message, "set field next") || strstr(message, "cannot be linked")) &&

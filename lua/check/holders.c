@@ -16,7 +16,7 @@ typedef struct {
 static void meet(Search *search) {
   lua_State *const lua = search->lua;
   const int type = lua_type(lua, -1);
-  if (type == LUA_TLIGHTUSERDATA || lua_isinteger(lua, -1)) {
+  if (is_userdata_node(lua, -1) || lua_isinteger(lua, -1)) {
     if (any_node_at(lua, -1)) search->visit(search->context, any_node_at(lua, -1));
   } else if (type >= LUA_TTABLE) {
     lua_pushvalue(lua, -1);

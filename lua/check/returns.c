@@ -98,7 +98,7 @@ static void note_dropped_head(Checker *checker, const Frame *frame) {
 bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *kept) {
   const CallbackRule *const rule = frame->rule;
   const int index = frame->call->argument_count + 2;
-  const bool is_node = rule->returns != RETURNS_NOTHING && lua_islightuserdata(lua, index);
+  const bool is_node = rule->returns != RETURNS_NOTHING && is_userdata_node(lua, index);
   if (rule->returns != RETURNS_NOTHING && !is_node && !check_value(checker, lua, frame, index))
     return false;
   const Node result = is_node ? (Node)api_handle((Api){lua, false}, index) : NO_NODE;

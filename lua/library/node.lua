@@ -107,6 +107,7 @@ end
 local metatable = getmetatable(tonode(1))
 metatable.__name, metatable.__tostring = "luatex.node", node.tostring
 metatable.__index, metatable.__newindex = node.getfield, node.setfield
+metatable.__eq = internal.same_node
 node.next, node.prev = node.getnext, node.getprev
 
 local by_userdata

@@ -74,7 +74,7 @@ static void run(Script *script, ScriptWork *work, HookCall *call) {
 }
 
 static Node returned_list(lua_State *lua) {
-  if (!lua_islightuserdata(lua, 1))
+  if (!is_userdata_node(lua, 1))
     api_fail(lua, "the callback returned %s%s, not a node list", lua_isnil(lua, 1) ? "" : "a ",
              luaL_typename(lua, 1));
   return api_list_node((Api){lua, false}, 1);
@@ -133,7 +133,7 @@ static void do_linebreak(lua_State *lua, void *argument) {
   api_push_node(push_callback(lua, call), call->list);
   lua_pushboolean(lua, false);
   call_callback(lua, 1);
-  call->second = lua_islightuserdata(lua, 1) ? returned_list(lua) : NO_NODE;
+  call->second = is_userdata_node(lua, 1) ? returned_list(lua) : NO_NODE;
   if (hand_back(lua, call, call->second ? call->second : call->list) && !call->second)
     soundness_check_discs(script_of(lua), call->list);
 }
@@ -154,7 +154,7 @@ static void do_hpack_quality(lua_State *lua, void *argument) {
   lua_pushinteger(lua, 0); // the first and last lines of input, which a text does not have
   lua_pushinteger(lua, 0);
   call_callback(lua, 1);
-  call->second = lua_islightuserdata(lua, 1) ? returned_list(lua) : NO_NODE;
+  call->second = is_userdata_node(lua, 1) ? returned_list(lua) : NO_NODE;
   if (call->second) script_of(lua)->edits++;
   if (!hand_back(lua, call, box)) return;
   if (node_type(pool_of(lua), box) != NODE_HLIST || node_next(pool_of(lua), box))

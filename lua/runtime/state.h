@@ -36,15 +36,16 @@ enum { LIBRARIES(AS_LIBRARY_ID) LIBRARY_COUNT, LIBRARY_SLOTS = 96 };
 
 // The Lua tables that C uses. Plugins can reach most of them, so their contents are never trusted.
 typedef enum {
-  TABLE_INTERNAL,    // what lua/library builds on
-  TABLE_HOOKS,       // a function for each Hook, plus 1
-  TABLE_TYPES,       // name to number, and number to name
-  TABLE_SUBTYPES,    // by type: name to number
-  TABLE_PROPERTIES,  // by direct node
-  TABLE_USER_VALUES, // of user_defined whatsits, by the number of their text
-  TABLE_ITERATORS,   // traverse_id's, by type and API
-  TABLE_BOXES,       // the registers, as direct nodes
-  TABLE_DUMPS,       // the set of strings that string.dump has made
+  TABLE_INTERNAL,     // what lua/library builds on
+  TABLE_HOOKS,        // a function for each Hook, plus 1
+  TABLE_TYPES,        // name to number, and number to name
+  TABLE_SUBTYPES,     // by type: name to number
+  TABLE_PROPERTIES,   // by direct node
+  TABLE_USER_VALUES,  // of user_defined whatsits, by the number of their text
+  TABLE_ITERATORS,    // traverse_id's, by type and API
+  TABLE_BOXES,        // the registers, as direct nodes
+  TABLE_DUMPS,        // the set of strings that string.dump has made
+  TABLE_NODE_METHODS, // the metatable of userdata nodes, which lua/library fills
   TABLE_COUNT
 } TableId;
 

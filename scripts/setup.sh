@@ -69,7 +69,18 @@ build() {
     cmake --build "$folder" --target "$target" --parallel "$(nproc)"
 } </dev/null >&2
 
-# run_tests FOLDER [CTEST_OPTION...]
-run_tests() {
-  (cd "$1" && ctest --output-on-failure --no-tests=error --timeout 600 --parallel "$(nproc)" "${@:2}")
-}
+# run_tests FOLDER [CTEST_OPTION...]: names what was skipped and why. In CI a skip is a failure.
+run_tests() (
+  set -o pipefail
+  cd "$1" || return
+  local status=0 summary
+  summary=$(mktemp)
+  trap 'rm -f "$summary"' EXIT
+  ctest --output-on-failure --no-tests=error --timeout 600 --parallel "$(nproc)" "${@:2}" |
+    tee "$summary" || status=$?
+  if grep -q '(Skipped)$' "$summary"; then
+    grep -a '^SKIPPED ' Testing/Temporary/LastTest.log >&2
+    [ -z "${CI-}" ] || { say "no test may be skipped in CI" && status=1; }
+  fi
+  return "$status"
+)

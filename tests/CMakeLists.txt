@@ -6,10 +6,15 @@ foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} ${source} ${support})
   target_link_libraries(test_${name} tsbench_bench PkgConfig::cmocka)
-  add_test(NAME unit/${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME unit/${name} COMMAND bash tests/run-unit $<TARGET_FILE:test_${name}>
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(unit/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 file(GLOB command_tests CONFIGURE_DEPENDS cli/*.sh)
+if(TSBENCH_SANITIZE) # Callgrind cannot run such a program
+  list(FILTER command_tests EXCLUDE REGEX "/(simulation|micro_instructions)\\.sh$")
+endif()
 foreach(script ${command_tests})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME cli/${name} COMMAND bash ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -13,6 +13,26 @@ fail() {
   exit 1
 }
 
+# skip REASON: the only way to leave a test early. It is reported with its reason, and fails CI.
+skip() {
+  echo "SKIPPED ${BASH_SOURCE[-1]}: $*" >&2
+  exit 77
+}
+
+# need_tools PROGRAM...
+need_tools() {
+  local tool
+  for tool; do type -P "$tool" >/dev/null || skip "$tool is not installed"; done
+}
+
+# need_tex_files FILE...
+need_tex_files() {
+  local file
+  need_tools luatex kpsewhich
+  for file; do kpsewhich "$file" >/dev/null || skip "TeX has no $file"; done
+}
+
+# Books are further input for what a test checks anyway, so it is no skip to go without them.
 have_books() { [ -d "$books/clean" ]; }
 
 # expect_status STATUS COMMAND...: leaves the command's output in $work/out and $work/err.

@@ -5,9 +5,8 @@ source tests/harness.sh
 expect_status 0 "$TSBENCH" check tests/lua/bulk.lua
 expect_match '^No findings; 1 filter ran' "$work/out"
 expect_status 0 "$TSBENCH" typeset lua/check/awkward.txt --plugin tests/lua/bulk.lua --layout tex
-if command -v luatex >/dev/null; then
-  expect_status 0 "$TSBENCH" verify lua/check/awkward.txt --plugin tests/lua/bulk.lua
-fi
+need_tools luatex
+expect_status 0 "$TSBENCH" verify lua/check/awkward.txt --plugin tests/lua/bulk.lua
 
 cat >"$work/misuse.lua" <<'LUA'
 local bulk, direct = require("tsbench-bulk"), node.direct

@@ -54,7 +54,7 @@ done
 
 # In the real LuaTeX, with a font of full-width marks, the plugin gives the same lines.
 
-command -v luatex >/dev/null || exit 0
+need_tools luatex
 head -40 "$data/corpora/japanese.txt" | grep -v '[ -~]' | sed 's/^/　/' >"$work/japanese.txt"
 "$TSBENCH" typeset "$work/japanese.txt" --hsize 200pt --dump lines >"$work/ours"
 HSIZE=200pt FONT=ipaexm.ttf XDG_CACHE_HOME='' tests/reference/luatex-lines "$work/japanese.txt" lua/callbacks/spacing.lua >"$work/theirs"

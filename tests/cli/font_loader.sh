@@ -5,7 +5,7 @@ source tests/harness.sh
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 need_luatex
-kpsewhich luatex-fonts.lua >/dev/null || exit 77
+need_tex_files luatex-fonts.lua
 
 take_text 200000
 expect_same_nodes 400pt fontloader lua-ul
@@ -16,13 +16,12 @@ expect_status 0 "$TSBENCH" profile tests/plugins/fontloader.lua "$work/text"
 costly=$(sed -n '/^Functions/,/^$/p' "$work/out" | grep -c '^luatex-fonts-merged.lua:')
 [ "$costly" = 10 ] || fail "the profile names $costly of the loader's functions"
 
-if command -v gnuplot >/dev/null; then
-  expect_status 0 "$TSBENCH" --shaper builtin,harfbuzz,plugin --plugin tests/plugins/fontloader.lua \
-    --rounds 2 --cache off --chart "$work/shaping.svg" "$sample"
-  for shaper in builtin harfbuzz plugin; do expect_match "shaper=$shaper" "$work/shaping.svg"; done
-fi
+need_tools gnuplot
+expect_status 0 "$TSBENCH" --shaper builtin,harfbuzz,plugin --plugin tests/plugins/fontloader.lua \
+  --rounds 2 --cache off --chart "$work/shaping.svg" "$sample"
+for shaper in builtin harfbuzz plugin; do expect_match "shaper=$shaper" "$work/shaping.svg"; done
 
-command -v pdftotext >/dev/null || exit 0
+need_tools pdftotext
 expect_status 0 "$TSBENCH" typeset --plugin tests/plugins/fontloader.lua -o "$work/out.pdf" "$sample"
 pdftotext "$work/out.pdf" "$work/extracted"
 expect_match 'difficult office paperwork .* weighed' "$work/extracted"

@@ -3,7 +3,7 @@
 # tests/macros/documents.tex. LuaTeX reads them all in one run, each in a group.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
-command -v luatex >/dev/null || exit 77
+need_tools luatex
 
 mkdir "$work/documents"
 awk -v folder="$work/documents" '

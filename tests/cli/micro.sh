@@ -21,7 +21,8 @@ expect_json 'all(.experiments[]; (.variants | length) > 1) and all(.experiments[
 [ "$(wc -l <"$work/micro.csv")" = "$(jq '[.experiments[].variants[]] | length + 1' "$result")" ] ||
   fail "the CSV has no row for each variant"
 expect_match 'startup: ' "$work/micro.md"
-if command -v gnuplot >/dev/null; then expect_match '<svg' "$work/micro.html"; fi
+need_tools gnuplot
+expect_match '<svg' "$work/micro.html"
 
 # expect_figure NAME LABEL FILTER: true of the first variant with that label.
 expect_figure() {

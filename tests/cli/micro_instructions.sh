@@ -2,10 +2,8 @@
 # No variant is optimised away: under Callgrind, each further item takes further instructions.
 source tests/harness.sh
 source tests/measuring.sh
-if ! "$TSBENCH" micro --quick --rounds 1 --instructions --json "$work/out" 2>"$work/err" >/dev/null; then
-  if grep -q -- '--instructions: ' "$work/err"; then exit 77; fi
-  fail "$(cat "$work/err")"
-fi
+need_tools valgrind
+expect_status 0 "$TSBENCH" micro --quick --rounds 1 --instructions --json -
 expect_json '[.experiments[].name] | unique | length == 11'
 expect_json 'all(.experiments[].variants[]; .figures.simulated_instructions >= 1)'
 

@@ -29,7 +29,7 @@ while IFS= read -r row <&3; do
   '```') end_command && file='' in_console='' ;;
   '$ '*)
     end_command
-    [[ $row == *verify* ]] && ! command -v luatex >/dev/null && row='$ echo the same as in LuaTeX'
+    [[ $row != *verify* ]] || need_tools luatex
     eval "${row#$ }" >"$work/said" 2>&1 || status=$?
     [[ $row == *compare* ]] && status=$((status & ~1)) # a busy machine may look like a regression
     commands=$((commands + 1))

@@ -2,7 +2,7 @@
 # A PDF is valid, holds its text, shows what plugins draw, and is the same every time.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
-for tool in qpdf pdftotext pdffonts pdftoppm; do command -v "$tool" >/dev/null || exit 77; done
+need_tools qpdf pdftotext pdffonts pdftoppm
 
 # make_pdf TEXT [OPTION...]: writes $work/out.pdf.
 make_pdf() {
@@ -58,11 +58,10 @@ make_pdf mixed.txt --outlines
 if cmp -s "$work/out.pdf" "$work/first.pdf"; then fail "--outlines drew nothing"; fi
 
 # A CID-keyed face of a collection.
-if [ -n "$(fc-list 'Noto Serif CJK SC')" ]; then
-  printf '这是“汉字”，한국어。\n' >"$work/chinese.txt"
-  expect_lines "$work/chinese.txt" --font 'Noto Serif CJK SC'
-  expect_match 'NotoSerifCJKsc-Regular' <(pdffonts "$work/out.pdf")
-fi
+fc-list -q 'Noto Serif CJK SC' || skip 'Noto Serif CJK SC is not installed'
+printf '这是“汉字”，한국어。\n' >"$work/chinese.txt"
+expect_lines "$work/chinese.txt" --font 'Noto Serif CJK SC'
+expect_match 'NotoSerifCJKsc-Regular' <(pdffonts "$work/out.pdf")
 
 # A character that no font has is named, and keeps its text.
 printf 'a\xF4\x8F\xBF\xB0b\n' >"$work/missing.txt"

@@ -30,7 +30,7 @@ done
 expect_match '^older$' "$TMPDIR/out.pdf"
 
 # An engine that never ends holds `peers` until the second Ctrl-C.
-command -v hyperfine >/dev/null || exit 0
+need_tools hyperfine
 mkdir "$work/bin"
 for engine in pdftex luatex; do
   printf '#!/bin/sh\nmkdir deep\nexec sleep 60\n' >"$work/bin/$engine"

@@ -9,7 +9,7 @@ text=$work/japanese.txt
 expect_status 0 env PATH="$work" "$TSBENCH" --layout tex --rounds 1 "$text"
 expect_match "No cache misses: .*, and |from the processor's counters" "$work/out"
 expect_status 2 env PATH="$work" "$TSBENCH" --cache simulated "$text"
-if grep -q Sanitizer "$work/err" || ! command -v valgrind >/dev/null; then exit 77; fi
+need_tools valgrind
 
 simulate() { expect_status 0 "$TSBENCH" --cache simulated --rounds 1 "$@"; }
 

@@ -49,12 +49,13 @@ expect_refusal 'limit of 256 MB' typeset "$work/huge.txt"
 echo 'Он ушёл рано утром.' | expect_status 0 "$TSBENCH" typeset -
 expect_match 'patterns do not cover the Cyrillic script' "$work/err"
 
-have_books || exit 0
-check_saved "$books/clean/de-fontane-effi-briest.txt" fold -s -w 72
-book=$books/clean/ja-arishima-aru-onna.txt
-[ "$(sed -E 's/.{40}/&\n/g; s/\n$//' "$book" | digest -)" = "$(digest "$book")" ] || fail "cut $book differs"
-expect_status 0 "$TSBENCH" typeset "$books/raw/gutenberg-11-0-alice.txt"
-expect_match '\b881 paragraphs' "$work/out"
-expect_status 0 "$TSBENCH" typeset --format aozora --dump lines "$books"/raw/aozora-127*
-expect_match '^ある日の暮方の事である。一人の下人が、羅生門の下で' "$work/out"
-! grep -q '[《｜＃※]\|底本' "$work/out" || fail "markup is left"
+if have_books; then
+  check_saved "$books/clean/de-fontane-effi-briest.txt" fold -s -w 72
+  book=$books/clean/ja-arishima-aru-onna.txt
+  [ "$(sed -E 's/.{40}/&\n/g; s/\n$//' "$book" | digest -)" = "$(digest "$book")" ] || fail "cut $book differs"
+  expect_status 0 "$TSBENCH" typeset "$books/raw/gutenberg-11-0-alice.txt"
+  expect_match '\b881 paragraphs' "$work/out"
+  expect_status 0 "$TSBENCH" typeset --format aozora --dump lines "$books"/raw/aozora-127*
+  expect_match '^ある日の暮方の事である。一人の下人が、羅生門の下で' "$work/out"
+  ! grep -q '[《｜＃※]\|底本' "$work/out" || fail "markup is left"
+fi

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # verify says "the same" only when it is, and shows the first difference.
 source tests/harness.sh
-command -v luatex >/dev/null || exit 77
+need_tools luatex
 
 text=lua/check/awkward.txt
 expect_same_pages() {

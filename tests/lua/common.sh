@@ -2,7 +2,7 @@
 # Sourced after harness.sh by the tests of the Lua API.
 sample=tests/plugins/sample.txt
 
-need_luatex() { kpsewhich ltluatex.lua luaotfload.sty >/dev/null 2>&1 || exit 77; }
+need_luatex() { need_tex_files ltluatex.lua luaotfload.sty; }
 
 # Writes $work/text: some kilobytes of a real book where there is one, else of the bundled text.
 take_text() {

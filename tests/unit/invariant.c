@@ -157,14 +157,18 @@ static void random_texts_agree(void **state) {
   }
 }
 
-static void books_agree(void **state) {
+static glob_t books;
+
+static bool find_books(void) {
   const char *const folder = getenv("BOOKS");
   Buffer pattern = {0};
   buffer_format(&pattern, "%s/clean/[ej][na]-*.txt", folder ? folder : "../shared/corpora");
-  glob_t books;
-  const int missing = glob(pattern.bytes, 0, NULL, &books);
+  const bool found = glob(buffer_text(&pattern), 0, NULL, &books) == 0;
   buffer_free(&pattern);
-  if (missing) skip();
+  return found;
+}
+
+static void books_agree(void **state) {
   Random random = {0};
   for (size_t index = 0; index < books.gl_pathc; index++) {
     Text text;
@@ -198,7 +202,8 @@ static int close_resources(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(random_texts_agree),
-                                     cmocka_unit_test(books_agree)};
-  return cmocka_run_group_tests(tests, open_resources, close_resources);
+  const struct CMUnitTest tests[] = {cmocka_unit_test(random_texts_agree)};
+  const struct CMUnitTest book_tests[] = {cmocka_unit_test(books_agree)};
+  return cmocka_run_group_tests(tests, open_resources, close_resources) +
+         (find_books() ? cmocka_run_group_tests(book_tests, open_resources, close_resources) : 0);
 }

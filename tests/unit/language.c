@@ -158,7 +158,7 @@ static void installed_language(void **state) {
   Patterns *const patterns = patterns_open("de_AT", NULL, &error);
   if (!patterns) {
     assert_non_null(strstr(error.message, "texlive-lang-german"));
-    return;
+    skip();
   }
   assert_int_equal(patterns_right_minimum(patterns), 2);
   Languages *const languages = languages_new(patterns);

@@ -11,7 +11,7 @@ typedef struct {
   const json_t *result, *run;
 } Side;
 
-typedef enum { MATCH_WITH_TEXT, MATCH_CONFIG, MATCH_POSITION, MATCH_COUNT } Match;
+typedef enum { MATCH_WITH_LABEL, MATCH_WITH_TEXT, MATCH_CONFIG, MATCH_POSITION, MATCH_COUNT } Match;
 
 static const json_t *runs_of(const json_t *result) {
   return json_object_get(result, "runs");
@@ -42,7 +42,8 @@ static bool same_at(const json_t *left, const json_t *right, const char *key) {
 static bool matches(Side before, Side after, Match match) {
   const bool has_config = json_object_get(after.run, "config");
   return same_at(before.run, after.run, has_config ? "config" : "label") &&
-         (match != MATCH_WITH_TEXT || same_at(text_of(before), text_of(after), "name"));
+         (match != MATCH_WITH_LABEL || same_at(before.run, after.run, "label")) &&
+         (match > MATCH_WITH_TEXT || same_at(text_of(before), text_of(after), "name"));
 }
 
 bool changes_share_simulation(const json_t *old_run, const json_t *new_run) {

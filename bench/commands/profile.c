@@ -8,15 +8,21 @@ enum { OWN_FOLDED, OWN_TOP };
 
 #define BUDGET_SECONDS 1.0
 
-// Adds the runs without the plugins and with them, and returns the time of the latter.
-static bool measure_cost(const PluginCommand *command, double *plain_ns, Error *error) {
-  static const char *const labels[] = {"no plugin", "with the plugin"};
+// Adds the runs without the plugin and with it, and returns the time of the latter. Both load the
+// dependencies, which are all that the `given` arguments name.
+static bool measure_cost(const PluginCommand *command, const Arguments *given, double *plain_ns,
+                         Error *error) {
+  const char *const labels[] = {given->plugins.count ? "dependencies alone" : "no plugin",
+                                "with the plugin"};
+  Job without_plugin = command->job;
+  without_plugin.arguments = given;
   Config configs[] = {command->arguments.config, command->arguments.config};
-  configs[0].plugins = false;
+  configs[0].plugins = given->plugins.count > 0;
   const ConfigList list = {configs, COUNT_OF(configs), COUNT_OF(configs)};
   const MeasureOptions options = {.plan = round_plan(&command->arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
-                                  .labels = labels};
+                                  .labels = labels,
+                                  .first_job = &without_plugin};
   if (!measure_configs(&command->job, &list, &options, command->result, error)) return false;
   *plain_ns = json_figure_at(json_array_get(json_object_get(command->result, "runs"), 1), "ns");
   return true;
@@ -58,7 +64,7 @@ static Status run(const Arguments *arguments, Error *error) {
   bool done = plugin_command_open(&command, arguments, "corpora/mixed.txt", error) &&
               open_folded(arguments, &folded, error);
   command.plugin_job.script.quiet = true; // the timing lets the plugin speak once
-  done = done && measure_cost(&command, &plain_ns, error) &&
+  done = done && measure_cost(&command, arguments, &plain_ns, error) &&
          profile_plugins(&command.plugin_job, &profile, error) &&
          publish(arguments, &profile, plain_ns, command.result, error);
   if (done && folded.stream) {

@@ -65,14 +65,16 @@ static bool check_digest(const Subject *subjects, size_t index, Error *error) {
 
 static bool take_censuses(Measurement *measurement, Error *error) {
   const ConfigList *const configs = measurement->configs;
-  size_t speaker = 0; // plugins print once, in the first run that loads them
+  const Job *const first_job = measurement->options->first_job;
+  size_t speaker = first_job != NULL; // plugins print once, in the first run that loads them all
   while (speaker + 1 < configs->count && !configs->items[speaker].plugins) speaker++;
   Progress progress;
   progress_start(&progress, "Warming up");
   bool done = true;
   for (size_t index = 0; index < configs->count && done; index++) {
     Subject *const subject = &measurement->subjects[index];
-    subject->trial = (Trial){.job = measurement->job, .config = &configs->items[index]};
+    subject->trial = (Trial){.job = first_job && !index ? first_job : measurement->job,
+                             .config = &configs->items[index]};
     subject->timer.trial = subject->trial;
     name_subject(measurement, index);
     Trial trial = subject->trial;

@@ -9,6 +9,7 @@ typedef struct {
   CacheChoice cache;
   bool keeps_pages;          // fills each run's "pages"
   const char *const *labels; // NULL: made from the knobs
+  const Job *first_job;      // for the first configuration, if it loads fewer plugins; or NULL
   const size_t *baselines;   // what each is compared with; NULL: the first
 } MeasureOptions;
 

@@ -54,13 +54,15 @@ static json_t *filters_json(const Profile *profile) {
   Ranking ranking = {0};
   for (size_t index = 0; index < profile->filters.count; index++) {
     const FilterCost *const filter = &profile->filters.items[index];
+    if (filter->is_host && !filter->ns) continue;
     Buffer name = {0};
-    buffer_format(&name, "%s: %s", buffer_text(&filter->callback),
-                  buffer_text(&filter->description));
+    buffer_format(&name, "%s: %s%s", buffer_text(&filter->callback),
+                  buffer_text(&filter->description), filter->is_host ? " (the plugin's part)" : "");
     rank(&ranking, (double)filter->ns,
          json_pack("{so so so so}", "name", json_text(buffer_text(&name)), "ns",
                    per_round(profile, filter->ns), "calls", per_round(profile, filter->calls),
-                   "allocated_bytes", per_round(profile, filter->allocated_bytes)));
+                   "allocated_bytes",
+                   filter->is_host ? json_null() : per_round(profile, filter->allocated_bytes)));
     buffer_free(&name);
   }
   return ranking_json(&ranking);

@@ -16,16 +16,19 @@ static uint64_t call_original(lua_State *lua) {
   return clock_ns() - start_ns;
 }
 
+static bool is_plugin_running(const Profiler *profiler, lua_State *lua) {
+  return profiler->open_filters.count || (profiler->host_call && ownership_depth(profiler, lua, 0));
+}
+
 static void count_call(Profiler *profiler, lua_State *lua, FindingKind kind, bool is_repeat,
                        uint64_t ns) {
-  if (!profiler->open_filters.count) return;
   const Site site = sites_running(&profiler->profile->findings.sites, lua);
   size_t index = 0;
   while (index < profiler->costly_calls.count &&
          (profiler->costly_calls.items[index].site != site ||
           profiler->costly_calls.items[index].kind != kind))
     index++;
-  const size_t filter = profiler->open_filters.items[profiler->open_filters.count - 1].filter;
+  const size_t filter = profiler_filter(profiler);
   if (index == profiler->costly_calls.count &&
       !ARRAY_PUSH(&profiler->costly_calls, (CostlyCalls){kind, site, filter, 0, 0, 0})) {
     profiler->profile->findings.failed = true;
@@ -54,10 +57,10 @@ static int watch_collectgarbage(lua_State *lua) {
   const bool is_whole = !strcmp(option, "collect");
   const uint64_t ns = call_original(lua);
   if (!is_taken_over || !collects) return lua_gettop(lua);
-  if (is_whole)
-    memory_note_collection(profiler, ns);
-  else
-    profiler->profile->collector_ns += ns;
+  if (is_whole) memory_note_collection(profiler);
+  if (!is_plugin_running(profiler, lua)) return lua_gettop(lua);
+  profiler->profile->collections += is_whole;
+  profiler->profile->collector_ns += ns;
   count_call(profiler, lua, FINDING_FORCED_GC, false, ns);
   return lua_gettop(lua);
 }
@@ -73,7 +76,8 @@ static int watch_compiler(lua_State *lua) {
     *seen = true;
   }
   const uint64_t ns = call_original(lua);
-  if (profiler) count_call(profiler, lua, FINDING_COMPILE_IN_CALLBACK, is_repeat, ns);
+  if (profiler && is_plugin_running(profiler, lua))
+    count_call(profiler, lua, FINDING_COMPILE_IN_CALLBACK, is_repeat, ns);
   return lua_gettop(lua);
 }
 

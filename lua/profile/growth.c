@@ -11,6 +11,7 @@ enum {
   FEWEST_CHARACTERS = 4 * LONG_CHARACTERS,
   MOST_CHARACTERS = 100 * LONG_CHARACTERS,
   WANTED_NS = 60000000, // in filters, on the short paragraphs
+  LONGEST_RUN_NS = 250000000,
   LIMIT_NS = 1000000000,
   SUSPECT_GROWTH = 4,   // cache misses alone can double a cost
   SAMPLE_SLACK = 3,     // so that chance cannot make a ratio
@@ -38,13 +39,13 @@ static bool recut(const Text *source, size_t total, size_t length, Text *text, E
   return made;
 }
 
-static bool profile_recut(const PluginJob *job, size_t total, size_t length, uint64_t limit_ns,
-                          Profile *profile, Error *error) {
+static bool profile_recut(const PluginJob *job, const Sites *files, size_t total, size_t length,
+                          uint64_t limit_ns, Profile *profile, Error *error) {
   Text text = {0};
   PluginJob other = *job;
   other.text = &text;
   const bool done = recut(job->text, total, length, &text, error) &&
-                    profile_round(&other, limit_ns, profile, error);
+                    profile_round(&other, files, limit_ns, profile, error);
   text_free(&text);
   return done;
 }
@@ -104,14 +105,17 @@ bool growth_report(const PluginJob *job, Profile *profile, Error *error) {
   if (!text->paragraph_count || !profile->filter_ns) return true;
   if (text->paragraph_count >= FEWEST_PARAGRAPHS && !profile->sets_boxes) compare_quarters(profile);
 
-  const double ns_per_byte = (double)profile->filter_ns / profile->rounds / (double)text->length;
+  // A cheap plugin would get a long text, on which its dependencies may be slow.
+  const double texts = profile->rounds * fmin(WANTED_NS / (double)profile->filter_ns,
+                                              LONGEST_RUN_NS / (double)profile->run_ns);
   const size_t total =
-      (size_t)fmin(fmax(WANTED_NS / ns_per_byte, FEWEST_CHARACTERS), MOST_CHARACTERS);
+      (size_t)fmin(fmax(texts * (double)text->length, FEWEST_CHARACTERS), MOST_CHARACTERS);
   Profile in_short = {.sets_boxes = profile->sets_boxes}, in_long = in_short;
   // A long run that is cut short understates the growth; a short one would overstate it.
-  const bool done = profile_recut(job, total, SHORT_CHARACTERS, 0, &in_short, error) &&
-                    profile_recut(job, total, LONG_CHARACTERS,
-                                  LIMIT_NS + 2 * SUSPECT_GROWTH * in_short.run_ns, &in_long, error);
+  const bool done =
+      profile_recut(job, &profile->files, total, SHORT_CHARACTERS, 0, &in_short, error) &&
+      profile_recut(job, &profile->files, total, LONG_CHARACTERS,
+                    LIMIT_NS + 2 * SUSPECT_GROWTH * in_short.run_ns, &in_long, error);
   if (done) compare_lengths(profile, &in_short, &in_long);
   profile_free(&in_short);
   profile_free(&in_long);

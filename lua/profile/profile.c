@@ -33,13 +33,15 @@ static void on_opened(void *context, Script *script, lua_State *lua) {
   profiler->script = script;
   ticker_watch_coroutines(&profiler->ticker, lua);
   costly_calls_watch(lua);
+  ownership_open(lua);
 }
 
 static void on_loading(void *context, lua_State *lua, const char *path, bool done) {
   (void)lua;
-  (void)path;
-  Profile *const profile = ((Profiler *)context)->profile;
-  profile->load_ns += done ? clock_ns() : -clock_ns();
+  Profiler *const profiler = context;
+  if (!ownership_is_plugin(profiler->job, path)) return;
+  profiler->is_loading = !done;
+  profiler->profile->load_ns += done ? clock_ns() : -clock_ns();
 }
 
 // What has been walked since the last API call began was walked by that call.
@@ -50,8 +52,12 @@ static void settle_walks(Profiler *profiler) {
 }
 
 static void on_calling(void *context, lua_State *lua, uint32_t slot) {
-  (void)lua;
+  enum { FUNCTION = 3 };
   Profiler *const profiler = context;
+  if (UNLIKELY(ownership_is_registering(slot)))
+    ownership_note_filter(lua, FUNCTION,
+                          profiler->is_loading || profiler->open_filters.count ||
+                              ownership_depth(profiler, lua, 0));
   if (!profiler->open_filters.count) return;
   settle_walks(profiler);
   profiler->slot = slot;
@@ -61,26 +67,44 @@ static void on_calling(void *context, lua_State *lua, uint32_t slot) {
   snprintf(api->name, sizeof api->name, "%s.%s", function->table, function->name);
 }
 
-static size_t find_filter(Profile *profile, lua_State *lua, const FilterCall *call) {
+static size_t find_filter(Profile *profile, lua_State *lua, const FilterCall *call, bool is_host) {
   size_t index = 0;
   for (; index < profile->filters.count; index++)
-    if (!strcmp(buffer_text(&profile->filters.items[index].callback), call->callback) &&
+    if (profile->filters.items[index].is_host == is_host &&
+        !strcmp(buffer_text(&profile->filters.items[index].callback), call->callback) &&
         !strcmp(buffer_text(&profile->filters.items[index].description), call->description))
       return index;
   if (!ARRAY_COVER(&profile->filters, index)) api_fail(lua, "out of memory");
   buffer_append_text(&profile->filters.items[index].callback, call->callback);
   buffer_append_text(&profile->filters.items[index].description, call->description);
+  profile->filters.items[index].is_host = is_host;
   return index;
+}
+
+// It is sampled too, as it may call functions that the plugin has handed to it.
+static void enter_host(Profiler *profiler, lua_State *lua, const FilterCall *call) {
+  if (profiler->host_call) return;
+  profiler->host = find_filter(profiler->profile, lua, call, true);
+  profiler->profile->filters.items[profiler->host].calls++;
+  profiler->host_call = call;
+  profiler->ticker.lua = profiler->script->main;
 }
 
 static void on_entering(void *context, lua_State *lua, const FilterCall *call) {
   Profiler *const profiler = context;
   Profile *const profile = profiler->profile;
   if (!profiler->allocate) return; // still loading
-  const size_t filter = find_filter(profile, lua, call);
+  if (!profiler->open_filters.count && !ownership_has_filter(lua, 1)) {
+    enter_host(profiler, lua, call);
+    return;
+  }
+  const size_t filter = find_filter(profile, lua, call, false);
   profile->filters.items[filter].calls++;
-  if (!profiler->open_filters.count)
+  if (!profiler->open_filters.count) {
     profiler->walked_before = profiler->script->engine->counters.nodes_walked;
+    profiler->last_filter = filter;
+    profiler->ticker.ticks = 0;
+  }
   if (!ARRAY_PUSH(
           &profiler->open_filters,
           (OpenFilter){call, filter, clock_ns(), profiler->overhead_ns, profile->allocated_bytes}))
@@ -101,13 +125,15 @@ static void on_leaving(void *context, lua_State *lua, const FilterCall *call) {
     profile->filters.items[open.filter].allocated_bytes +=
         profile->allocated_bytes - open.start_bytes;
     if (!profiler->open_filters.count) {
-      profiler->ticker.lua = NULL;
-      profiler->ticker.ticks = 0;
       profile->filter_ns += ns;
       settle_walks(profiler);
     }
     if (open.call == call) break;
   }
+  if (profiler->open_filters.count) return;
+  if (call == profiler->host_call) profiler->host_call = NULL;
+  if (!profiler->host_call) profiler->ticker.lua = NULL;
+  profiler->ticker.ticks = 0;
 }
 
 static void find_quarters(const Text *text, uint32_t starts[TEXT_QUARTERS]) {
@@ -140,13 +166,16 @@ static bool run_sampled(Profiler *profiler, const PluginRun *run, const Text *te
   return done || profiler->is_out_of_time;
 }
 
-bool profile_round(const PluginJob *job, uint64_t limit_ns, Profile *profile, Error *error) {
+bool profile_round(const PluginJob *job, const Sites *files, uint64_t limit_ns, Profile *profile,
+                   Error *error) {
   Profiler *const profiler = calloc(1, sizeof *profiler);
   if (!profiler || !ARRAY_COVER(&profile->api, LIBRARY_COUNT * LIBRARY_SLOTS - 1)) {
     free(profiler);
     return error_out_of_memory(error);
   }
   profiler->profile = profile;
+  profiler->job = job;
+  profiler->files = files;
   profiler->ticker = (Ticker){.hook = on_hook, .mask = LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET};
   const Watcher watcher = {.context = profiler,
                            .opened = on_opened,
@@ -173,14 +202,29 @@ static void note_boxes(Profile *profile) {
                        "paragraph in one; pages/s leaves those out");
 }
 
+static void note_hosts(Profile *profile) {
+  for (size_t index = 0; index < profile->filters.count; index++) {
+    const FilterCost *const filter = &profile->filters.items[index];
+    Finding *const note = filter->is_host && filter->ns
+                              ? findings_add(&profile->findings, FINDING_NOTE, NO_SITE)
+                              : NULL;
+    if (note)
+      buffer_format(&note->message,
+                    "a dependency's filter, '%s', calls the plugin's code; that time is sampled, "
+                    "but its API calls and allocations are not counted",
+                    buffer_text(&filter->description));
+  }
+}
+
 bool profile_plugins(const PluginJob *job, Profile *profile, Error *error) {
   *profile = (Profile){0};
   if (!compiling_measure(job, profile, error)) return false;
   if (profile->sets_boxes) note_boxes(profile);
   const uint64_t start_ns = clock_ns();
   do {
-    if (!profile_round(job, 0, profile, error)) return false;
+    if (!profile_round(job, &profile->files, 0, profile, error)) return false;
   } while (profile->samples < ENOUGH_SAMPLES && clock_ns() - start_ns < ENOUGH_NS);
+  note_hosts(profile);
   return growth_report(job, profile, error) && findings_are_whole(&profile->findings, error);
 }
 
@@ -192,6 +236,7 @@ void profile_free(Profile *profile) {
   findings_free(&profile->findings);
   sites_free(&profile->function_sites);
   sites_free(&profile->stacks);
+  sites_free(&profile->files);
   free(profile->lines.items);
   free(profile->functions.items);
   free(profile->stack_samples.items);

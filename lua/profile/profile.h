@@ -1,4 +1,5 @@
-// Finds where a plugin's time goes, by sampling its call stack.
+// Finds where a plugin's time goes, by sampling its call stack. The plugin is the job's last; what
+// the others do of their own accord is left out.
 #pragma once
 
 #include "lua/inspect/findings.h"
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
   Buffer callback, description;
   uint64_t calls, ns, allocated_bytes; // with those of the filters that it calls
+  bool is_host; // a dependency's: `ns` is sampled, and only what it spends in the plugin's code
 } FilterCost;
 
 typedef struct {
@@ -33,6 +35,7 @@ typedef struct {
 // highest site needs.
 typedef struct {
   Findings findings;
+  Sites files;           // that the plugin runs as it loads
   ARRAY(LineCost) lines; // by the findings' sites
   Sites function_sites;
   ARRAY(FunctionCost) functions;

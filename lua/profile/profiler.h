@@ -1,11 +1,12 @@
 // The inside of the profiler.
 #pragma once
 
+#include "lua/api/api.h"
 #include "lua/inspect/ticker.h"
 #include "lua/profile/profile.h"
 #include "lua/runtime/state.h"
 
-enum { SOURCE_HASHES = 1 << 16 };
+enum { SOURCE_HASHES = 1 << 16, DEEPEST_STACK = 128 };
 
 typedef struct {
   const FilterCall *call;
@@ -24,9 +25,14 @@ typedef struct {
 // One run.
 typedef struct {
   Profile *profile;
+  const PluginJob *job;
+  const Sites *files; // the plugin's
   Script *script;
   Ticker ticker;
-  ARRAY(OpenFilter) open_filters;
+  bool is_loading;                        // the plugin
+  ARRAY(OpenFilter) open_filters;         // the plugin's, and any that those call
+  const FilterCall *host_call;            // a dependency's filter that is open around them
+  size_t host, last_filter;               // its place in `filters`, and that of the last of those
   uint32_t quarter_starts[TEXT_QUARTERS]; // in paragraphs
   uint64_t overhead_ns;                   // spent taking samples
   uint64_t deadline_ns;                   // 0 for none
@@ -39,7 +45,9 @@ typedef struct {
   lua_Alloc allocate;
   void *heap;
   size_t live_bytes, collection_threshold;
-  bool is_collector_stopped; // by the plugin
+  uint64_t new_bytes, own_new_bytes; // since the last collection
+  double unsampled_ns;               // of the collector's, too little for a sample so far
+  bool is_collector_stopped;         // by the plugin
 
   ARRAY(CostlyCalls) costly_calls;
   bool compiled[SOURCE_HASHES];
@@ -57,11 +65,33 @@ static inline Profiler *profiler_of(lua_State *lua) {
   return script_of(lua)->watcher ? script_of(lua)->watcher->context : NULL;
 }
 
+// The innermost filter that is open, which may be a host.
+static inline size_t profiler_filter(const Profiler *profiler) {
+  const size_t count = profiler->open_filters.count;
+  return count ? profiler->open_filters.items[count - 1].filter : profiler->host;
+}
+
 // profile.c
 
 // Adds one run of the job's text to the profile. With a `limit_ns` other than 0, a run that takes
 // longer is cut short, and still counts.
-bool profile_round(const PluginJob *job, uint64_t limit_ns, Profile *profile, Error *error);
+bool profile_round(const PluginJob *job, const Sites *files, uint64_t limit_ns, Profile *profile,
+                   Error *error);
+
+// ownership.c
+
+bool ownership_is_plugin(const PluginJob *job, const char *path);
+// Whether the API call is the one that gets a new filter's callback, description and function.
+static inline bool ownership_is_registering(uint32_t slot) {
+  return slot / LIBRARY_SLOTS == LIBRARY_callbacks &&
+         !strcmp(api_function_at(slot)->name, "watched");
+}
+void ownership_open(lua_State *lua);
+// Both take the stack index of a filter's function.
+void ownership_note_filter(lua_State *lua, int index, bool is_own);
+bool ownership_has_filter(lua_State *lua, int index);
+// The number of frames with a file, from `level` down to the last in one of the plugin's; or 0.
+size_t ownership_depth(const Profiler *profiler, lua_State *lua, int level);
 
 // sampler.c
 
@@ -75,7 +105,8 @@ void sampler_take_collector(Profiler *profiler, uint64_t weight);
 void memory_take_over(Profiler *profiler, lua_State *lua);
 void memory_hand_back(Profiler *profiler, lua_State *lua);
 void memory_collect_if_due(Profiler *profiler, lua_State *lua);
-void memory_note_collection(Profiler *profiler, uint64_t ns);
+// Starts the count towards the next collection.
+void memory_note_collection(Profiler *profiler);
 
 // costly_calls.c
 

@@ -4,8 +4,6 @@
 
 #include <regex.h>
 
-enum { DEEPEST_STACK = 128 };
-
 static void count_stack(Profiler *profiler, uint64_t weight) {
   Profile *const profile = profiler->profile;
   const Site stack = sites_add(&profile->stacks, buffer_text(&profiler->stack), 0);
@@ -28,18 +26,16 @@ static void append_frame(Buffer *stack, const char *format, ...) {
   buffer_format(stack, "%s%s", stack->length ? ";" : "", frame.message);
 }
 
-static void start_stack(Profiler *profiler) {
+static void start_stack(Profiler *profiler, size_t outermost) {
   buffer_clear(&profiler->stack);
-  if (!profiler->open_filters.count) return;
-  const FilterCost *const filter =
-      &profiler->profile->filters.items[profiler->open_filters.items[0].filter];
+  const FilterCost *const filter = &profiler->profile->filters.items[outermost];
   append_frame(&profiler->stack, "%s: %s", buffer_text(&filter->callback),
                buffer_text(&filter->description));
 }
 
 void sampler_take_collector(Profiler *profiler, uint64_t weight) {
   if (!weight) return;
-  start_stack(profiler);
+  start_stack(profiler, profiler->last_filter);
   append_frame(&profiler->stack, "(collector)");
   count_stack(profiler, weight);
 }
@@ -101,7 +97,8 @@ static void append_leaf(Profiler *profiler, lua_State *lua, int level, uint64_t 
   const lua_CFunction function = lua_tocfunction(lua, -1);
   lua_pop(lua, 1);
   ApiCost *const api = &profiler->profile->api.items[profiler->slot];
-  if (function && api->calls && function == api_function_at(profiler->slot)->function) {
+  if (function && profiler->open_filters.count && api->calls &&
+      function == api_function_at(profiler->slot)->function) {
     api->samples += weight;
     append_frame(&profiler->stack, "%s", api->name);
   } else if (function && frame.name) {
@@ -112,13 +109,22 @@ static void append_leaf(Profiler *profiler, lua_State *lua, int level, uint64_t 
 void sampler_take(Profiler *profiler, lua_State *lua, int level, uint64_t weight) {
   Profile *const profile = profiler->profile;
   Site functions[DEEPEST_STACK];
+  // The frames below the plugin's are the host's.
+  const size_t own_depth = profiler->host_call ? ownership_depth(profiler, lua, level) : 0;
+  const size_t deepest = own_depth ? own_depth : DEEPEST_STACK;
+  const bool is_guest = !profiler->open_filters.count;
+  if (is_guest && !own_depth) return;
+  if (is_guest) {
+    profile->filters.items[profiler->host].ns += weight * SAMPLE_INTERVAL_NS;
+    profile->filter_ns += weight * SAMPLE_INTERVAL_NS;
+  }
   size_t count = 0;
   // The main thread holds the frames that resumed a coroutine.
   lua_State *const threads[] = {lua, lua == profiler->script->main ? NULL : profiler->script->main};
   for (size_t thread = 0; thread < COUNT_OF(threads) && threads[thread]; thread++) {
     lua_Debug frame;
     for (int depth = thread ? 0 : level;
-         count < DEEPEST_STACK && lua_getstack(threads[thread], depth, &frame); depth++) {
+         count < deepest && lua_getstack(threads[thread], depth, &frame); depth++) {
       lua_getinfo(threads[thread], "Sl", &frame);
       if (!plugin_file(&frame)) continue;
       const Site function = count_function(profile, threads[thread], &frame, weight);
@@ -127,7 +133,7 @@ void sampler_take(Profiler *profiler, lua_State *lua, int level, uint64_t weight
       functions[count++] = function;
     }
   }
-  start_stack(profiler);
+  start_stack(profiler, is_guest ? profiler->host : profiler->last_filter);
   while (count--) {
     const SourceLine *const line = sites_line(&profile->function_sites, functions[count]);
     const char *const name = profile->functions.items[functions[count]].name;

@@ -135,33 +135,41 @@ static void present_ranking(const json_t *pair, Document *document) {
 
 static void present_pair(const json_t *pair, Document *document) {
   const Estimate change = ratio_from_json(json_object_get(pair, "change"));
-  const Verdict verdict = ratio_verdict(change);
   const bool counts_are_equal = json_is_true(json_object_get(pair, "counts_are_equal"));
   const bool has_moved =
-      verdict != VERDICT_SAME || !counts_are_equal || json_is_true(json_object_get(pair, "failed"));
+      ratio_differs(change) || !counts_are_equal || json_is_true(json_object_get(pair, "failed"));
   if (has_moved && json_array_size(json_object_get(pair, "ranking")))
     present_ranking(pair, document);
-  if (counts_are_equal && verdict != VERDICT_SAME)
+  if (counts_are_equal && ratio_differs(change))
     document_note(document,
                   "In %s, equal counts took %.1f%% %s: each step changed its cost, in the code or "
                   "on the machine.",
                   json_text_at(pair, "label"), 100 * fabs(change.value - 1),
-                  verdict == VERDICT_SLOWER ? "longer" : "less time");
+                  change.value > 1 ? "longer" : "less time");
 }
 
 static void present_gate(const json_t *gate, const json_t *pairs, Document *document) {
   const char *const quantity = json_text_at(gate, "on");
   const double percent = json_figure_at(gate, "percent");
-  bool has_failed = false;
+  bool has_passed = true;
   for (size_t index = 0; index < json_array_size(pairs); index++) {
     const json_t *const pair = json_array_get(pairs, index);
-    if (!json_is_true(json_object_get(pair, "failed"))) continue;
-    has_failed = true;
-    document_warning(document, "regression: the %s of %s rose by more than %g%%.", quantity,
-                     json_text_at(pair, "label"), percent);
+    const char *const label = json_text_at(pair, "label");
+    const double highest = ratio_from_json(json_object_get(pair, "change")).high;
+    if (json_is_true(json_object_get(pair, "failed")))
+      document_warning(document, "regression: the %s of %s rose by more than %g%%.", quantity,
+                       label, percent);
+    else if (strcmp(quantity, "time") == 0 && !(highest <= 1 + percent / 100))
+      document_warning(document,
+                       "unclear: a rise of more than %g%% in the time of %s is neither shown nor "
+                       "ruled out. Measure with more rounds.",
+                       percent, label);
+    else
+      continue;
+    has_passed = false;
   }
-  if (!has_failed)
-    document_note(document, "Passed: no clear rise in %s of more than %g%%.", quantity, percent);
+  if (has_passed)
+    document_note(document, "Passed: no rise in %s of more than %g%%.", quantity, percent);
 }
 
 static void present(const json_t *result, Document *document) {

@@ -186,7 +186,7 @@ static void present_waterfall(const json_t *result, double unit, Document *docum
 
 static const char *interaction(const json_t *step) {
   if (json_figure_at(step, "removed_ns_low") > json_figure_at(step, "ns_high") &&
-      ratio_verdict(ratio_from_json(json_object_get(step, "removed"))) != VERDICT_SAME)
+      ratio_differs(ratio_from_json(json_object_get(step, "removed"))))
     return "dearer with the others";
   return json_figure_at(step, "removed_ns_high") < json_figure_at(step, "ns_low")
              ? "cheaper with the others"

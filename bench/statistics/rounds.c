@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ADAPTIVE_ROUNDS = 1000, FEWEST_FOR_MEDIAN = 3 };
+enum { MOST_ADAPTIVE_ROUNDS = 1000, FEWEST_FOR_MEDIAN = 3, FIRST_LOOK = 8 };
 
 // Rounds go on for this share of the budget even if the intervals are tight from the start.
 #define LEAST_BUDGET_SHARE 0.1
@@ -85,11 +85,18 @@ static bool all_are_tight(const Runner *runner) {
   for (size_t index = 1; index < rounds->variant_count; index++) {
     const Variant *const variant = &rounds->variants[index];
     if (period_of(variant) > 1) continue;
-    if (!ratio_is_tight(rounds_ratio(rounds, index, variant->baseline))) return false;
+    const Estimate ratio = rounds_ratio(rounds, index, variant->baseline);
+    if (!ratio_is_tight(ratio) || ratio_verdict(ratio) == VERDICT_UNCLEAR) return false;
     compared++;
   }
   return compared || ratio_is_tight(paired_ratio(runner->twin.ns.items,
                                                  rounds->variants[0].ns.items, rounds->finished));
+}
+
+// Each look is a chance to stop at an interval that is narrow by luck, and so likelier to miss. At
+// these counts the sign test's interval holds more than its 95%, which pays for the few looks.
+static bool is_time_to_look(size_t finished) {
+  return finished >= FIRST_LOOK && (finished & (finished - 1)) == 0;
 }
 
 static bool wants_another(const Runner *runner) {
@@ -100,7 +107,8 @@ static bool wants_another(const Runner *runner) {
   const double spent_ns = elapsed_ns(runner);
   if (finished >= MOST_ADAPTIVE_ROUNDS || spent_ns + spent_ns / (double)finished > plan->budget_ns)
     return false;
-  return spent_ns < plan->budget_ns * LEAST_BUDGET_SHARE || !all_are_tight(runner);
+  return spent_ns < plan->budget_ns * LEAST_BUDGET_SHARE || !is_time_to_look(finished) ||
+         !all_are_tight(runner);
 }
 
 static bool run_all(Runner *runner, Error *error) {
@@ -176,6 +184,10 @@ Estimate ratio_from_json(const json_t *object) {
                     json_figure_at(object, "high")};
 }
 
+const char *ratio_json_verdict(const json_t *object) {
+  return verdict_name(ratio_verdict(ratio_from_json(object)));
+}
+
 Samples samples_from_json(const json_t *run) {
   const json_t *const array = json_object_get(run, "rounds_ns");
   Samples samples = {0};
@@ -249,8 +261,5 @@ void present_ratio(const json_t *ratio, Document *document) {
     table_text(document, "%s", is_baseline ? "" : "-");
   else
     table_text(document, "%.*f–%.*f", decimals, estimate.low, decimals, estimate.high);
-  table_text(document, "%s",
-             is_baseline           ? "baseline"
-             : isnan(estimate.low) ? "-"
-                                   : json_text_at(ratio, "verdict"));
+  table_text(document, "%s", is_baseline ? "baseline" : ratio_json_verdict(ratio));
 }

@@ -49,6 +49,8 @@ Estimate rounds_ratio(const Rounds *rounds, size_t variant, size_t baseline);
 // {"ratio", "low", "high", "verdict"}
 json_t *ratio_json(Estimate ratio);
 Estimate ratio_from_json(const json_t *object);
+// From the figures: the "verdict" of an older result may be a `same` that they do not show.
+const char *ratio_json_verdict(const json_t *object);
 // A run's "rounds_ns"; the caller frees the items.
 Samples samples_from_json(const json_t *run);
 // Sets "rounds", "interrupted" and "noise_floor".

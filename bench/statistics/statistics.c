@@ -103,11 +103,18 @@ Estimate unpaired_ratio(const double *times, size_t count, const double *baselin
 
 Verdict ratio_verdict(Estimate ratio) {
   if (ratio.low > 1 && ratio.value >= 1 + SMALLEST_EFFECT) return VERDICT_SLOWER;
-  return ratio.high < 1 && ratio.value <= 1 - SMALLEST_EFFECT ? VERDICT_FASTER : VERDICT_SAME;
+  if (ratio.high < 1 && ratio.value <= 1 - SMALLEST_EFFECT) return VERDICT_FASTER;
+  return ratio.low >= 1 - SMALLEST_EFFECT && ratio.high <= 1 + SMALLEST_EFFECT ? VERDICT_SAME
+                                                                               : VERDICT_UNCLEAR;
+}
+
+bool ratio_differs(Estimate ratio) {
+  const Verdict verdict = ratio_verdict(ratio);
+  return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
 }
 
 const char *verdict_name(Verdict verdict) {
-  static const char *const names[] = {"same", "faster", "slower"};
+  static const char *const names[] = {"unclear", "same", "faster", "slower"};
   return names[verdict];
 }
 

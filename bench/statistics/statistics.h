@@ -15,7 +15,7 @@ typedef struct {
   double value, low, high;
 } Estimate;
 
-typedef enum { VERDICT_SAME, VERDICT_FASTER, VERDICT_SLOWER } Verdict;
+typedef enum { VERDICT_UNCLEAR, VERDICT_SAME, VERDICT_FASTER, VERDICT_SLOWER } Verdict;
 
 // Sorts the samples.
 Estimate median_in_place(double *samples, size_t count);
@@ -29,7 +29,10 @@ Estimate paired_difference(const double *times, const double *baseline, size_t c
 Estimate unpaired_ratio(const double *times, size_t count, const double *baseline,
                         size_t baseline_count);
 
+// `same` takes an interval that holds no effect of SMALLEST_EFFECT.
 Verdict ratio_verdict(Estimate ratio);
+// Whether it is faster or slower.
+bool ratio_differs(Estimate ratio);
 const char *verdict_name(Verdict verdict);
 // Whether more rounds would tell little: the interval is narrow, or small beside the effect.
 bool ratio_is_tight(Estimate ratio);

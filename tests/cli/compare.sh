@@ -32,6 +32,12 @@ expect_narrow "$work/out"
 expect_status 1 "$TSBENCH" compare "$old" "$work/slower.json" --fail-above 5%
 expect_match 'regression' "$work/out"
 expect_status 0 "$TSBENCH" compare "$old" "$work/slower.json" --fail-above 15%
+expect_match '^Passed' "$work/out"
+jq '.runs[0].rounds_ns = [900, 950, 980, 1260, 1300, 1400]' "$old" >"$work/noisy.json"
+expect_status 0 "$TSBENCH" compare "$old" "$work/noisy.json" --fail-above 5%
+expect_match '× .* unclear' "$work/out"
+expect_match '^Warning: unclear: a rise of more than 5%' "$work/out"
+! grep 'Passed\|equal counts took' "$work/out" || fail "a claim that the interval does not bear out"
 expect_status 0 "$TSBENCH" compare "$work/slower.json" "$old" --fail-above 5%
 expect_status 0 "$TSBENCH" compare "$old" "$work/slower.json" --fail-above 5% --gate instructions
 expect_status 1 "$TSBENCH" compare "$old" "$work/copying.json" --fail-above 5 --gate instructions

@@ -18,7 +18,7 @@ expect_json 'all(.runs[]; (([.pages[].ns] | add) / .ns - 1 | fabs) < 0.001
   and ([.lua_calls_by_name // {} | .[]] | add // 0) == .counters.lua_calls)'
 expect_json '[.runs[].counters.lua_calls > 0] == [false, false, true, false, false, true]'
 expect_json '.runs[0].pages[0] | .lines == 48 and .glyphs > 1500 and .nodes > .glyphs'
-expect_json '.runs[1].versus_baseline | .ratio > 0 and .low == null and .verdict == "same"'
+expect_json '.runs[1].versus_baseline | .ratio > 0 and .low == null and .verdict == "unclear"'
 digest=$(jq -r '.runs[0].digest' "$work/out")
 expect_status 0 "$TSBENCH" typeset --dump digest "$japanese"
 expect_match "^$digest\$" "$work/out"

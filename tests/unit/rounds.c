@@ -125,27 +125,47 @@ static void rounds_end_when_tight_or_out_of_budget(void **state) {
   rounds_free(&bench.rounds);
 }
 
-static int count_verdicts(double cost, double noise, Verdict verdict, int tries) {
-  int count = 0;
+typedef struct {
+  int covered, verdicts[VERDICT_SLOWER + 1];
+} Outcomes;
+
+static Outcomes simulate(double cost, double noise, int tries) {
+  Outcomes outcomes = {0};
   for (int try = 0; try < tries; try++) {
     Bench bench;
     set_up(&bench, 2, (uint64_t)try);
+    bench.plan.budget_ns = 4e9;
     bench.machine.noise = noise;
     bench.works[1].cost = cost;
     run(&bench);
-    count += ratio_verdict(rounds_ratio(&bench.rounds, 1, 0)) == verdict;
+    const Estimate ratio = rounds_ratio(&bench.rounds, 1, 0);
+    outcomes.covered += ratio.low <= cost && cost <= ratio.high;
+    outcomes.verdicts[ratio_verdict(ratio)]++;
     rounds_free(&bench.rounds);
   }
-  return count;
+  return outcomes;
 }
 
 static void stopping_early_keeps_verdicts_true(void **state) {
   (void)state;
-  static const double noises[] = {0.01, 0.05, 0.15};
-  for (size_t index = 0; index < COUNT_OF(noises); index++) {
-    assert_in_range(count_verdicts(1, noises[index], VERDICT_SAME, 400), 380, 400);
-    assert_in_range(count_verdicts(1.1, noises[index], VERDICT_SLOWER, 400), 380, 400);
-  }
+  assert_in_range(simulate(1, 0.01, 400).verdicts[VERDICT_SAME], 380, 400);
+  assert_in_range(simulate(1, 0.3, 400).verdicts[VERDICT_UNCLEAR], 370, 400);
+  assert_in_range(simulate(1.1, 0.05, 400).verdicts[VERDICT_SLOWER], 380, 400);
+  assert_in_range(simulate(1.03, 0.05, 400).verdicts[VERDICT_SAME], 0, 10);
+}
+
+// Both variants have the same noise, so the true median of their ratio is the cost.
+static void intervals_cover_95_percent_despite_stopping_early(void **state) {
+  (void)state;
+  enum { TRIES = 2000 };
+  static const double noises[] = {0.01, 0.02, 0.05, 0.15}, costs[] = {1, 1.02, 1.1, 1.5};
+  for (size_t noise = 0; noise < COUNT_OF(noises); noise++)
+    for (size_t cost = 0; cost < COUNT_OF(costs); cost++) {
+      const int covered = simulate(costs[cost], noises[noise], TRIES).covered;
+      print_message("cost %g, noise %g: %.1f%%\n", costs[cost], noises[noise],
+                    100.0 * covered / TRIES);
+      assert_in_range(covered, TRIES * 95 / 100, TRIES);
+    }
 }
 
 static void a_failure_ends_the_rounds(void **state) {
@@ -180,6 +200,7 @@ int main(void) {
       cmocka_unit_test(a_periodic_variant_is_paired_with_its_own_rounds),
       cmocka_unit_test(rounds_end_when_tight_or_out_of_budget),
       cmocka_unit_test(stopping_early_keeps_verdicts_true),
+      cmocka_unit_test(intervals_cover_95_percent_despite_stopping_early),
       cmocka_unit_test(a_failure_ends_the_rounds),
       cmocka_unit_test(an_interrupt_keeps_the_finished_rounds),
   };

@@ -36,7 +36,7 @@ static void few_samples_give_no_interval_and_no_verdict(void **state) {
   const Estimate ratio = paired_ratio(slow, quick, 5);
   assert_near(ratio.value, 2.2);
   assert_true(isnan(ratio.low) && isnan(ratio.high));
-  assert_int_equal(ratio_verdict(ratio), VERDICT_SAME);
+  assert_int_equal(ratio_verdict(ratio), VERDICT_UNCLEAR);
   assert_false(ratio_is_tight(ratio));
   assert_true(isnan(median_of(slow, 0).value));
 }
@@ -66,7 +66,10 @@ static void verdict_needs_both_confidence_and_size(void **state) {
   (void)state;
   assert_int_equal(ratio_verdict((Estimate){1.10, 1.05, 1.15}), VERDICT_SLOWER);
   assert_int_equal(ratio_verdict((Estimate){0.90, 0.85, 0.95}), VERDICT_FASTER);
-  assert_int_equal(ratio_verdict((Estimate){1.10, 0.99, 1.20}), VERDICT_SAME);
+  assert_int_equal(ratio_verdict((Estimate){1.10, 0.99, 1.20}), VERDICT_UNCLEAR);
+  assert_int_equal(ratio_verdict((Estimate){1.00, 0.97, 1.01}), VERDICT_UNCLEAR);
+  assert_int_equal(ratio_verdict((Estimate){1.015, 1.005, 1.03}), VERDICT_UNCLEAR);
+  assert_int_equal(ratio_verdict((Estimate){1.00, 0.985, 1.015}), VERDICT_SAME);
   assert_int_equal(ratio_verdict((Estimate){1.019, 1.018, 1.02}), VERDICT_SAME);
   assert_int_equal(ratio_verdict((Estimate){0.981, 0.98, 0.982}), VERDICT_SAME);
 }

@@ -11,9 +11,16 @@ foreach(source ${unit_tests})
   set_tests_properties(unit/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+# tsbench on a make-believe kernel, for cli/counters.
+add_executable(tsbench_mock_kernel ${PROJECT_SOURCE_DIR}/bench/main.c mocks/kernel.c)
+target_link_libraries(tsbench_mock_kernel tsbench_bench)
+foreach(function syscall read close fopen glob sched_getaffinity sched_setaffinity)
+  target_link_options(tsbench_mock_kernel PRIVATE LINKER:--wrap=${function})
+endforeach()
+
 file(GLOB command_tests CONFIGURE_DEPENDS cli/*.sh)
 if(TSBENCH_SANITIZE) # Callgrind cannot run such a program
-  list(FILTER command_tests EXCLUDE REGEX "/(simulation|micro_instructions)\\.sh$")
+  list(FILTER command_tests EXCLUDE REGEX "/(simulation|counters_simulated|micro_instructions)\\.sh$")
 endif()
 foreach(script ${command_tests})
   get_filename_component(name ${script} NAME_WE)

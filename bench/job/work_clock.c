@@ -30,3 +30,9 @@ uint64_t work_clock_ns(const WorkClock *start) {
              ? thread_ns
              : wall_ns;
 }
+
+uint64_t work_clock_lost_ns(WorkClock *clock) {
+  const uint64_t wall_ns = clock_ns() - clock->wall_ns, kept_ns = work_clock_ns(clock);
+  *clock = work_clock_start();
+  return wall_ns > kept_ns ? wall_ns - kept_ns : 0;
+}

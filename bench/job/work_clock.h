@@ -10,3 +10,5 @@ typedef struct {
 
 WorkClock work_clock_start(void);
 uint64_t work_clock_ns(const WorkClock *start);
+// The time that other programs have held the core since the clock started, which it does anew.
+uint64_t work_clock_lost_ns(WorkClock *clock);

@@ -9,7 +9,7 @@ bool cache_choose(CacheChoice *choice, Error *note) {
   Error reason;
   if (*choice != CACHE_SIMULATED) {
     Pmu pmu;
-    const bool counts = pmu_open(&pmu, hardware_events, note);
+    const bool counts = pmu_open(&pmu, note);
     pmu_close(&pmu);
     if (counts) *choice = CACHE_PMU;
     if (*choice == CACHE_PMU) return counts || error_set(note, "--cache pmu: %s", note->message);
@@ -52,7 +52,7 @@ static void count_end(void *context, const Typesetter *typesetter) {
   ledger_close(((Counting *)context)->pages, read_counts(context));
 }
 
-bool cache_count(Subject *subject, const PmuEvent events[EVENT_COUNT], Error *error) {
+static bool count_events(Subject *subject, Error *error) {
   CacheFigures *const cache = &subject->cache;
   *cache = (CacheFigures){.source = CACHE_PMU, .pages.width = EVENT_COUNT};
   Counting counting = {.pages = &cache->pages};
@@ -60,9 +60,7 @@ bool cache_count(Subject *subject, const PmuEvent events[EVENT_COUNT], Error *er
   trial.marks = (Marks){&counting, NULL, count_paragraph, count_page};
   trial.begin = count_begin;
   trial.end = count_end;
-  const bool done = pmu_open(&counting.pmu, events, error) && trial_run(&trial, error);
-  for (Event event = 0; event < EVENT_COUNT; event++)
-    cache->counts[event] = counting.pmu.files[event] >= 0;
+  const bool done = pmu_open(&counting.pmu, error) && trial_run(&trial, error);
   pmu_close(&counting.pmu);
   return done && (!cache->pages.failed || error_out_of_memory(error));
 }
@@ -143,33 +141,76 @@ static Simulation plan_simulation(const Subject *subject) {
   return simulation;
 }
 
-static bool book_dumps(const Simulation *simulation, CacheFigures *cache, Error *error) {
-  *cache = (CacheFigures){CACHE_SIMULATED, {true, true, true}, {.width = EVENT_COUNT}};
+static bool book_dumps(const Simulation *simulation, Ledger *pages, Error *error) {
+  *pages = (Ledger){.width = EVENT_COUNT};
   uint64_t counts[EVENT_COUNT] = {0};
   for (size_t index = 0; index < simulation->dumps.count; index++) {
     const Dump *const piece = &simulation->dumps.items[index];
     for (Event event = 0; event < EVENT_COUNT; event++) counts[event] += piece->events[event];
     const uint32_t lines = (uint32_t)piece->tag / TAG_KINDS;
     switch (piece->tag % TAG_KINDS) {
-    case TAG_PARAGRAPH: ledger_paragraph(&cache->pages, counts, lines); break;
-    case TAG_PAGE: ledger_page(&cache->pages, counts, lines); break;
-    default: ledger_close(&cache->pages, counts);
+    case TAG_PARAGRAPH: ledger_paragraph(pages, counts, lines); break;
+    case TAG_PAGE: ledger_page(pages, counts, lines); break;
+    default: ledger_close(pages, counts);
     }
   }
-  if (cache->pages.failed) return error_out_of_memory(error);
-  return cache->pages.pages.count || error_set(error, "Callgrind wrote no figures");
+  if (pages->failed) return error_out_of_memory(error);
+  return pages->pages.count || error_set(error, "Callgrind wrote no figures");
 }
 
-bool cache_simulate(Subject *subjects, size_t count, Error *error) {
+static bool simulate(Subject *subjects, size_t count, Error *error) {
   Simulation *const simulations = calloc(count, sizeof *simulations);
   if (!simulations) return error_out_of_memory(error);
   for (size_t index = 0; index < count; index++)
     simulations[index] = plan_simulation(&subjects[index]);
   bool done = simulations_run(simulations, count, error);
   for (size_t index = 0; index < count; index++) {
-    done = done && book_dumps(&simulations[index], &subjects[index].cache, error);
+    done = done && book_dumps(&simulations[index], &subjects[index].cache.simulated, error);
     simulation_free(&simulations[index]);
   }
+  for (size_t index = 0; index < count && !done; index++)
+    ledger_free(&subjects[index].cache.simulated);
   free(simulations);
   return done;
+}
+
+// Some hypervisors and kernels run an event that never counts. No real run has none of any.
+static bool has_counted(const Subject *subjects, size_t count, Event event) {
+  size_t counted = 0;
+  for (size_t index = 0; index < count; index++)
+    counted += ledger_total(&subjects[index].cache.pages, event) > 0;
+  // But a short text may fit in the last level, in some configurations.
+  return event == EVENT_LL_MISSES ? counted > 0 : counted == count;
+}
+
+static bool count_all(Subject *subjects, size_t count, Error *note) {
+  bool done = true;
+  for (size_t index = 0; index < count && done; index++)
+    done = count_events(&subjects[index], note);
+  done = done &&
+         (has_counted(subjects, count, EVENT_L1D_MISSES) || error_set(note, PMU_COUNTS_NOTHING));
+  for (Event event = 0; event < EVENT_COUNT; event++) {
+    const bool counts = done && has_counted(subjects, count, event);
+    for (size_t index = 0; index < count; index++) subjects[index].cache.counts[event] = counts;
+  }
+  for (size_t index = 0; index < count && !done; index++) ledger_free(&subjects[index].cache.pages);
+  return done;
+}
+
+void cache_measure(Subject *subjects, size_t count, CacheChoice source, bool may_simulate,
+                   Error *note) {
+  const bool is_counted = source == CACHE_PMU && count_all(subjects, count, note);
+  if (is_counted && subjects[0].cache.counts[EVENT_LL_MISSES]) return;
+  if (is_counted) error_set(note, "the hardware counts no misses of the last level");
+  if (source == CACHE_PMU && !may_simulate) return;
+  Error reason;
+  if ((source == CACHE_PMU && !simulation_is_possible(&reason)) ||
+      !simulate(subjects, count, &reason)) {
+    error_set(note, "%s%s%s", note->message, *note->message ? ", and " : "", reason.message);
+    return;
+  }
+  for (size_t index = 0; index < count && !is_counted; index++) {
+    CacheFigures *const cache = &subjects[index].cache;
+    *cache = (CacheFigures){CACHE_SIMULATED, {true, true, true}, .pages = cache->simulated};
+  }
 }

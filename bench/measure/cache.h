@@ -11,8 +11,10 @@
 // and cannot be had is an error, with the message in `note`.
 bool cache_choose(CacheChoice *choice, Error *note);
 
-bool cache_count(Subject *subject, const PmuEvent events[EVENT_COUNT], Error *error);
-// The subjects have had their census and their runs with marks.
-bool cache_simulate(Subject *subjects, size_t count, Error *error);
+// Fills the subjects' figures from the source that cache_choose settled on; if `may_simulate`, a
+// simulation makes up for what the hardware does not count. `note` says why a figure is simulated
+// or absent. The subjects have had their census and their runs with marks.
+void cache_measure(Subject *subjects, size_t count, CacheChoice source, bool may_simulate,
+                   Error *note);
 // The child's side: the first `paragraphs` of the job's text, in the command line's configuration.
 bool cache_run_child(const Job *job, size_t paragraphs, Error *error);

@@ -1,5 +1,6 @@
 #include "bench/measure/measure.h"
 
+#include "base/interrupt.h"
 #include "bench/measure/cache.h"
 #include "bench/report/progress.h"
 
@@ -9,7 +10,7 @@
 #include <string.h>
 
 // Runs with marks give shares, which settle sooner than ratios do.
-enum { MARKED_PERIOD = 3 };
+enum { MARKED_PERIOD = 3, MOST_EXTRA_MARKED_RUNS = 8 };
 // A shorter run would measure what its predecessor left in the caches, unless it is rehearsed.
 enum { SHORT_RUN_NS = 2000000 };
 
@@ -124,21 +125,32 @@ static bool time_subjects(Measurement *measurement, Error *error) {
   return done;
 }
 
+static bool settles_pages(const Measurement *measurement) {
+  return measurement->options->keeps_pages && measurement->options->plan.fixed_rounds != 1;
+}
+
+// A page that was disturbed in each of a few runs looks like a dear one, until a further run.
+static bool settle_pages(Measurement *measurement, Error *error) {
+  for (size_t index = 0; index < measurement->configs->count && settles_pages(measurement);
+       index++) {
+    PhaseTimer *const timer = &measurement->subjects[index].timer;
+    double ns = 0;
+    for (int runs = 0;
+         runs < MOST_EXTRA_MARKED_RUNS && !interrupt_is_pending() && phase_timer_unsettled(timer);
+         runs++)
+      if (!phase_timer_run(timer, &ns, error)) return false;
+  }
+  return true;
+}
+
 // The times stand even if this fails, so a failure becomes the note on the missing columns.
 static void count_misses(Measurement *measurement) {
-  const size_t count = measurement->configs->count;
-  Subject *const subjects = measurement->subjects;
-  Error *const note = &measurement->cache_note;
   if (measurement->cache == CACHE_OFF) return;
-  if (measurement->rounds.interrupted) {
-    error_set(note, "interrupted");
-  } else if (measurement->cache == CACHE_PMU) {
-    for (size_t index = 0; index < count; index++)
-      if (!cache_count(&subjects[index], hardware_events, note))
-        ledger_free(&subjects[index].cache.pages);
-  } else {
-    cache_simulate(subjects, count, note);
-  }
+  if (measurement->rounds.interrupted)
+    error_set(&measurement->cache_note, "interrupted");
+  else
+    cache_measure(measurement->subjects, measurement->configs->count, measurement->cache,
+                  measurement->options->cache == CACHE_AUTO, &measurement->cache_note);
 }
 
 static json_t *describe_text(const Measurement *measurement) {
@@ -172,6 +184,9 @@ static json_t *describe_run(const Measurement *measurement, size_t index, size_t
       (double)(job->text_ns + job->fonts_ns + job->patterns_ns) + measurement->first_use_ns;
   const double setup_ns = median_of(subject->setup_ns.items, subject->setup_ns.count).value;
   json_object_set_new(run, "startup_ns", json_figure(round(shared_ns + setup_ns)));
+  if (settles_pages(measurement))
+    json_object_set_new(run, "unsettled_pages",
+                        json_integer((json_int_t)phase_timer_unsettled(&subject->timer)));
   if (subject_describe(subject, ns, measurement->options->keeps_pages, run)) return run;
   json_decref(run);
   return NULL;
@@ -193,7 +208,7 @@ static bool measure(Measurement *measurement, json_t *result, Error *error) {
     return error_set(error, "%s", measurement->cache_note.message);
   if (!warm_fonts(measurement, error) || !take_censuses(measurement, error)) return false;
   job_warn(measurement->job);
-  if (!time_subjects(measurement, error)) return false;
+  if (!time_subjects(measurement, error) || !settle_pages(measurement, error)) return false;
   count_misses(measurement);
   return describe(measurement, result, error);
 }

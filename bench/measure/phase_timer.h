@@ -8,13 +8,18 @@ extern const char *const phase_names[PHASE_COUNT];
 
 // Zeroed but for its trial, it is ready.
 typedef struct {
-  Trial trial;          // names the job, the configuration and the text
-  Ledger pages;         // the least that each page has spent in each phase
-  uint64_t clock_reads; // in one run
+  Trial trial;             // names the job, the configuration and the text
+  Ledger pages;            // the least that each page has spent in each phase
+  uint64_t clock_reads;    // in one run
+  ARRAY(uint32_t) repeats; // for each page, the runs that came near its least time
 } PhaseTimer;
 
 // A Variant's `run`.
 bool phase_timer_run(void *timer, double *ns, Error *error);
+// Takes in the pages of one run. False when memory runs out.
+bool phase_timer_book(PhaseTimer *timer, const Ledger *pages);
+// The number of pages that look dear, and have not been so in enough runs to be believed.
+size_t phase_timer_unsettled(const PhaseTimer *timer);
 // Shares `total_ns` among the phases as the pages do.
 void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns[PHASE_COUNT]);
 void phase_timer_free(PhaseTimer *timer);

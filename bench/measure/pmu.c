@@ -1,18 +1,22 @@
 #include "bench/measure/pmu.h"
 
+#include "bench/measure/cores.h"
+
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// Reads is what the kernel calls them; on most processors the L1 event counts writes too.
 #define READ_MISSES(cache)                                                                         \
   ((cache) | PERF_COUNT_HW_CACHE_OP_READ << 8 | PERF_COUNT_HW_CACHE_RESULT_MISS << 16)
 
 // The generic cache-misses event is no stand-in for the last level: on AMD Zen it counts L2.
-const PmuEvent hardware_events[EVENT_COUNT] = {
+static const struct {
+  uint32_t type;
+  uint64_t config;
+} events[EVENT_COUNT] = {
     [EVENT_INSTRUCTIONS] = {PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
     [EVENT_L1D_MISSES] = {PERF_TYPE_HW_CACHE, READ_MISSES(PERF_COUNT_HW_CACHE_L1D)},
     [EVENT_LL_MISSES] = {PERF_TYPE_HW_CACHE, READ_MISSES(PERF_COUNT_HW_CACHE_LL)},
@@ -28,37 +32,29 @@ static Reading read_event(int file) {
                                                                              : (Reading){0};
 }
 
-// On a hybrid processor these events count only while the thread is on a performance core.
-static void pin_if_hybrid(Pmu *pmu) {
-  FILE *const stream = fopen("/sys/bus/event_source/devices/cpu_core/cpus", "re");
-  if (!stream) return;
-  char list[256] = "";
-  const bool is_known = fgets(list, sizeof list, stream) &&
-                        sched_getaffinity(0, sizeof pmu->former_cores, &pmu->former_cores) == 0;
-  fclose(stream);
-  // Such as "0-7,16-23".
-  for (char *at = list; is_known && *at >= '0' && *at <= '9'; at += *at == ',') {
-    const size_t first = strtoul(at, &at, 10), last = *at == '-' ? strtoul(at + 1, &at, 10) : first;
-    for (size_t core = first; core <= last && core < CPU_SETSIZE; core++) {
-      if (!CPU_ISSET(core, &pmu->former_cores)) continue;
-      cpu_set_t one;
-      CPU_ZERO(&one);
-      CPU_SET(core, &one);
-      pmu->is_pinned = sched_setaffinity(0, sizeof one, &one) == 0;
-      return;
-    }
-  }
+// A counter belongs to one kind of core, and stands still while the thread is on another.
+static Core pin_if_hybrid(Pmu *pmu) {
+  if (sched_getaffinity(0, sizeof pmu->former_cores, &pmu->former_cores) != 0) return ANY_CORE;
+  const Core core = core_to_count_on(&pmu->former_cores);
+  if (core.number < 0) return ANY_CORE;
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET((size_t)core.number, &one);
+  pmu->is_pinned = sched_setaffinity(0, sizeof one, &one) == 0;
+  return pmu->is_pinned ? core : ANY_CORE;
 }
 
-static int open_event(PmuEvent event) {
-  struct perf_event_attr attributes = {.size = sizeof attributes,
-                                       .type = event.type,
-                                       .config = event.config,
-                                       .exclude_kernel = 1,
-                                       .exclude_hv = 1,
-                                       .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
-                                                      PERF_FORMAT_TOTAL_TIME_RUNNING};
-  const int file = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+static int open_event(Event event, Core core) {
+  enum { PMU_TYPE_SHIFT = 32 }; // PERF_PMU_TYPE_SHIFT, which headers before Linux 5.13 lack
+  struct perf_event_attr attributes = {
+      .size = sizeof attributes,
+      .type = events[event].type,
+      .config = events[event].config | (uint64_t)core.pmu_type << PMU_TYPE_SHIFT,
+      .exclude_kernel = 1,
+      .exclude_hv = 1,
+      .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING};
+  const int file =
+      (int)syscall(SYS_perf_event_open, &attributes, 0, core.number, -1, PERF_FLAG_FD_CLOEXEC);
   if (file < 0) return -1;
   // Some machines open an event and never run it. One that shares a counter waits for its turn.
   enum { PATIENCE_NS = 20000000, MOST_READS = 100000 };
@@ -72,21 +68,43 @@ static int open_event(PmuEvent event) {
   return -1;
 }
 
-bool pmu_open(Pmu *pmu, const PmuEvent events[EVENT_COUNT], Error *reason) {
-  *pmu = (Pmu){0};
-  pin_if_hybrid(pmu);
-  int failure = 0;
-  for (Event event = 0; event < EVENT_COUNT; event++) {
-    pmu->files[event] = open_event(events[event]);
-    if (event == EVENT_L1D_MISSES && pmu->files[event] < 0) failure = errno;
-  }
-  if (failure == EACCES || failure == EPERM)
+// Touches more than any L1 cache holds.
+static bool counts_misses(int file) {
+  enum { BYTES = 1 << 19, LINE_BYTES = 64, MOST_TRIES = 100 }; // a shared counter takes turns
+  static volatile char block[BYTES];
+  for (int try = 0; try < MOST_TRIES && !read_event(file).count; try++)
+    for (size_t at = 0; at < BYTES; at += LINE_BYTES) block[at]++;
+  return read_event(file).count > 0;
+}
+
+static bool explain_failure(int failure, Error *reason) {
+  // Only Debian's and Ubuntu's levels above 2 forbid counting one's own thread in user mode.
+  const long paranoia = system_number("/proc/sys/kernel/perf_event_paranoid");
+  if (failure == EACCES && paranoia > 2)
     return error_set(reason,
-                     "hardware counters are not permitted (see kernel.perf_event_paranoid)");
+                     "kernel.perf_event_paranoid is %ld, which forbids hardware counters (allow "
+                     "them with: sudo sysctl kernel.perf_event_paranoid=2)",
+                     paranoia);
+  if (failure == EACCES || failure == EPERM)
+    return error_set(reason, "a container or a security policy blocks hardware counters (Docker "
+                             "allows them with --cap-add PERFMON)");
+  if (failure == ENOSYS)
+    return error_set(reason, "this kernel or container offers no hardware counters");
   if (failure == ENOENT || failure == ENODEV || failure == EOPNOTSUPP || failure == EINVAL)
     return error_set(reason, "this machine has no hardware counter for cache misses");
-  return !failure ||
-         error_set(reason, "hardware counters cannot be opened (%s)", strerror(failure));
+  return error_set(reason, "hardware counters cannot be opened (%s)", strerror(failure));
+}
+
+bool pmu_open(Pmu *pmu, Error *reason) {
+  *pmu = (Pmu){0};
+  const Core core = pin_if_hybrid(pmu);
+  int failure = 0;
+  for (Event event = 0; event < EVENT_COUNT; event++) {
+    pmu->files[event] = open_event(event, core);
+    if (event == EVENT_L1D_MISSES && pmu->files[event] < 0) failure = errno;
+  }
+  if (failure) return explain_failure(failure, reason);
+  return counts_misses(pmu->files[EVENT_L1D_MISSES]) || error_set(reason, PMU_COUNTS_NOTHING);
 }
 
 uint64_t pmu_scale(uint64_t count, uint64_t enabled_ns, uint64_t running_ns) {

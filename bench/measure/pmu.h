@@ -5,13 +5,7 @@
 
 #include <sched.h>
 
-// An event as perf_event_attr names it.
-typedef struct {
-  uint32_t type;
-  uint64_t config;
-} PmuEvent;
-
-extern const PmuEvent hardware_events[EVENT_COUNT];
+#define PMU_COUNTS_NOTHING "the hardware counter for cache misses runs, but counts nothing"
 
 typedef struct {
   int files[EVENT_COUNT]; // -1 for an event that this machine does not count
@@ -21,7 +15,7 @@ typedef struct {
 
 // Starts counting this thread in user mode. False, with the reason, unless L1 misses can be
 // counted. The caller ends it with pmu_close, also after a failure.
-bool pmu_open(Pmu *pmu, const PmuEvent events[EVENT_COUNT], Error *reason);
+bool pmu_open(Pmu *pmu, Error *reason);
 void pmu_read(const Pmu *pmu, uint64_t counts[EVENT_COUNT]);
 void pmu_close(Pmu *pmu);
 

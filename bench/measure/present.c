@@ -28,10 +28,23 @@ bool any_run_has(const RunGroup *group, const char *within, const char *key) {
   return false;
 }
 
+const char *ll_source(const json_t *run) {
+  const char *const source = json_text_at(json_object_get(run, "cache"), "ll_source");
+  return *source ? source : json_text_at(run, "cache_source");
+}
+
+double pages_counted(const json_t *run, const char *event) {
+  const double apart = figure_within(run, "cache", "ll_pages");
+  return strcmp(event, event_names[EVENT_LL_MISSES]) == 0 && !isnan(apart)
+             ? apart
+             : figure_within(run, "cache", "pages");
+}
+
 const char *cache_caveat(const RunGroup *group) {
-  return strcmp(json_text_at(run_at(group, 0), "cache_source"), "simulated") == 0
-             ? " (instructions and misses simulated)"
-             : "";
+  const json_t *const run = run_at(group, 0);
+  if (strcmp(json_text_at(run, "cache_source"), "simulated") == 0)
+    return " (instructions and misses simulated)";
+  return strcmp(ll_source(run), "simulated") == 0 ? " (LL misses simulated)" : "";
 }
 
 void present_text(const json_t *text, Document *document) {
@@ -145,7 +158,8 @@ static const RunColumn run_columns[] = {
 
 static void present_cell(const json_t *run, const RunColumn *column, Document *document) {
   const double value = figure_within(run, column->within, column->key);
-  const double covered = figure_within(run, column->within, "pages");
+  const bool is_event = column->within && strcmp(column->within, "cache") == 0;
+  const double covered = is_event ? pages_counted(run, column->key) : NAN;
   const double pages = isnan(covered) ? json_figure_at(run, "page_count") : covered;
   switch (column->shown) {
   case SHOWN_PER_PAGE: table_number(document, value / pages, 0); break;
@@ -174,18 +188,23 @@ static void present_cache_source(const RunGroup *group, Document *document) {
   const json_t *const run = run_at(group, 0);
   const char *const source = json_text_at(run, "cache_source");
   const char *const note = json_text_at(group->text, "cache_note");
-  const double pages = figure_within(run, "cache", "pages");
-  if (strcmp(source, "simulated") == 0)
+  const double pages = pages_counted(run, event_names[EVENT_LL_MISSES]);
+  const bool is_counted = strcmp(source, "pmu") == 0;
+  if (is_counted)
     document_note(document,
-                  "Instructions and misses are simulated by Callgrind (L1 %d KiB, last level %d "
-                  "MiB) on %s %s%s%s.",
-                  SIMULATED_L1_BYTES >> 10, SIMULATED_LL_BYTES >> 20,
-                  pages < json_figure_at(run, "page_count") ? "the first" : "all",
-                  format_plural(pages, "page").text, *note ? ", as " : "", note);
-  else if (strcmp(source, "pmu") == 0)
-    document_note(document, "Instructions and read misses are from the processor's counters.");
+                  "Instructions and %smisses are from the processor's counters. Whether L1 misses "
+                  "include writes depends on the processor.",
+                  strcmp(ll_source(run), "pmu") == 0 && any_run_has(group, "cache", "ll_misses")
+                      ? ""
+                      : "L1 ");
+  if (strcmp(ll_source(run), "simulated") == 0)
+    document_note(
+        document, "%s are simulated by Callgrind (L1 %d KiB, last level %d MiB) on %s %s%s%s.",
+        is_counted ? "LL misses" : "Instructions and misses", SIMULATED_L1_BYTES >> 10,
+        SIMULATED_LL_BYTES >> 20, pages < json_figure_at(run, "page_count") ? "the first" : "all",
+        format_plural(pages, "page").text, *note ? ", as " : "", note);
   else if (*note)
-    document_note(document, "No cache misses: %s.", note);
+    document_note(document, "No %s misses: %s.", is_counted ? "LL" : "cache", note);
 }
 
 static void present_digests(const RunGroup *group, Document *document) {
@@ -204,6 +223,15 @@ static void present_digests(const RunGroup *group, Document *document) {
   buffer_free(&others);
 }
 
+static void present_unsettled(const RunGroup *group, Document *document) {
+  for (size_t index = 0; index < group->count; index++) {
+    const double pages = json_figure_at(run_at(group, index), "unsettled_pages");
+    if (pages > 0)
+      document_warning(document, "in %s, the high time of %s did not repeat, and may be noise.",
+                       run_letter(index).text, format_plural(pages, "page").text);
+  }
+}
+
 static void present_group(const RunGroup *group, bool by_page, Document *document) {
   if (by_page) present_pages(group, document);
   present_speeds(group, document);
@@ -215,6 +243,7 @@ static void present_group(const RunGroup *group, bool by_page, Document *documen
   present_csv(group, by_page, document);
   present_digests(group, document);
   present_rounds(group->text, document);
+  present_unsettled(group, document);
   present_cache_source(group, document);
 }
 

@@ -138,7 +138,7 @@ static void put_summary(const CsvRow *row, const json_t *run) {
   put_member(row, ratio, "ratio");
   put_figure(row, "ratio_low", "", json_figure_at(ratio, "low"));
   put_figure(row, "ratio_high", "", json_figure_at(ratio, "high"));
-  put_text(row, "verdict", json_text_at(ratio, "verdict"));
+  put_text(row, "verdict", ratio_json_verdict(ratio));
   put_figure(row, "cache_pages", "", json_figure_at(json_object_get(run, "cache"), "pages"));
 }
 
@@ -168,6 +168,8 @@ static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size
   put_text(row, "cache_source", json_text_at(run, "cache_source"));
   for (Event event = 0; event < EVENT_COUNT; event++)
     put_member(row, page ? figures : json_object_get(run, "cache"), event_names[event]);
+  put_text(row, "ll_source", ll_source(run));
+  if (!page) put_figure(row, "ll_pages", "", pages_counted(run, event_names[EVENT_LL_MISSES]));
   json_decref(page_figures);
 }
 

@@ -18,6 +18,12 @@ static void set_contents(json_t *object, PageCensus contents) {
   set_figure(object, "node_bytes", (double)contents.node_bytes);
 }
 
+// NULL for an event that was not measured.
+static const Ledger *ledger_of(const CacheFigures *cache, Event event) {
+  if (event == EVENT_LL_MISSES && ledger_page_count(&cache->simulated)) return &cache->simulated;
+  return cache->counts[event] ? &cache->pages : NULL;
+}
+
 static json_t *page_json(const Subject *subject, size_t page, const double phase_ns[PHASE_COUNT]) {
   json_t *const object = json_object();
   double ns = 0;
@@ -28,12 +34,12 @@ static json_t *page_json(const Subject *subject, size_t page, const double phase
   for (size_t meter = 0; meter < counters->width; meter++)
     set_figure(object, counter_names[FIRST_PAGE_COUNTER + meter],
                (double)ledger_row(counters, page)[meter]);
-  const CacheFigures *const cache = &subject->cache;
-  for (Event event = 0; event < EVENT_COUNT; event++)
+  for (Event event = 0; event < EVENT_COUNT; event++) {
+    const Ledger *const counts = ledger_of(&subject->cache, event);
     set_figure(object, event_names[event],
-               cache->counts[event] && page < ledger_page_count(&cache->pages)
-                   ? (double)ledger_row(&cache->pages, page)[event]
-                   : NAN);
+               counts && page < ledger_page_count(counts) ? (double)ledger_row(counts, page)[event]
+                                                          : NAN);
+  }
   json_object_set_new(object, "phases", phases_json(phase_ns));
   return object;
 }
@@ -95,7 +101,12 @@ static void describe_cache(const CacheFigures *cache, json_t *run) {
   set_figure(totals, "pages", (double)ledger_page_count(&cache->pages));
   for (Event event = 0; event < EVENT_COUNT; event++)
     set_figure(totals, event_names[event],
-               cache->counts[event] ? (double)ledger_total(&cache->pages, event) : NAN);
+               ledger_of(cache, event) ? (double)ledger_total(ledger_of(cache, event), event)
+                                       : NAN);
+  if (ledger_page_count(&cache->simulated)) {
+    json_object_set_new(totals, "ll_source", json_string("simulated"));
+    set_figure(totals, "ll_pages", (double)ledger_page_count(&cache->simulated));
+  }
   json_object_set_new(run, "cache", totals);
 }
 
@@ -123,5 +134,6 @@ void subject_free(Subject *subject) {
   free(subject->setup_ns.items);
   free(subject->finish_ns.items);
   ledger_free(&subject->cache.pages);
+  ledger_free(&subject->cache.simulated);
   *subject = (Subject){0};
 }

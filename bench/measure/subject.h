@@ -9,7 +9,8 @@
 typedef struct {
   CacheChoice source; // CACHE_PMU, CACHE_SIMULATED or CACHE_OFF
   bool counts[EVENT_COUNT];
-  Ledger pages; // by Event; a simulation may cover only the first pages
+  Ledger pages;     // by Event; a simulation may cover only the first pages
+  Ledger simulated; // likewise, for the last level alone, where the hardware counts only the rest
 } CacheFigures;
 
 typedef struct {

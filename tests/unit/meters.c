@@ -1,8 +1,7 @@
-// The ledger, and the counter code on software events, which every kernel has.
+// The ledger, and what is made of its readings.
 #include "base/random.h"
 #include "bench/measure/cache.h"
 
-#include <linux/perf_event.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,47 +51,43 @@ static void a_shared_counter_is_scaled_up(void **state) {
   assert_int_equal(pmu_scale(0, 400, 0), 0);
 }
 
-static const PmuEvent no_event = {PERF_TYPE_SOFTWARE, UINT32_MAX};
-
-static void no_l1_counter_is_a_refusal_with_a_reason(void **state) {
-  (void)state;
-  Pmu pmu;
-  Error reason;
-  assert_false(pmu_open(&pmu, (PmuEvent[]){no_event, no_event, no_event}, &reason));
-  assert_non_null(strstr(reason.message, "hardware counter"));
-  pmu_close(&pmu);
+// Books a run whose pages take 100 ns, but for the third, which takes `third_ns`.
+static void book_run(PhaseTimer *timer, uint64_t third_ns) {
+  Ledger pages = {.width = PHASE_COUNT};
+  uint64_t readings[PHASE_COUNT] = {0};
+  for (int page = 0; page < 7; page++) {
+    readings[PHASE_BREAK] += page == 2 ? third_ns : 100;
+    ledger_page(&pages, readings, 0);
+  }
+  assert_true(phase_timer_book(timer, &pages));
+  ledger_free(&pages);
 }
 
-static void events_are_counted_for_each_page(void **state) {
+static void a_spike_is_in_doubt_until_it_goes(void **state) {
   (void)state;
-  const PmuEvent events[EVENT_COUNT] = {
-      [EVENT_INSTRUCTIONS] = {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
-      [EVENT_L1D_MISSES] = {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
-      [EVENT_LL_MISSES] = no_event};
-  Pmu pmu;
-  Error error;
-  const bool is_permitted = pmu_open(&pmu, events, &error);
-  pmu_close(&pmu);
-  if (!is_permitted) skip();
+  PhaseTimer timer = {0};
+  book_run(&timer, 4000);
+  book_run(&timer, 4100);
+  assert_int_equal(phase_timer_unsettled(&timer), 1);
+  book_run(&timer, 900);
+  assert_int_equal(phase_timer_unsettled(&timer), 1);
+  book_run(&timer, 110);
+  assert_int_equal(phase_timer_unsettled(&timer), 0);
+  assert_int_equal(ledger_total(&timer.pages, PHASE_BREAK), 710);
+  phase_timer_free(&timer);
+}
 
-  Arguments arguments;
-  Job job;
-  const char *const words[] = {"tsbench", "--keep-pages=1000", "english.txt", NULL};
-  assert_true(arguments_parse(&arguments, words, &error));
-  assert_true(job_open(&job, &arguments, "english.txt", &error));
-  job.text.paragraph_count = 60;
-  Subject subject = {.trial = {.job = &job, .config = &arguments.config}};
-  assert_true(cache_count(&subject, events, &error));
-  assert_memory_equal(subject.cache.counts, ((bool[]){true, true, false}), 3 * sizeof(bool));
-  const Ledger *const pages = &subject.cache.pages;
-  assert_in_range(ledger_page_count(pages), 5, 20);
-  for (size_t page = 0; page < ledger_page_count(pages); page++)
-    assert_true(ledger_row(pages, page)[EVENT_INSTRUCTIONS] > 0);
-  assert_true(ledger_total(pages, EVENT_L1D_MISSES) > 0); // kept pages need fresh memory
-  assert_int_equal(ledger_total(pages, EVENT_LL_MISSES), 0);
-  ledger_free(&subject.cache.pages);
-  job_close(&job);
-  arguments_free(&arguments);
+static void a_dear_page_stays_dear(void **state) {
+  (void)state;
+  PhaseTimer timer = {0};
+  book_run(&timer, 500);
+  book_run(&timer, 4000);
+  book_run(&timer, 520);
+  assert_int_equal(phase_timer_unsettled(&timer), 1);
+  book_run(&timer, 510);
+  assert_int_equal(phase_timer_unsettled(&timer), 0);
+  assert_int_equal(ledger_row(&timer.pages, 2)[PHASE_BREAK], 500);
+  phase_timer_free(&timer);
 }
 
 int main(void) {
@@ -100,8 +95,8 @@ int main(void) {
       cmocka_unit_test(a_paragraph_is_shared_by_its_lines),
       cmocka_unit_test(pages_sum_to_the_total),
       cmocka_unit_test(a_shared_counter_is_scaled_up),
-      cmocka_unit_test(no_l1_counter_is_a_refusal_with_a_reason),
-      cmocka_unit_test(events_are_counted_for_each_page),
+      cmocka_unit_test(a_spike_is_in_doubt_until_it_goes),
+      cmocka_unit_test(a_dear_page_stays_dear),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,17 +6,43 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
-#define PAGES_VARIABLE "TSBENCH_PAGES" // read by dump-pages.lua
+// Both are read by dump-pages.lua.
+#define PAGES_VARIABLE "TSBENCH_PAGES"
+#define FLATTENS_VARIABLE "TSBENCH_FLATTENS"
 
 typedef struct {
   Arguments arguments; // the user's, with the plugin that dumps the pages loaded last
   Job job;
   char *folder;
-  Buffer dumper, our_pages, their_setting;
+  Buffer dumper, our_pages, their_pages;
+  WordList their_settings, plugin_copies;
   LuatexJob luatex;
   Difference difference;
 } Verification;
+
+// A pipe can be read only once, and a name such as /dev/stdin is another file for another program.
+static bool is_stream(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || !strncmp(path, "/dev/fd/", 8) ||
+                                      !strcmp(path, "/dev/stdin") || !strncmp(path, "/proc/", 6));
+}
+
+static bool copy_streamed_plugins(Verification *verification, Error *error) {
+  WordList *const copies = &verification->plugin_copies;
+  for (size_t index = 0; index < verification->arguments.plugins.count; index++) {
+    const char **const plugin = &verification->arguments.plugins.items[index];
+    if (!is_stream(*plugin)) continue;
+    word_list_add(copies, "%s/piped-plugin-%zu.lua", verification->folder, index + 1);
+    if (copies->failed) return error_out_of_memory(error);
+    const char *const copy = copies->words.items[copies->words.count - 1];
+    if (!luatex_job_copy_file(*plugin, copy, error)) return false;
+    *plugin = copy;
+  }
+  return true;
+}
 
 static bool prepare(Verification *verification, const Arguments *given, Error *error) {
   if (given->config.values[KNOB_SHAPER] == SHAPER_HARFBUZZ)
@@ -30,13 +56,19 @@ static bool prepare(Verification *verification, const Arguments *given, Error *e
   if (!verification->folder || !data_folder(&verification->dumper, error)) return false;
   buffer_append_text(&verification->dumper, "/luatex/dump-pages.lua");
   buffer_format(&verification->our_pages, "%s/tsbench.pages", verification->folder);
-  buffer_format(&verification->their_setting, PAGES_VARIABLE "=%s/luatex.pages",
-                verification->folder);
+  buffer_format(&verification->their_pages, "%s/luatex.pages", verification->folder);
+  // Fused passes, like TeX, hyphenate only the paragraphs that need it.
+  const char *const flattens = given->config.values[KNOB_PASSES] == PASSES_FUSED ? "yes" : "no";
+  word_list_add(&verification->their_settings, PAGES_VARIABLE "=%s",
+                buffer_text(&verification->their_pages));
   if (verification->dumper.failed || verification->our_pages.failed ||
-      verification->their_setting.failed ||
-      setenv(PAGES_VARIABLE, verification->our_pages.bytes, true) != 0)
+      verification->their_pages.failed || verification->their_settings.failed ||
+      setenv(PAGES_VARIABLE, verification->our_pages.bytes, true) != 0 ||
+      setenv(FLATTENS_VARIABLE, flattens, true) != 0)
     return error_out_of_memory(error);
-  return arguments_with_plugin(given, verification->dumper.bytes, &verification->arguments, error);
+  return arguments_with_plugin(given, verification->dumper.bytes, &verification->arguments,
+                               error) &&
+         copy_streamed_plugins(verification, error);
 }
 
 // Also writes LuaTeX's job, while the fonts that plugins define are there to be asked.
@@ -81,10 +113,9 @@ static Status run(const Arguments *arguments, Error *error) {
       prepare(&verification, arguments, error) &&
       job_open(&verification.job, &verification.arguments, arguments->operands.items[0], error) &&
       run_tsbench(&verification, error) &&
-      luatex_job_run(&verification.luatex, verification.folder, verification.their_setting.bytes,
-                     error) &&
-      difference_find(verification.our_pages.bytes,
-                      verification.their_setting.bytes + sizeof PAGES_VARIABLE,
+      luatex_job_run(&verification.luatex, verification.folder,
+                     verification.their_settings.words.items[0], error) &&
+      difference_find(verification.our_pages.bytes, verification.their_pages.bytes,
                       &verification.difference, error);
   const Status status = compared ? report(&verification) : STATUS_ERROR;
   job_close(&verification.job);
@@ -92,7 +123,9 @@ static Status run(const Arguments *arguments, Error *error) {
   free(verification.arguments.plugins.items);
   buffer_free(&verification.dumper);
   buffer_free(&verification.our_pages);
-  buffer_free(&verification.their_setting);
+  buffer_free(&verification.their_pages);
+  word_list_free(&verification.their_settings);
+  word_list_free(&verification.plugin_copies);
   buffer_free(&verification.difference.report);
   return status;
 }

@@ -1,11 +1,14 @@
 -- A plugin for tsbench and for LuaTeX that writes a row for every node of every page to the file
 -- named by $TSBENCH_PAGES. Rows that start with # say where we are, and are not compared.
 local out = assert(io.open(os.getenv("TSBENCH_PAGES"), "w"))
+-- Whether a discretionary stands for its replacement text alone.
+local flattens = os.getenv("TSBENCH_FLATTENS") == "yes"
 
 local direct = node.direct
 local getfield, getattributelist, getnext = direct.getfield, direct.getattributelist, direct.getnext
 local GLYPH, DISC, GLUE = node.id("glyph"), node.id("disc"), node.id("glue")
-local UNSET, FONT_KERN = -0x7FFFFFFF, 0
+local WHATSIT, USER_DEFINED = node.id("whatsit"), node.subtype("user_defined")
+local UNSET, FONT_KERN, TOP_SKIP, HOLDS_NODES = -0x7FFFFFFF, 0, 10, ("n"):byte()
 
 local BOX = { "width", "height", "depth", "shift", "glue_sign", "glue_order", "glue_set" }
 local GLUE_FIELDS = { "width", "stretch", "stretch_order", "shrink", "shrink_order" }
@@ -19,7 +22,7 @@ local FIELDS = {
   rule = { "width", "height", "depth" },
   boundary = { "value" },
   dir = { "dir" },
-  whatsit = { "mode", "stack", "command", "data", "user_id", "value" },
+  whatsit = { "mode", "stack", "command", "data", "user_id", "type", "value" },
   hlist = BOX,
   vlist = BOX,
 }
@@ -47,15 +50,30 @@ local function font_number(id)
   return font_numbers[id]
 end
 
-local function shown(value)
+-- A Lua value by its contents. `open` holds the tables that enclose it.
+local function shown(value, open)
   if type(value) == "string" then return (("%q"):format(value):gsub("\n", "n")) end
-  if math.type(value) == "float" then return ("%.7g"):format(value) end
-  return math.type(value) and value or type(value)
+  if math.type(value) == "float" then
+    return tostring(math.tointeger(value) or value == value and ("%.7g"):format(value) or "nan")
+  end
+  if math.type(value) or type(value) == "boolean" then return tostring(value) end
+  if type(value) ~= "table" or open and open[value] then return type(value) end
+  local entries, enclosing = {}, setmetatable({ [value] = true }, { __index = open })
+  for key, item in next, value do
+    entries[#entries + 1] = shown(key, enclosing) .. ":" .. shown(item, enclosing)
+  end
+  table.sort(entries)
+  return "{" .. table.concat(entries, ",") .. "}"
+end
+
+local function holds_nodes(n)
+  return direct.getid(n) == WHATSIT and direct.getsubtype(n) == USER_DEFINED
+    and getfield(n, "type") == HOLDS_NODES
 end
 
 local function with_fields(row, n, kind, omits_attributes)
   for _, field in ipairs(FIELDS[kind] or NONE) do
-    local value = getfield(n, field)
+    local value = not (field == "value" and holds_nodes(n)) and getfield(n, field)
     if value and value ~= 0 then row = row .. " " .. field .. "=" .. shown(value) end
   end
   local list = not omits_attributes and getattributelist(n)
@@ -95,13 +113,17 @@ local function write_node(n, id, subtype, indent)
     out:write(indent, with_fields(row, n, kind), "\n")
     return
   end
-  for _, field in ipairs(SUBLISTS[kind] or NONE) do
+  if flattens and id == DISC then return write_list(getfield(n, "replace"), indent) end
+  for _, field in ipairs(holds_nodes(n) and { "value" } or SUBLISTS[kind] or NONE) do
     local list = getfield(n, field)
     if list then write_list(list, indent .. (field == "head" and "  " or field .. ": ")) end
   end
   -- LuaTeX forgets the attributes of a font kern that it puts in an empty replacement text.
-  local is_forgetful = kind == "kern" and subtype == FONT_KERN and indent:find("replace: $")
-  out:write(indent, with_fields(kind .. " subtype=" .. subtype, n, kind, is_forgetful), "\n")
+  local is_forgetful = kind == "kern" and subtype == FONT_KERN
+    and (flattens or indent:find("replace: $"))
+  -- A page may start as a paragraph does, whose TeX input tsbench has by then read to its end.
+  local omits_attributes = is_forgetful or id == GLUE and subtype == TOP_SKIP
+  out:write(indent, with_fields(kind .. " subtype=" .. subtype, n, kind, omits_attributes), "\n")
 end
 
 function write_list(head, indent)

@@ -4,15 +4,23 @@
 #include "base/utf8.h"
 #include "bench/luatex/fonts.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // A clean text holds no control characters, so they are free to be its markup: see job.tex.
 #define CONTINUED "\001\n"
 #define SET_FONT "\002%u;"
 #define NEW_PAGE "\003"
 
-enum { SOFT_HYPHEN = 0xAD, LONGEST_ROW_BYTES = 4000, LOG_LIMIT_BYTES = 1 << 30 };
+// TeX reads a file's name as tokens, so it is not told the folder's. It finds these in its output
+// folder.
+#define JOB_FILE "tsbench-job.tex"
+#define TEXT_FILE "tsbench-text.tex"
+
+enum { SOFT_HYPHEN = 0xAD, LONGEST_ROW_BYTES = 4000, FILE_LIMIT_BYTES = 1 << 30 };
 
 static const struct {
   uint32_t character;
@@ -107,25 +115,40 @@ static void write_settings(const LuatexJob *job, const char *data, FontUse *use,
   buffer_append_text(lua, "}\n");
 }
 
+static bool save_as(const char *path, const Buffer *contents, Error *error) {
+  OutputFile file = {0};
+  if (contents->failed) return error_out_of_memory(error);
+  if (!output_open(&file, path, error)) return false;
+  fwrite(buffer_text(contents), 1, contents->length, file.stream);
+  return output_commit(&file, error);
+}
+
 static bool save(const char *folder, const char *name, const Buffer *contents, Error *error) {
   Buffer path = {0};
-  OutputFile file = {0};
   buffer_format(&path, "%s/%s", folder, name);
-  bool saved = path.failed || contents->failed ? error_out_of_memory(error)
-                                               : output_open(&file, path.bytes, error);
-  if (saved) fwrite(buffer_text(contents), 1, contents->length, file.stream);
-  saved = saved && output_commit(&file, error);
+  const bool saved =
+      path.failed ? error_out_of_memory(error) : save_as(path.bytes, contents, error);
   buffer_free(&path);
   return saved;
 }
 
-static bool copy_bundled(const char *data, const char *folder, const char *name, Error *error) {
-  Buffer path = {0}, contents = {0};
-  buffer_format(&path, "%s/luatex/%s", data, name);
-  const bool copied = file_read(buffer_text(&path), LOG_LIMIT_BYTES, &contents, error) &&
-                      save(folder, name, &contents, error);
-  buffer_free(&path);
+bool luatex_job_copy_file(const char *path, const char *copy, Error *error) {
+  Buffer contents = {0};
+  const bool copied =
+      file_read(path, FILE_LIMIT_BYTES, &contents, error) && save_as(copy, &contents, error);
   buffer_free(&contents);
+  return copied;
+}
+
+static bool copy_job_file(const char *data, const char *folder, Error *error) {
+  Buffer path = {0}, copy = {0};
+  buffer_format(&path, "%s/luatex/job.tex", data);
+  buffer_format(&copy, "%s/" JOB_FILE, folder);
+  const bool copied = path.failed || copy.failed
+                          ? error_out_of_memory(error)
+                          : luatex_job_copy_file(path.bytes, copy.bytes, error);
+  buffer_free(&path);
+  buffer_free(&copy);
   return copied;
 }
 
@@ -136,10 +159,9 @@ bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error) {
   if (written) {
     write_text(job, &use, &text);
     write_settings(job, data.bytes, &use, &settings);
-    written = font_set_check(job->fonts, error) && save(folder, "text.tex", &text, error) &&
+    written = font_set_check(job->fonts, error) && save(folder, TEXT_FILE, &text, error) &&
               save(folder, "settings.lua", &settings, error) &&
-              copy_bundled(data.bytes, folder, "job.tex", error) &&
-              copy_bundled(data.bytes, folder, "job.lua", error);
+              copy_job_file(data.bytes, folder, error);
   }
   font_use_free(&use);
   buffer_free(&data);
@@ -150,7 +172,8 @@ bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error) {
 
 static const char *job_name(const LuatexJob *job) {
   const char *const name = job->script.job_name;
-  return name && *name && !strchr(name, '"') ? name : "texput"; // LuaTeX refuses a quote
+  // LuaTeX refuses a quote, and writes no log that would be hidden.
+  return name && *name && *name != '.' && !strchr(name, '"') ? name : "texput";
 }
 
 void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words) {
@@ -160,14 +183,14 @@ void luatex_job_command(const LuatexJob *job, const char *folder, WordList *word
   if (job->script.shell_escape) word_list_add(words, "--shell-escape");
   word_list_add(words, "--jobname=%s", job_name(job));
   word_list_add(words, "--output-directory=%s", folder);
-  word_list_add(words, "%s/job.tex", folder);
+  word_list_add(words, JOB_FILE);
 }
 
 static bool report_failure(const LuatexJob *job, const char *folder, const Process *process,
                            Error *error) {
   Buffer path = {0}, log = {0};
   buffer_format(&path, "%s/%s.log", folder, job_name(job));
-  file_read(buffer_text(&path), LOG_LIMIT_BYTES, &log, error);
+  file_read(buffer_text(&path), FILE_LIMIT_BYTES, &log, error);
   // The first of these is the cause, and what follows is its consequence.
   static const char *const starts[] = {"): error: ", "\n! "};
   const char *message = NULL;
@@ -184,10 +207,15 @@ static bool report_failure(const LuatexJob *job, const char *folder, const Proce
 }
 
 bool luatex_job_run(const LuatexJob *job, const char *folder, const char *setting, Error *error) {
+  // LuaTeX inherits the folder, under a name that has no $ for kpathsea to expand.
+  const int inherited = open(folder, O_PATH | O_DIRECTORY);
+  if (inherited < 0) return error_set(error, "cannot open %s: %s", folder, strerror(errno));
+  char alias[32];
+  snprintf(alias, sizeof alias, "/dev/fd/%d", inherited);
   WordList command = {0}, environment = {0};
-  luatex_job_command(job, folder, &command);
+  luatex_job_command(job, alias, &command);
   word_list_add(&environment, "max_print_line=%zu", sizeof error->message);
-  word_list_add(&environment, "TEXMFOUTPUT=%s", folder);
+  word_list_add(&environment, "TEXMFOUTPUT=%s", alias);
   if (setting) word_list_add(&environment, "%s", setting);
   const ProcessOptions options = {.argv = environment.failed ? NULL : word_list_argv(&command),
                                   .environment = word_list_argv(&environment)};
@@ -195,6 +223,7 @@ bool luatex_job_run(const LuatexJob *job, const char *folder, const char *settin
   const bool ran = process_run(&process, &options, error) &&
                    (process.status == 0 || report_failure(job, folder, &process, error));
   process_free(&process);
+  close(inherited);
   word_list_free(&command);
   word_list_free(&environment);
   return ran;

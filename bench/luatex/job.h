@@ -18,6 +18,7 @@ typedef struct {
 
 // Writes the job's files into `folder`, which exists.
 bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error);
+bool luatex_job_copy_file(const char *path, const char *copy, Error *error);
 // Adds the command that runs the written job. It runs from any folder, and writes only to its own.
 void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words);
 // Runs the written job. `setting` is one more NAME=value for its environment, or NULL. If LuaTeX

@@ -1,10 +1,10 @@
 -- The Lua side of job.tex: sets up fonts and patterns, loads the plugins and reads the text.
 local MAIN_FONT, LAST_FONT, LAST_OF_UNICODE = 1, 1023, 0x10FFFF
 
-local folder = debug.getinfo(1, "S").source:match("^@(.*/)")
-local settings = dofile(folder .. "settings.lua")
+local settings = ...
 
 tex.hsize = settings.hsize
+tex.pagewidth, tex.pageheight = tex.hsize + tex.sp("2in"), tex.vsize + tex.sp("2in")
 
 local unround = dofile(settings.data_folder .. "/library/unrounded.lua")
 
@@ -30,6 +30,7 @@ for id = MAIN_FONT, LAST_FONT do
   font_ids[id] = definition and define(definition)
 end
 font.current(font_ids[MAIN_FONT])
+tex.definefont("tenrm", font_ids[MAIN_FONT])
 
 local language = lang.new()
 tex.language = language:id()
@@ -42,25 +43,40 @@ end
 -- As in tsbench, `require` knows the bulk API, and looks beside the plugins but never finds one of
 -- them: a driver often bears the name of the file that it asks for.
 local callbacks_folder = settings.data_folder .. "/callbacks/"
-local templates, is_plugin = {}, {}
+local folders, is_plugin, home = {}, {}, lfs.currentdir()
+
+local function identity(path)
+  local file = lfs.attributes(path)
+  return file and file.mode == "file" and file.dev .. ":" .. file.ino
+end
+
+local function find_beside(name)
+  for _, folder in ipairs(folders) do
+    local file = identity(folder .. name)
+    if file and not is_plugin[file] then return folder .. name end
+  end
+end
+
 package.preload["tsbench-bulk"] = assert(loadfile(callbacks_folder .. "tsbench-bulk.lua"))
 table.insert(package.searchers, 2, function(name)
-  for _, template in ipairs(templates) do
-    local path = package.searchpath(name, template)
-    if path and not is_plugin[path] then return assert(loadfile(path)), path end
-  end
+  local nested = name:gsub("%.", "/")
+  local path = find_beside(nested .. ".lua") or find_beside(name .. ".lua")
+    or find_beside(nested .. "/init.lua") or name:find("%.lua$") and find_beside(name)
+  if path then return assert(loadfile(path)), path end
 end)
+
+local find_file = kpse.find_file
+function kpse.find_file(name, ...) return find_beside(name) or find_file(name, ...) end
 
 local function load_plugins()
   if settings.callbacks ~= "none" then
     assert(loadfile(callbacks_folder .. settings.callbacks .. ".lua"))(settings.style)
   end
   for _, plugin in ipairs(settings.plugins) do
-    local plugin_folder = plugin:match("^.*/") or "./"
-    table.insert(templates, 1, plugin_folder .. "?/init.lua")
-    table.insert(templates, 1, plugin_folder .. "?.lua")
-    is_plugin[plugin_folder .. plugin:match("[^/]*$")] = true
+    table.insert(folders, 1, plugin:match("^.*/") or "./")
+    is_plugin[identity(plugin) or plugin] = true
     dofile(plugin)
+    lfs.chdir(home) -- as in tsbench; the job's own paths may be relative
   end
 end
 
@@ -71,9 +87,7 @@ local function start()
   font_ids[MAIN_FONT] = font.current() -- a plugin may have chosen another
   for id, luatex_id in pairs(font_ids) do token.set_macro("tsbenchfont" .. id, luatex_id .. " ") end
 
-  tex.sprint(settings.is_tex and "\\tsbenchtex{" or "\\tsbenchtext{")
-  tex.sprint(-2, folder .. "text.tex")
-  tex.sprint("}")
+  tex.sprint(settings.is_tex and "\\tsbenchtex" or "\\tsbenchtext", "{tsbench-text.tex}")
 end
 
 -- tsbench's luatexbase has what that package adds to ltluatex, such as priorities.

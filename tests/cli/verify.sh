@@ -37,6 +37,29 @@ expect_match '^ +glyph T U\+0054' "$work/out"
 expect_match '> +kern subtype=1 kern=124 attribute3=1' "$work/out"
 expect_match '> +kern subtype=1 kern=123 attribute3=1' "$work/out"
 
+# Any folder for scratch files, any name for a text, and plugins that can be read only once.
+odd="$work/.a~b%c \$HOME #{\"d\"}^^41?;"
+mkdir "$odd"
+cp "$folder/a text.txt" "$odd.txt"
+cp "$folder/"*.lua "$odd"
+TMPDIR=$odd expect_same_pages "$odd.txt" --plugin "$odd/plugin.lua"
+sed 's/require("width")/5/' "$folder/plugin.lua" >"$work/alone.lua"
+expect_same_pages "$odd.txt" --plugin <(cat "$work/alone.lua") --plugin <(cat examples/ties/ties.lua)
+expect_same_pages "$odd.txt" --plugin /dev/stdin <"$work/alone.lua"
+DIFFER=1 expect_status 1 "$TSBENCH" verify "$odd.txt" --plugin <(cat "$work/alone.lua")
+
+# Fused passes leave out the discretionaries that no line needs, and nothing else.
+expect_same_pages $text --passes fused
+expect_same_pages $text --passes fused --layout tex --hsize 90pt --plugin examples/ties/ties.lua
+DIFFER=1 expect_status 1 "$TSBENCH" verify --passes fused "$odd.txt" --plugin "$work/alone.lua"
+expect_same_pages macros.tex --passes fused
+
+# What a whatsit holds is compared by its contents.
+expect_same_pages "$odd.txt" --plugin tests/lua/whatsit-values.lua
+for kind in nodes table boolean; do
+  DIFFER=$kind expect_status 1 "$TSBENCH" verify "$odd.txt" --plugin tests/lua/whatsit-values.lua
+done
+
 echo 'assert(tsbench, "not in LuaTeX")' >"$work/loading.lua"
 expect_refusal 'LuaTeX ended with status 1: .*loading.lua:1: not in LuaTeX' verify $text --plugin "$work/loading.lua"
 echo 'luatexbase.add_to_callback("pre_linebreak_filter", function() return tsbench.version ~= nil end, "x")' \

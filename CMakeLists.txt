@@ -14,6 +14,7 @@ option(TSBENCH_TESTS "Build the tests" OFF)
 option(TSBENCH_WERROR "Treat warnings as errors" OFF)
 option(TSBENCH_SANITIZE "Build with ASan and UBSan" OFF)
 option(TSBENCH_SPECIALISE "Compile the passes once per storage variant; OFF builds faster" ON)
+set(TSBENCH_SPECIALISE_ONLY "" CACHE STRING "Variants to compile even so, such as luatex_1_freelist")
 
 add_compile_definitions(_GNU_SOURCE TSBENCH_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes

@@ -1,5 +1,6 @@
 # Compiles the passes once for each layout, kind of links and allocator, and writes the table that
-# picks one. Without TSBENCH_SPECIALISE a single copy serves all, asking the pool as it goes.
+# picks one. Without TSBENCH_SPECIALISE a single copy, which asks the pool as it goes, serves all
+# that TSBENCH_SPECIALISE_ONLY does not name.
 set(list_file ${PROJECT_SOURCE_DIR}/nodes/layouts/list.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
 file(READ ${list_file} layouts)
@@ -8,14 +9,17 @@ list(TRANSFORM layouts REPLACE "X\\((.*)\\)" "\\1")
 
 set(declarations "")
 set(rows "")
+set(unknown ${TSBENCH_SPECIALISE_ONLY})
 foreach(layout ${layouts})
   foreach(double 0 1)
     foreach(allocator FREELIST ARENA MALLOC SCATTERED)
       string(REPLACE SCATTERED FREELIST compiled ${allocator})
       set(name passes_any)
       set(traits "")
-      if(TSBENCH_SPECIALISE)
-        string(TOLOWER passes_${layout}_${double}_${compiled} name)
+      string(TOLOWER ${layout}_${double}_${compiled} variant)
+      list(REMOVE_ITEM unknown ${variant})
+      if(TSBENCH_SPECIALISE OR variant IN_LIST TSBENCH_SPECIALISE_ONLY)
+        set(name passes_${variant})
         set(traits VARIANT_LAYOUT=layout_${layout} VARIANT_DOUBLE_LINKS=${double}
                    VARIANT_ALLOCATOR=ALLOC_${compiled})
       endif()
@@ -29,5 +33,8 @@ foreach(layout ${layouts})
     endforeach()
   endforeach()
 endforeach()
+if(unknown)
+  message(FATAL_ERROR "TSBENCH_SPECIALISE_ONLY: there is no variant ${unknown}")
+endif()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/variants.inc CONTENT
      "${declarations}static const Passes *const passes_by_storage[LAYOUT_COUNT][2][4] = {\n${rows}};\n")

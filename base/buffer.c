@@ -9,7 +9,8 @@
 
 char *buffer_room(Buffer *buffer, size_t length) {
   size_t needed = 0;
-  if (__builtin_add_overflow(buffer->length + 1, length, &needed) ||
+  // Once it has failed it must not grow: a first block would hold no NUL.
+  if (buffer->failed || __builtin_add_overflow(buffer->length + 1, length, &needed) ||
       (needed > buffer->capacity && !array_grow(&buffer->bytes, &buffer->capacity, needed, 1)))
     buffer->failed = true;
   return buffer->failed ? NULL : buffer->bytes + buffer->length;

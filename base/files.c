@@ -144,5 +144,6 @@ bool data_folder(Buffer *path, Error *error) {
     found = !path->failed && access(path->bytes + start, X_OK) == 0;
   }
   free(file);
+  if (path->failed) return error_out_of_memory(error);
   return found || error_set(error, "cannot find the bundled files, share/tsbench");
 }

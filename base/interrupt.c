@@ -44,13 +44,7 @@ void remove_tree(const char *path) {
   remove_at(AT_FDCWD, path);
 }
 
-static void on_signal(int number) {
-  if (number == SIGINT && state.is_catching && !state.is_pending) {
-    state.is_pending = 1;
-    state.interrupted_ns = clock_ns();
-    return;
-  }
-  if (number == SIGINT && state.is_pending && clock_ns() - state.interrupted_ns < ECHO_NS) return;
+void leftovers_remove(void) {
   // Programs first, as they write to the folders. One may lead a process group of its own.
   for (size_t index = 0; index < state.leftovers.count; index++) {
     const pid_t program = state.leftovers.items[index].program;
@@ -60,6 +54,16 @@ static void on_signal(int number) {
   for (size_t index = 0; index < state.leftovers.count; index++)
     if (state.leftovers.items[index].path) remove_tree(state.leftovers.items[index].path);
   state.leftovers.count = 0;
+}
+
+static void on_signal(int number) {
+  if (number == SIGINT && state.is_catching && !state.is_pending) {
+    state.is_pending = 1;
+    state.interrupted_ns = clock_ns();
+    return;
+  }
+  if (number == SIGINT && state.is_pending && clock_ns() - state.interrupted_ns < ECHO_NS) return;
+  leftovers_remove();
   (void)signal(number, SIG_DFL);
   (void)raise(number);
 }

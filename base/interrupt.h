@@ -20,6 +20,8 @@ typedef struct {
 // With no memory for it, the leftover goes unlisted, which matters only after a signal.
 void leftover_list(Leftover leftover);
 void leftover_forget(Leftover leftover);
+// Kills and removes all that is listed, for a program that is about to end.
+void leftovers_remove(void);
 
 // Removes a file, or a folder with all that it holds. It follows no symbolic link.
 void remove_tree(const char *path);

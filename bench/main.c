@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 #include "base/large.h"
 #include "bench/cli/command.h"
+#include "bench/report/memory.h"
 
 #include <errno.h>
 #include <string.h>
@@ -18,6 +19,7 @@ static Status dispatch(const Arguments *arguments, Error *error) {
 int main(int count, char **words) {
   if (count < 1) return STATUS_ERROR;
   interrupt_guard();
+  result_guard_memory();
   large_keep_out_of_heap();
   Error error = {{0}};
   Arguments arguments;

@@ -11,6 +11,11 @@ foreach(source ${unit_tests})
   set_tests_properties(unit/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+foreach(function malloc calloc realloc reallocarray aligned_alloc strdup vasprintf mmap
+                 result_allocate)
+  target_link_options(test_allocation PRIVATE LINKER:--wrap=${function})
+endforeach()
+
 # tsbench on a make-believe kernel, for cli/counters.
 add_executable(tsbench_mock_kernel ${PROJECT_SOURCE_DIR}/bench/main.c mocks/kernel.c)
 target_link_libraries(tsbench_mock_kernel tsbench_bench)

@@ -1,5 +1,6 @@
 // Finds the runs that answer to each other in two results, and what makes them hard to compare.
 #include "bench/changes/changes.h"
+#include "bench/report/memory.h"
 #include "bench/statistics/rounds.h"
 
 #include <math.h>
@@ -144,14 +145,15 @@ static void warn_of_machines(const json_t *older, const json_t *newer, json_t *r
   if (!same_at(before, after, "system")) warn(result, json_string("the machines' kernels differ"));
 }
 
-void changes_describe(const json_t *older, const json_t *newer, json_t *result) {
+bool changes_describe(const json_t *older, const json_t *newer, json_t *result) {
   const size_t old_count = json_array_size(runs_of(older)), count = json_array_size(runs_of(newer));
-  size_t *const partners = calloc(count + 1, sizeof *partners);
-  bool *const taken = calloc(old_count + 1, sizeof *taken);
+  size_t *const partners = result_allocate(count, sizeof *partners);
+  bool *const taken = result_allocate(old_count, sizeof *taken);
   json_object_set_new(result, "warnings", json_array());
   warn_of_machines(older, newer, result);
-  if (partners && taken) find_partners(older, newer, partners, taken);
-  for (size_t index = 0; partners && index < count; index++) {
+  bool done = true;
+  find_partners(older, newer, partners, taken);
+  for (size_t index = 0; index < count; index++) {
     const Side after = side_at(newer, index);
     if (!partners[index]) {
       warn(result, json_sprintf("only the new result has %s", json_text_at(after.run, "label")));
@@ -159,12 +161,13 @@ void changes_describe(const json_t *older, const json_t *newer, json_t *result) 
     }
     const Side before = side_at(older, partners[index] - 1);
     warn_of_differences(before, after, result);
-    json_append_at(result, "pairs", pair_json(before, after));
+    done &= json_append_at(result, "pairs", pair_json(before, after));
   }
-  for (size_t old = 0; taken && old < old_count; old++)
+  for (size_t old = 0; old < old_count; old++)
     if (!taken[old])
       warn(result, json_sprintf("only the old result has %s",
                                 json_text_at(side_at(older, old).run, "label")));
   free(partners);
   free(taken);
+  return done;
 }

@@ -37,6 +37,7 @@ typedef struct {
   ARRAY(Change) changes;
   double pages, run_ns;
   json_t *figures; // keeps the names alive
+  bool failed;
 } Ranking;
 
 static json_t *figures_of(const Source *source, const json_t *run, const json_t *profile) {
@@ -64,7 +65,7 @@ static void weigh(Ranking *ranking, Change change) {
   const double least =
       change.source->quantity == QUANTITY_SIMULATED ? SMALLEST_SIMULATED_CHANGE : 0;
   change.order = ranking->changes.count;
-  if (change.score > least) (void)ARRAY_PUSH(&ranking->changes, change);
+  if (change.score > least && !ARRAY_PUSH(&ranking->changes, change)) ranking->failed = true;
 }
 
 // A name that one side lacks counts as 0 there; a null was not measured.
@@ -103,7 +104,7 @@ json_t *changes_rank(const json_t *old_run, const json_t *new_run, const json_t 
     if (json_array_append_new(ranking.figures, after) == 0 && is_kept)
       weigh_source(&ranking, source, before, after);
   }
-  json_t *const ranked = json_array();
+  json_t *const ranked = ranking.failed ? NULL : json_array();
   if (ranking.changes.count)
     qsort(ranking.changes.items, ranking.changes.count, sizeof(Change), largest_first);
   for (size_t index = 0; index < ranking.changes.count; index++) {

@@ -93,6 +93,8 @@ static bool parse_knob_list(KnobValues *list, const Knob *knob, const char *text
 static bool set_knob(Arguments *arguments, KnobId knob, const char *text, Error *error) {
   KnobValues *const list = &arguments->knob_lists[knob];
   list->count = 0;
+  // Or a value called "all" that found no memory would pass for the whole list.
+  if (!ARRAY_RESERVE(list, 1)) return error_out_of_memory(error);
   if (!parse_knob_list(list, &knobs[knob], text, error)) return false;
   arguments->config.values[knob] = list->items[0];
   return list->count == 1 || arguments->command->takes & TAKES_KNOB_LISTS ||

@@ -14,8 +14,9 @@ static json_t *report_json(const CheckReport *report, const char *plugin) {
     site_describe(&report->findings.sites, filter->site, entry);
     json_append_at(object, "filters", entry);
   }
-  findings_describe(&report->findings, plugin, object);
-  return object;
+  if (findings_describe(&report->findings, plugin, object)) return object;
+  json_decref(object);
+  return NULL;
 }
 
 static void present(const json_t *result, Document *document) {
@@ -49,8 +50,10 @@ static Status run(const Arguments *arguments, Error *error) {
   if (done) {
     if (arguments->operands.count > 1) job_warn(&command.job);
     json_append_at(command.result, "texts", result_describe_text(&command.job));
-    json_object_update_new(command.result, report_json(&report, arguments->operands.items[0]));
-    done = result_publish(arguments, command.result, error);
+    done = json_object_update_new(command.result,
+                                  report_json(&report, arguments->operands.items[0])) == 0
+               ? result_publish(arguments, command.result, error)
+               : error_out_of_memory(error);
   }
   const bool has_mistakes = findings_count_mistakes(&report.findings) > 0;
   check_report_free(&report);

@@ -44,7 +44,7 @@ static Status compare(const Arguments *arguments, json_t *const inputs[2], json_
                                  json_text_at(inputs[side], "command")));
     json_object_set_new(result, side ? "new" : "old", json_text(paths[side]));
   }
-  changes_describe(inputs[0], inputs[1], result);
+  if (!changes_describe(inputs[0], inputs[1], result)) return status_of(error_out_of_memory(error));
   if (!json_array_size(json_object_get(result, "pairs")))
     return status_of(
         error_set(error, "%s and %s have no configuration in common", paths[0], paths[1]));

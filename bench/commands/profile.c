@@ -52,7 +52,8 @@ static bool publish(const Arguments *arguments, Profile *profile, double plain_n
   if (json_object_set_new(result, "profile", object) != 0) return error_out_of_memory(error);
   state_costs(profile);
   json_object_set_new(object, "top", json_integer(arguments->own[OWN_TOP].number));
-  findings_describe(&profile->findings, arguments->operands.items[0], object);
+  if (!findings_describe(&profile->findings, arguments->operands.items[0], object))
+    return error_out_of_memory(error);
   return result_publish(arguments, result, error);
 }
 

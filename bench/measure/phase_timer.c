@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "bench/job/work_clock.h"
+#include "bench/report/memory.h"
 #include "bench/report/result.h"
 #include "bench/statistics/statistics.h"
 
@@ -109,8 +110,7 @@ bool phase_timer_book(PhaseTimer *timer, const Ledger *pages) {
 
 size_t phase_timer_unsettled(const PhaseTimer *timer) {
   const size_t count = timer->repeats.count;
-  double *const times = count ? calloc(count, sizeof *times) : NULL;
-  if (!times) return count;
+  double *const times = result_allocate(count, sizeof *times);
   for (size_t page = 0; page < count; page++) times[page] = page_ns(&timer->pages, page);
   const double dear_ns = DEAR_FACTOR * median_in_place(times, count).value;
   free(times);

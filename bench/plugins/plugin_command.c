@@ -69,6 +69,10 @@ static json_t *count_or_null(uint64_t count) {
 static json_t *finding_json(const Findings *findings, const Finding *finding, const char *plugin) {
   Buffer text = {0};
   finding_format(findings, finding, plugin, &text);
+  if (text.failed) {
+    buffer_free(&text);
+    return NULL;
+  }
   json_t *const object = json_pack("{ss}", "kind", finding_kind_name(finding->kind));
   site_describe(&findings->sites, finding->site, object);
   json_object_update_new(
@@ -90,13 +94,15 @@ static json_t *finding_json(const Findings *findings, const Finding *finding, co
   return object;
 }
 
-void findings_describe(const Findings *findings, const char *plugin, json_t *object) {
+bool findings_describe(const Findings *findings, const char *plugin, json_t *object) {
   json_object_update_new(object, json_pack("{s[] s[]}", "findings", "notes"));
   for (size_t index = 0; index < findings->all.count; index++) {
     const Finding *const finding = &findings->all.items[index];
-    json_append_at(object, finding->kind == FINDING_NOTE ? "notes" : "findings",
-                   finding_json(findings, finding, plugin));
+    if (!json_append_at(object, finding->kind == FINDING_NOTE ? "notes" : "findings",
+                        finding_json(findings, finding, plugin)))
+      return false;
   }
+  return true;
 }
 
 static const char *const finding_lists[] = {"findings", "notes"};

@@ -10,10 +10,15 @@ typedef struct {
   json_t *entry;
 } Ranked;
 
-typedef ARRAY(Ranked) Ranking;
+typedef struct {
+  ARRAY(Ranked) all;
+  bool failed;
+} Ranking;
 
 static void rank(Ranking *ranking, double cost, json_t *entry) {
-  if (!ARRAY_PUSH(ranking, (Ranked){cost, entry})) json_decref(entry);
+  if (ARRAY_PUSH(&ranking->all, (Ranked){cost, entry})) return;
+  json_decref(entry);
+  ranking->failed = true;
 }
 
 static int by_falling_cost(const void *left, const void *right) {
@@ -21,14 +26,17 @@ static int by_falling_cost(const void *left, const void *right) {
   return (first < second) - (first > second);
 }
 
-// Ends the ranking.
+// Ends the ranking. NULL if memory ran out.
 static json_t *ranking_json(Ranking *ranking) {
   json_t *const array = json_array();
-  if (ranking->count) qsort(ranking->items, ranking->count, sizeof(Ranked), by_falling_cost);
-  for (size_t index = 0; index < ranking->count; index++)
-    json_array_append_new(array, ranking->items[index].entry);
-  free(ranking->items);
-  return array;
+  if (ranking->all.count)
+    qsort(ranking->all.items, ranking->all.count, sizeof(Ranked), by_falling_cost);
+  for (size_t index = 0; index < ranking->all.count; index++)
+    json_array_append_new(array, ranking->all.items[index].entry);
+  free(ranking->all.items);
+  if (!ranking->failed) return array;
+  json_decref(array);
+  return NULL;
 }
 
 static json_t *per_round(const Profile *profile, uint64_t total) {

@@ -1,6 +1,7 @@
 #include "bench/report/result.h"
 
 #include "base/hash.h"
+#include "bench/report/memory.h"
 
 #include <hb.h>
 #include <inttypes.h>
@@ -15,16 +16,16 @@
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 json_t *json_text(const char *bytes) {
-  Buffer text = {0};
-  while (*bytes) {
+  char *const text = result_allocate(strlen(bytes) + 1, sizeof "\uFFFD");
+  for (utf8proc_uint8_t *end = (utf8proc_uint8_t *)text; *bytes;) {
     utf8proc_int32_t character = 0;
     const utf8proc_ssize_t length =
         utf8proc_iterate((const utf8proc_uint8_t *)bytes, -1, &character);
-    buffer_append_character(&text, length > 0 ? (uint32_t)character : REPLACEMENT_CHARACTER);
+    end += utf8proc_encode_char(length > 0 ? character : REPLACEMENT_CHARACTER, end);
     bytes += length > 0 ? length : 1;
   }
-  json_t *const string = text.failed ? NULL : json_string(buffer_text(&text));
-  buffer_free(&text);
+  json_t *const string = json_string(text);
+  free(text);
   return string;
 }
 

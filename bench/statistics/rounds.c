@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/random.h"
+#include "bench/report/memory.h"
 #include "bench/report/progress.h"
 #include "bench/report/result.h"
 
@@ -164,8 +165,7 @@ Estimate rounds_ratio(const Rounds *rounds, size_t variant, size_t baseline) {
   if (variant == baseline) return (Estimate){1, 1, 1};
   const Variant *const timed = &rounds->variants[variant], *const base =
                                                                &rounds->variants[baseline];
-  double *const partners = timed->ns.count ? calloc(timed->ns.count, sizeof *partners) : NULL;
-  if (!partners) return (Estimate){NAN, NAN, NAN};
+  double *const partners = result_allocate(timed->ns.count, sizeof *partners);
   for (size_t index = 0; index < timed->ns.count; index++)
     partners[index] = base->ns.items[index * period_of(timed) / period_of(base)];
   const Estimate ratio = paired_ratio(timed->ns.items, partners, timed->ns.count);
@@ -190,10 +190,11 @@ const char *ratio_json_verdict(const json_t *object) {
 
 Samples samples_from_json(const json_t *run) {
   const json_t *const array = json_object_get(run, "rounds_ns");
-  Samples samples = {0};
+  Samples samples = {.items = result_allocate(json_array_size(array), sizeof(double)),
+                     .capacity = json_array_size(array)};
   for (size_t index = 0; index < json_array_size(array); index++) {
     const double ns = json_number_value(json_array_get(array, index));
-    if (ns > 0 && !ARRAY_PUSH(&samples, ns)) break;
+    if (ns > 0) samples.items[samples.count++] = ns;
   }
   return samples;
 }

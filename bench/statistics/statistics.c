@@ -1,5 +1,7 @@
 #include "bench/statistics/statistics.h"
 
+#include "bench/report/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,8 +59,7 @@ static double difference_of(double first, double second) {
 
 static Estimate median_of_pairs(const double *first, const double *second, size_t count,
                                 double (*combine)(double first, double second)) {
-  double *const combined = count ? calloc(count, sizeof *combined) : NULL;
-  if (!combined) return unknown;
+  double *const combined = result_allocate(count, sizeof *combined);
   for (size_t index = 0; index < count; index++)
     combined[index] = combine(first[index], second[index]);
   const Estimate median = median_in_place(combined, count);
@@ -87,8 +88,7 @@ Estimate unpaired_ratio(const double *times, size_t count, const double *baselin
   const size_t rows = at_most(count, MOST_UNPAIRED_SAMPLES);
   const size_t columns = at_most(baseline_count, MOST_UNPAIRED_SAMPLES);
   const size_t pairs = rows * columns;
-  double *const ratios = pairs ? calloc(pairs, sizeof *ratios) : NULL;
-  if (!ratios) return unknown;
+  double *const ratios = result_allocate(pairs, sizeof *ratios);
   for (size_t row = 0; row < rows; row++)
     for (size_t column = 0; column < columns; column++)
       ratios[row * columns + column] =

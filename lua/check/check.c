@@ -60,6 +60,8 @@ static uint32_t find_filter(Checker *checker, lua_State *lua, const FilterCall *
       api_fail(lua, "out of memory");
     buffer_append_text(&report->filters.items[index].callback, call->callback);
     buffer_append_text(&report->filters.items[index].description, call->description);
+    report->findings.failed |= report->filters.items[index].callback.failed ||
+                               report->filters.items[index].description.failed;
   }
   while (checker->habits.count <= index)
     if (!ARRAY_PUSH(&checker->habits, (Habits){0})) api_fail(lua, "out of memory");

@@ -170,8 +170,11 @@ static Site take_position(Checker *checker, lua_State *lua, const char **message
 static void on_failing(void *context, lua_State *lua) {
   Checker *const checker = context;
   const char *message = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error";
-  if (checker->is_stopped) return;
+  if (checker->is_stopped || !checker->script) return; // before `opened`, no plugin is to blame
   checker->is_stopped = true;
+  const char *const colon = strrchr(message, ':');
+  checker->report->findings.failed |=
+      !strcmp(colon ? colon + 1 + (colon[1] == ' ') : message, "out of memory");
   if (finds_corruption(checker, lua, message) || finds_shared_relinking(checker, lua, message))
     return;
   const Site running = sites_running(&checker->report->findings.sites, lua);

@@ -84,8 +84,11 @@ size_t findings_count_mistakes(const Findings *findings) {
 
 bool findings_are_whole(const Findings *findings, Error *error) {
   bool failed = findings->failed || findings->sites.failed;
-  for (size_t index = 0; index < findings->all.count; index++)
-    failed |= findings->all.items[index].message.failed;
+  for (size_t index = 0; index < findings->all.count; index++) {
+    const Finding *const finding = &findings->all.items[index];
+    failed |= finding->message.failed || finding->callback.failed || finding->filter.failed ||
+              finding->words.failed;
+  }
   return !failed || error_out_of_memory(error);
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced after harness.sh by the tests that read results.
 : "${work:?}"
+need_tools jq
 
 # excerpt BUNDLED_TEXT PARAGRAPHS: writes the text's start to $work/BUNDLED_TEXT.
 excerpt() { grep -m "$2" . "$(dirname "$TSBENCH")/share/tsbench/corpora/$1" >"$work/$1"; }

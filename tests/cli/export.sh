@@ -1,6 +1,7 @@
 #!/bin/bash
 # Exports are drawn from a saved result alone, and a user's names stay text in all of them.
 source tests/harness.sh
+need_tools gnuplot jq pdftotext python3
 hostile="=1+1,'\"<script>&amp;|*_\`touch pwned\`@x %s\\"$'\n'"system 'touch pwned' 日本"
 head -12 "$(dirname "$TSBENCH")/share/tsbench/corpora/english.txt" >"$work/$hostile"
 cd "$work"

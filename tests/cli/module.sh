@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The module in stock Lua, the example's spec, and every command of the guide for plugin authors.
 source tests/harness.sh
+need_tools busted
 
 build=$(dirname "$TSBENCH")
 # A module built with AddressSanitizer needs its runtime loaded first.

@@ -1,6 +1,7 @@
 #!/bin/bash
 # The peers do the same job as tsbench, whatever the text and the names hold.
 source tests/harness.sh
+need_tools gnuplot hyperfine jq luatex pdftex uptex
 corpora=$(dirname "$TSBENCH")/share/tsbench/corpora
 hostile="it's \"\$(touch pwned)\" \`touch pwned\` {x} %s \\relax 日本"
 mkdir "$work/$hostile" "$work/a folder"

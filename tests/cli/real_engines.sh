@@ -2,6 +2,7 @@
 # The lines equal LuaTeX's, in text and width, and upTeX's: on the bundled texts and the real books.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools luatex uptex
 corpora=$(dirname "$TSBENCH")/share/tsbench/corpora
 
 # same_as_luatex TEXT HSIZE [FONT]

@@ -76,7 +76,7 @@ static bool parse_knob_list(KnobValues *list, const Knob *knob, const char *text
   const char *const *const choices = knob->option.choices;
   Error ignored;
   // A value that is itself called "all" wins over the whole list.
-  if (choices && strcmp(text, "all") == 0 && !add_knob_value(list, knob, text, &ignored)) {
+  if (choices && option_spells(text, "all") && !add_knob_value(list, knob, text, &ignored)) {
     for (size_t index = knob->zero_is_inherited; choices[index + knob->last_is_apart]; index++)
       if (!add_knob_value(list, knob, choices[index], error)) return false;
     return true;

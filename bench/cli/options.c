@@ -2,6 +2,7 @@
 
 #include "engine/engine.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,8 +57,20 @@ const Option shared_options[SHARED_OPTION_COUNT] = {
 static const struct {
   const char *name;
   int64_t points, units;
-} units[] = {{"pt", 1, 1},      {"", 1, 1},        {"bp", 7227, 7200}, {"mm", 7227, 2540},
-             {"cm", 7227, 254}, {"in", 7227, 100}, {"pc", 12, 1},      {"sp", 1, POINT}};
+} units[] = {{"pt", 1, 1},        {"", 1, 1},        {"bp", 7227, 7200}, {"mm", 7227, 2540},
+             {"cm", 7227, 254},   {"in", 7227, 100}, {"pc", 12, 1},      {"dd", 1238, 1157},
+             {"cc", 14856, 1157}, {"sp", 1, POINT}};
+
+static const char *skip_blanks(const char *text) {
+  while (isspace((uint8_t)*text)) text++;
+  return text;
+}
+
+bool option_spells(const char *text, const char *word) {
+  for (text = skip_blanks(text); *word; text++, word++)
+    if (tolower((uint8_t)*text) != *word && !(*text == '_' && *word == '-')) return false;
+  return !*skip_blanks(text);
+}
 
 static void append_choices(const Option *option, const char *separator, Buffer *list) {
   for (const char *const *choice = option->choices; *choice; choice++)
@@ -66,7 +79,7 @@ static void append_choices(const Option *option, const char *separator, Buffer *
 
 static bool parse_choice(const Option *option, OptionValue *value, Error *error) {
   for (value->number = 0; option->choices[value->number]; value->number++)
-    if (strcmp(value->text, option->choices[value->number]) == 0) return true;
+    if (option_spells(value->text, option->choices[value->number])) return true;
   Buffer list = {0};
   append_choices(option, ", ", &list);
   error_set(error, "unknown value '%s' for --%s; the values are %s", value->text, option->name,
@@ -75,18 +88,28 @@ static bool parse_choice(const Option *option, OptionValue *value, Error *error)
   return false;
 }
 
-// Reads digits with an optional point, and returns what follows; NULL if there is no number.
+// Reads digits with an optional point, and returns what follows; NULL if there is no number. As in
+// TeX, a comma may be the point, but not where it could as well part thousands.
 static const char *read_decimal(const char *text, double *number) {
+  text = skip_blanks(text);
+  text += *text == '+';
+  char digits[64];
+  const size_t length = strspn(text, "0123456789.,");
+  if (!length || length >= sizeof digits) return NULL;
+  *(char *)mempcpy(digits, text, length) = '\0';
+  char *const comma = strchr(digits, ',');
+  if (comma && strlen(comma + 1) == 3 && digits[0] != '0') return NULL;
+  if (comma) *comma = '.';
   char *end = NULL;
-  *number = strtod(text, &end);
-  return end > text && end == text + strspn(text, "0123456789.") ? end : NULL;
+  *number = strtod(digits, &end);
+  return *end ? NULL : skip_blanks(text + length);
 }
 
 static bool parse_number(const Option *option, OptionValue *value, Error *error) {
   const bool is_whole = option->kind == VALUE_COUNT;
   const char *const unit = is_whole ? "" : strchr(option->value_name, '%') ? "%" : "s";
   const char *const rest = read_decimal(value->text, &value->real);
-  if (!rest || (*rest && strcmp(rest, unit) != 0) || (is_whole && strchr(value->text, '.')) ||
+  if (!rest || (*rest && !option_spells(rest, unit)) || (is_whole && strpbrk(value->text, ".,")) ||
       value->real < option->minimum || value->real > option->maximum)
     return error_set(error, "--%s takes a %snumber from %u to %u, not '%s'", option->name,
                      is_whole ? "whole " : "", option->minimum, option->maximum, value->text);
@@ -98,7 +121,7 @@ static bool parse_dimension(const Option *option, OptionValue *value, Error *err
   double amount = 0;
   const char *const unit = read_decimal(value->text, &amount);
   for (size_t index = 0; unit && index < COUNT_OF(units); index++) {
-    if (strcmp(unit, units[index].name) != 0) continue;
+    if (!option_spells(unit, units[index].name)) continue;
     // As TeX does: round the fraction to 16 bits, then convert and truncate.
     const double length =
         floor(round(amount * POINT) * (double)units[index].points / (double)units[index].units);
@@ -108,7 +131,8 @@ static bool parse_dimension(const Option *option, OptionValue *value, Error *err
     value->number = (uint32_t)length;
     return true;
   }
-  return error_set(error, "--%s takes a positive length in pt, bp, mm, cm, in, pc or sp, not '%s'",
+  return error_set(error,
+                   "--%s takes a positive length in pt, bp, mm, cm, in, pc, dd, cc or sp, not '%s'",
                    option->name, value->text);
 }
 

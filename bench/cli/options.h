@@ -74,6 +74,8 @@ typedef enum { CACHE_AUTO, CACHE_PMU, CACHE_SIMULATED, CACHE_OFF } CacheChoice;
 
 extern const Option shared_options[SHARED_OPTION_COUNT];
 
+// Whether `text` is the lower-case `word`, but for case, blanks around it, and _ for -.
+bool option_spells(const char *text, const char *word);
 // `text` is NULL for a flag, and must outlive the value.
 bool option_parse(const Option *option, const char *text, OptionValue *value, Error *error);
 // Appends such as "-o, --output FILE" or "--gc incremental|generational|off".

@@ -22,6 +22,12 @@ static const Script scripts[] = {
     {HB_SCRIPT_ARABIC, "Arabic", ", as is usual"},
     {HB_SCRIPT_HEBREW, "Hebrew", ", as is usual"},
     {HB_SCRIPT_HANGUL, "Hangul", ", as is usual"},
+    {HB_SCRIPT_THAI, "Thai", ", as is usual"},
+    {HB_SCRIPT_LAO, "Lao", ", as is usual"},
+    {HB_SCRIPT_KHMER, "Khmer", ", as is usual"},
+    {HB_SCRIPT_MYANMAR, "Myanmar", ", as is usual"},
+    {HB_SCRIPT_TIBETAN, "Tibetan", ", as is usual"},
+    {HB_SCRIPT_ETHIOPIC, "Ethiopic", ", as is usual"},
     {HB_SCRIPT_UNKNOWN, "other", "; choose others with --lang"},
 };
 

@@ -29,7 +29,7 @@ static const struct {
     {"german", "de-1901 de-1996 de-ch-1901"},
     {"greek", "el-monoton el-polyton grc"},
     {"italian", "it"},
-    {"other", "af as bn cop eo gu hi hy ia id ka kn ml mr mul-ethi or pa pi sa ta te th tk"},
+    {"other", "af as bn cop eo gu hi hy ia id ka kn ml mr mul-ethi or pa pi sa ta te tk"},
     {"polish", "pl"},
     {"portuguese", "pt"},
     {"spanish", "ca es gl"},
@@ -39,7 +39,8 @@ static const struct {
 static const struct {
   const char *tag, *names;
 } aliases[] = {
-    {"en", "en english ar arabic fa he hebrew ja japanese ko korean ur vi yi zh chinese"},
+    {"en", "en english ar arabic fa he hebrew ja japanese ko korean ur vi yi zh chinese "
+           "bo tibetan dz km khmer lo lao my burmese th thai"},
     {"cs", "czech"},
     {"de-1996", "de german ngerman"},
     {"de-ch-1901", "de-ch"},
@@ -50,7 +51,7 @@ static const struct {
     {"hi", "hindi"},
     {"it", "italian"},
     {"mn-cyrl", "mn"},
-    {"mul-ethi", "am"},
+    {"mul-ethi", "am amharic ti"},
     {"nb", "no"},
     {"nl", "dutch"},
     {"pl", "polish"},
@@ -134,7 +135,8 @@ static bool refuse_language(const char *language, Error *error) {
   for (size_t index = 0; index < COUNT_OF(packages); index++)
     buffer_format(&tags, " %s", packages[index].tags);
   error_set(error,
-            "unknown language '%.40s'; give --patterns FILE, or one of: en de ja zh ko ar he%s",
+            "unknown language '%.40s'; give --patterns FILE, or one of: en de ja zh ko ar he th lo "
+            "km my bo am%s",
             language, buffer_text(&tags));
   buffer_free(&tags);
   return false;
@@ -143,8 +145,10 @@ static bool refuse_language(const char *language, Error *error) {
 bool find_installed_patterns(const char *language, InstalledPatterns *found, Error *error) {
   *found = (InstalledPatterns){0};
   char spelling[TAG_BYTES] = "";
-  for (size_t index = 0; language[index] && index + 1 < sizeof spelling; index++)
-    spelling[index] = (char)(language[index] == '_' ? '-' : tolower((uint8_t)language[index]));
+  // A locale's name will do: de_DE.UTF-8.
+  const char *const start = language + strspn(language, " ");
+  for (size_t index = 0; index < strcspn(start, ".@ ") && index + 1 < sizeof spelling; index++)
+    spelling[index] = (char)(start[index] == '_' ? '-' : tolower((uint8_t)start[index]));
   const char *const tag = resolve(spelling);
   if (!tag) return refuse_language(language, error);
   if (strcmp(tag, "en") != 0)

@@ -36,21 +36,31 @@ Patterns *patterns_parse(const char *source, size_t length, Error *error) {
 // A .dic file's keywords start with a capital, and its comments with % or #.
 static void blank_other_lines(Buffer *file) {
   for (char *line = file->bytes; *line;) {
-    char *const end = strchrnul(line, '\n');
-    if ((*line >= 'A' && *line <= 'Z') || *line == '%' || *line == '#')
-      memset(line, ' ', (size_t)(end - line));
-    line = end + (*end != '\0');
+    line += strspn(line, " \t\r\n");
+    const size_t length = strcspn(line, "\r\n");
+    const bool is_other = (*line >= 'A' && *line <= 'Z') || *line == '#';
+    const char *const comment = is_other ? line : memchr(line, '%', length);
+    if (comment) memset(line + (comment - line), ' ', length - (size_t)(comment - line));
+    line += length;
   }
 }
 
 // A .dic file names its encoding in its first line.
 static bool decode_dictionary(Buffer *file, const char *name, Error *error) {
   static const char mark[] = "\uFEFF";
-  if (strncmp(file->bytes, mark, strlen(mark)) == 0) memset(file->bytes, ' ', strlen(mark));
-  if (strncmp(file->bytes, "ISO", 3) != 0 && strncmp(file->bytes, "KOI", 3) != 0) return true;
+  const char *const wide = marked_wide_encoding(file);
+  if (wide)
+    return error_set(error, "%s starts with the byte-order mark of %s; save it as UTF-8", name,
+                     wide);
+  // An editor that saves a file with the mark leaves its first line as it was.
+  if (strncmp(file->bytes, mark, strlen(mark)) == 0) {
+    memset(file->bytes, ' ', strlen(mark));
+    return true;
+  }
+  const char *const first = file->bytes + strspn(file->bytes, " \t\r\n");
+  if (strncmp(first, "ISO", 3) != 0 && strncmp(first, "KOI", 3) != 0) return true;
   char encoding[32];
-  (void)snprintf(encoding, sizeof encoding, "%.*s", (int)strcspn(file->bytes, " \r\n"),
-                 file->bytes);
+  (void)snprintf(encoding, sizeof encoding, "%.*s", (int)strcspn(first, " \t\r\n"), first);
   return decode_file(file, encoding, name, error);
 }
 

@@ -1,8 +1,27 @@
 #include "engine/text/encoding.h"
 
+#include "base/array.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>
+#include <string.h>
+
+const char *marked_wide_encoding(const Buffer *contents) {
+  // The little-endian mark of UTF-32 starts with that of UTF-16.
+  static const struct {
+    const char *encoding, *mark;
+    size_t length;
+  } marks[] = {{"UTF-32", "\xFF\xFE\0\0", 4},
+               {"UTF-32", "\0\0\xFE\xFF", 4},
+               {"UTF-16", "\xFF\xFE", 2},
+               {"UTF-16", "\xFE\xFF", 2}};
+  for (size_t index = 0; index < COUNT_OF(marks); index++)
+    if (contents->length >= marks[index].length &&
+        memcmp(contents->bytes, marks[index].mark, marks[index].length) == 0)
+      return marks[index].encoding;
+  return NULL;
+}
 
 size_t line_number(const char *start, const char *at) {
   size_t number = 1;

@@ -144,6 +144,21 @@ static void pattern_files(void **state) {
   expect_breaks(languages, 0, "aä-cdefg");
   languages_free(languages);
   patterns_free(patterns);
+  static const char *const forms[] = {"UTF-8\rLEFTHYPHENMIN 1\r% c1d\rä1c\r",
+                                      "ISO8859-1\r\xE4"
+                                      "1c",
+                                      "\uFEFFISO8859-1\r\n  # c1d\r\nä1c % d1e\r\n"};
+  for (size_t index = 0; index < COUNT_OF(forms); index++) {
+    Patterns *const saved = from_file(forms[index], &error);
+    assert_non_null(saved);
+    Languages *const with_saved = languages_new(saved);
+    expect_breaks(with_saved, 0, "aä-cdefgh");
+    languages_free(with_saved);
+    patterns_free(saved);
+  }
+  assert_null(from_file("\xFF\xFE\x01\x04", &error));
+  assert_string_equal(error.message,
+                      "p starts with the byte-order mark of UTF-16; save it as UTF-8");
   assert_null(from_file("just words", &error));
   assert_string_equal(error.message, "p holds no hyphenation patterns");
   assert_null(from_file("a1\xFF", &error));

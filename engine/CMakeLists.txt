@@ -1,5 +1,8 @@
-tsbench_library(tsbench_engine USES tsbench_nodes deflate EXCLUDE "passes/variant\\.c$"
+tsbench_library(tsbench_engine USES tsbench_nodes deflate ${CMAKE_DL_LIBS} EXCLUDE "passes/variant\\.c$"
                 PACKAGES harfbuzz harfbuzz-subset freetype2 fontconfig fribidi)
+# ICU is loaded only for the texts that need it, so the build takes just its headers.
+pkg_check_modules(icu REQUIRED icu-uc)
+target_include_directories(tsbench_engine SYSTEM PRIVATE ${icu_INCLUDE_DIRS})
 
 find_program(LUA NAMES lua5.4 lua54 lua REQUIRED)
 set(rules ${PROJECT_BINARY_DIR}/generated/japanese-rules.inc)

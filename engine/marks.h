@@ -30,6 +30,7 @@ typedef enum { PHASES(AS_ENUMERATOR) PHASE_COUNT } Phase;
   X(attribute_lists_built)                                                                         \
   X(break_candidates)                                                                              \
   X(break_passes)                                                                                  \
+  X(overfull_lines)                                                                                \
   X(words_hyphenated)                                                                              \
   X(word_cache_hits)                                                                               \
   X(word_cache_misses)                                                                             \

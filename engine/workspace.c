@@ -5,6 +5,8 @@
 void workspace_size_joints(Engine *engine, scaled em) {
   enum { QUARTERS = 4 };
   engine->workspace->joint_em = em;
+  glue_source_set(&engine->pool, &engine->workspace->joints[JOINT_WORD_BREAK],
+                  (GlueSpec){.stretch = engine->fonts->fonts[MAIN_FONT]->size / QUARTERS});
   for (size_t joint = JOINT_KANJI_SKIP; joint < JOINT_LIMIT; joint++) {
     const JapaneseGlue *const glue = &japanese_glues[joint];
     const scaled_sum shrink = (scaled_sum)glue->shrink_quarters * em / QUARTERS + glue->shrink;
@@ -45,6 +47,7 @@ void workspace_free(Workspace *workspace) {
   search_free(&workspace->search);
   word_store_free(workspace->words);
   buffer_free(&workspace->line_text);
+  break_marker_free(&workspace->break_marker);
   free(workspace->lines.items);
   free(workspace->kept_pages.items);
   free(workspace->page.glyphs.items);

@@ -4,6 +4,7 @@
 #include "engine/breaking/search.h"
 #include "engine/japanese/rules.h"
 #include "engine/state.h"
+#include "engine/text/break_marker.h"
 #include "engine/words/shortcuts.h"
 #include "engine/words/word_store.h"
 
@@ -18,6 +19,8 @@ typedef struct Workspace {
   ARRAY(CutLine) lines; // a stack, as a hook may break a paragraph of its own
 
   bool has_complex_text; // the current paragraph, under --shaper auto
+  bool has_marks;        // the same paragraph, under any shaper
+  BreakMarker break_marker;
 
   GlueSource joints[JOINT_LIMIT];
   scaled joint_em; // that the Japanese ones were made for

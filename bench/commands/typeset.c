@@ -25,20 +25,29 @@ static bool digest_page(void *context, Page *page, Error *error) {
   return true;
 }
 
+typedef struct {
+  uint64_t pages;
+  Counters counters;
+} Tally;
+
 static void count_page(void *context, uint32_t lines) {
   (void)lines;
-  ++*(uint64_t *)context;
+  ((Tally *)context)->pages++;
 }
 
-static void print_summary(const Trial *trial, uint64_t pages, const char *pdf_path) {
+static void take_counters(void *context, const Typesetter *typesetter) {
+  engine_counters(typesetter->engine, &((Tally *)context)->counters);
+}
+
+static void print_summary(const Trial *trial, const Tally *tally, const char *pdf_path) {
   const Job *const job = trial->job;
   printf("%s%s: ", job_text_name(job), job->is_bundled ? " (bundled)" : "");
   if (job->text.format != FORMAT_TEX)
     printf("%s, ", format_plural((double)job->text.paragraph_count, "paragraph").text);
-  fputs(format_plural((double)pages, "page").text, stdout);
+  fputs(format_plural((double)tally->pages, "page").text, stdout);
   if (pdf_path)
     printf(", written to %s (%s)", pdf_path, format_bytes((double)trial->pdf_bytes).text);
-  putchar('\n');
+  printf("; %s\n", format_plural((double)tally->counters.overfull_lines, "overfull line").text);
 }
 
 static bool typeset(const Job *job, OutputFile *pdf, Error *error) {
@@ -48,11 +57,13 @@ static bool typeset(const Job *job, OutputFile *pdf, Error *error) {
   const bool is_silent = own[OWN_DUMP].given || pdf->stream == stdout;
   Config config = job->arguments->config;
   if (pdf->stream) config.values[KNOB_BACKEND] = BACKEND_PDF;
-  uint64_t digest = 0, pages = 0;
+  uint64_t digest = 0;
+  Tally tally = {0};
   Trial trial = {.job = job,
                  .config = &config,
                  .speaks = true,
-                 .marks = {.context = &pages, .page = count_page},
+                 .marks = {.context = &tally, .page = count_page},
+                 .end = take_counters,
                  .output = {.context = &digest,
                             .page = dumps_digest ? digest_page : NULL,
                             .outlines = own[OWN_OUTLINES].given,
@@ -62,7 +73,11 @@ static bool typeset(const Job *job, OutputFile *pdf, Error *error) {
   if (!trial_run(&trial, error) || (pdf->stream && !output_commit(pdf, error))) return false;
   job_warn(job);
   if (dumps_digest) printf("%016" PRIx64 "\n", digest);
-  if (!is_silent) print_summary(&trial, pages, own[OWN_OUTPUT].text);
+  if (!is_silent)
+    print_summary(&trial, &tally, own[OWN_OUTPUT].text);
+  else if (tally.counters.overfull_lines)
+    fprintf(stderr, "tsbench: warning: %s: %s\n", job_text_name(job),
+            format_plural((double)tally.counters.overfull_lines, "overfull line").text);
   return true;
 }
 

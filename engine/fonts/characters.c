@@ -25,15 +25,14 @@ static const struct {
     {0x1F1E6, 0x1F1FF}, {0x1F3FB, 0x1F3FF},
 };
 
-static bool is_variation_selector(uint32_t character) {
-  return (character >= 0xFE00 && character <= 0xFE0F) ||
-         (character >= 0xE0100 && character <= 0xE01EF);
-}
-
 bool character_is_of_complex_script(uint32_t character) {
   for (size_t index = 0; index < COUNT_OF(complex_blocks); index++)
     if (character <= complex_blocks[index].last) return character >= complex_blocks[index].first;
   return false;
+}
+
+bool character_is_greek(uint32_t character) {
+  return character >= 0x386 && character <= 0x3D7;
 }
 
 uint8_t character_kind(uint32_t character) {
@@ -106,7 +105,8 @@ static void load_western(Font *font, uint32_t character, Character *record) {
   if (!glyph) return;
   read_metrics(font, glyph, record);
   record->slot = font_take_slot(font);
-  record->flags |= CHARACTER_EXISTS | kind;
+  const bool is_symbol = character_is_greek(character) && !face_glyph(face, GREEK_TEXT_LETTER);
+  record->flags |= CHARACTER_EXISTS | (is_symbol ? CHARACTER_SYMBOL : kind);
   spell_latin_ligature(font, character);
 }
 

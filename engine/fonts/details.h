@@ -36,6 +36,7 @@ struct FontSetDetails {
   struct RunShaper *shaper;
   Font *japanese;         // NULL until it is needed
   uint16_t *fallback_ids; // by character; 0 until it is chosen
+  Map usual_fonts;        // ids, by script: see font_set_is_stray
   hb_set_t *missing;
   uint32_t reserved_ids; // up to this one, font_set_next_id gives none
   bool failed;
@@ -61,6 +62,9 @@ uint8_t font_take_slot(Font *font);
 // The flags that a character has in any font that holds it.
 uint8_t character_kind(uint32_t character);
 bool character_is_of_complex_script(uint32_t character);
+// A font sets Greek text if it has this letter, which no formula needs.
+enum { GREEK_TEXT_LETTER = 0x3AC };
+bool character_is_greek(uint32_t character);
 bool character_is_right_to_left(uint32_t character);
 
 // A glyph with its text and place, as shaping gives it.
@@ -79,6 +83,12 @@ Face *font_set_face(FontSet *set, const char *path, uint32_t index, Error *error
 // The first failure is kept for font_set_check.
 void font_set_fail(FontSet *set, const Error *error);
 void font_set_out_of_memory(FontSet *set);
+
+// Whether text may take the character from this font.
+static inline bool font_sets(Font *font, uint32_t character) {
+  return (font_character(font, character)->flags & (CHARACTER_EXISTS | CHARACTER_SYMBOL)) ==
+         CHARACTER_EXISTS;
+}
 
 static inline uint64_t pair_key(uint32_t left, uint32_t right) {
   return (uint64_t)left << 32 | right;

@@ -1,7 +1,9 @@
 #include "engine/fonts/face.h"
 
+#include "base/array.h"
 #include "base/hash.h"
 #include "engine/fonts/face_pairs.h"
+#include "engine/fonts/soundness.h"
 
 #include <errno.h>
 #include <hb-ot.h>
@@ -30,25 +32,38 @@ static void read_name(const Face *face, hb_ot_name_id_t id, char *name, unsigned
   hb_ot_name_get_utf8(face->tables, id, HB_LANGUAGE_INVALID, &capacity, name);
 }
 
+static bool find_tables(Face *face, Error *error) {
+  static const char *const needed[] = {"head", "hhea", "hmtx", "maxp", "cmap", "loca"};
+  face->has_cff_outlines = has_table(face, HB_TAG('C', 'F', 'F', ' '));
+  if (!face->has_cff_outlines && !has_table(face, HB_TAG('g', 'l', 'y', 'f')))
+    return error_set(error,
+                     is_web_font(face->path)
+                         ? "%s is a WOFF font; give its .otf or .ttf form"
+                         : "%s is not an OpenType font with TrueType or CFF outlines",
+                     face->path);
+  // CFF outlines need no `loca`.
+  for (size_t index = 0; index < COUNT_OF(needed) - face->has_cff_outlines; index++)
+    if (!has_table(face, hb_tag_from_string(needed[index], -1)))
+      return error_set(error, "the font %s is damaged: it has no '%s' table", face->path,
+                       needed[index]);
+  face->glyph_count = hb_face_get_glyph_count(face->tables);
+  return face->glyph_count || error_set(error, "the font %s has no glyphs", face->path);
+}
+
 static bool read_face(Face *face, Error *error) {
   struct stat status;
   if (stat(face->path, &status) != 0 || access(face->path, R_OK) != 0)
     return error_set(error, "cannot read the font %s: %s", face->path, strerror(errno));
   if (!S_ISREG(status.st_mode)) return error_set(error, "the font %s is not a file", face->path);
-  hb_blob_t *const file = hb_blob_create_from_file_or_fail(face->path);
+  hb_blob_t *const file = face->file = hb_blob_create_from_file_or_fail(face->path);
   // The file is there and may be read, so there was no room to map it.
   if (!file && status.st_size) return error_out_of_memory(error);
   const unsigned face_count = hb_face_count(file);
   face->tables = hb_face_create(file, face->index);
-  hb_blob_destroy(file);
   if (face_count && face->index >= face_count)
     return error_set(error, "%s has no face %u: it holds %u", face->path, face->index, face_count);
+  if (!face_check_tables(face, error) || !find_tables(face, error)) return false;
 
-  face->has_cff_outlines = has_table(face, HB_TAG('C', 'F', 'F', ' '));
-  face->glyph_count = hb_face_get_glyph_count(face->tables);
-  if (!face->glyph_count ||
-      !(face->has_cff_outlines || has_table(face, HB_TAG('g', 'l', 'y', 'f'))))
-    return error_set(error, "%s is not an OpenType font with TrueType or CFF outlines", face->path);
   face->units_per_em = hb_face_get_upem(face->tables);
   face->font = hb_font_create(face->tables);
   if (face->font == hb_font_get_empty()) return error_out_of_memory(error);
@@ -74,6 +89,7 @@ void face_free(Face *face) {
   hb_set_destroy(face->characters);
   hb_font_destroy(face->font);
   hb_face_destroy(face->tables);
+  hb_blob_destroy(face->file);
   free(face->path);
   free(face);
 }

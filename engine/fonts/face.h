@@ -13,6 +13,7 @@ typedef struct Face {
   uint32_t units_per_em, glyph_count;
   uint64_t identity; // the same wherever the file is installed
   bool has_cff_outlines;
+  hb_blob_t *file;
   hb_face_t *tables;
   hb_font_t *font;
   hb_set_t *characters;           // listed on first use

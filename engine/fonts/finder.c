@@ -1,6 +1,7 @@
 #include "engine/fonts/finder.h"
 
 #include "base/array.h"
+#include "engine/fonts/soundness.h"
 #include "engine/japanese/rules.h"
 
 #include <fontconfig/fontconfig.h>
@@ -16,12 +17,15 @@ typedef enum { RANKING_WESTERN, RANKING_CJK, RANKING_COUNT } Ranking;
 static const char *const ranking_patterns[RANKING_COUNT] = {"serif:lang=en", "serif:lang=ja"};
 
 struct Finder {
+  FontSet *set;
   FcConfig *config;
   FcFontSet *rankings[RANKING_COUNT];
 };
 
-Finder *finder_new(void) {
-  return calloc(1, sizeof(Finder));
+Finder *finder_new(FontSet *set) {
+  Finder *const finder = calloc(1, sizeof *finder);
+  if (finder) finder->set = set;
+  return finder;
 }
 
 void finder_free(Finder *finder) {
@@ -57,10 +61,9 @@ static bool is_usable(const FcPattern *font) {
          !has_colour && text_of(font, FC_FILE, 0) && number_of(font, FC_INDEX, 0) <= UINT16_MAX;
 }
 
-static bool locate(const FcPattern *font, FontLocation *location) {
-  buffer_append_text(&location->path, text_of(font, FC_FILE, 0));
-  location->index = (uint32_t)number_of(font, FC_INDEX, 0);
-  return !location->path.failed;
+static Face *open_listed(const Finder *finder, const FcPattern *font, Error *error) {
+  return font_set_face(finder->set, text_of(font, FC_FILE, 0),
+                       (uint32_t)number_of(font, FC_INDEX, 0), error);
 }
 
 // As fontconfig compares families: case and blanks aside.
@@ -94,37 +97,68 @@ static int distance_from_regular(const FcPattern *font) {
          (design_size > 0 && design_size < 100 ? abs((int)design_size - 10) : 0);
 }
 
-static bool is_better(const FcPattern *font, const FcPattern *best) {
-  const int difference = distance_from_regular(font) - distance_from_regular(best);
-  return difference ? difference < 0
-                    : strcmp(text_of(font, FC_FILE, 0), text_of(best, FC_FILE, 0)) < 0;
+// Fontconfig lists WOFF files as it does the fonts inside them. They come last, only to be named in
+// the error.
+static int compare_candidates(const void *left_pointer, const void *right_pointer) {
+  const FcPattern *const left = *(FcPattern *const *)left_pointer;
+  const FcPattern *const right = *(FcPattern *const *)right_pointer;
+  const char *const left_path = text_of(left, FC_FILE, 0);
+  const char *const right_path = text_of(right, FC_FILE, 0);
+  int difference = is_web_font(left_path) - is_web_font(right_path);
+  if (!difference) difference = distance_from_regular(left) - distance_from_regular(right);
+  if (!difference) difference = strcmp(left_path, right_path);
+  return difference ? difference : number_of(left, FC_INDEX, 0) - number_of(right, FC_INDEX, 0);
+}
+
+static Face *if_outlines_are_sound(Face *face, Error *error) {
+  return face && face_check_outlines(face, error) ? face : NULL;
+}
+
+// A sound copy stands in for a damaged file, but another style of its family does not.
+static Face *open_best(const Finder *finder, const FcPattern **named, size_t count, Error *error) {
+  qsort(named, count, sizeof(FcPattern *), compare_candidates);
+  Face *face = NULL;
+  Error later;
+  for (size_t index = 0; !face && index < count; index++) {
+    if (distance_from_regular(named[index]) != distance_from_regular(named[0])) break;
+    Error *const cause = index ? &later : error;
+    face = if_outlines_are_sound(open_listed(finder, named[index], cause), cause);
+  }
+  return face;
 }
 
 // FcFontMatch would answer with a substitute, so the fonts are searched by name.
-static bool locate_installed(Finder *finder, const char *name, FontLocation *location,
-                             Error *error) {
-  if (!configuration(finder)) return error_set(error, "fontconfig cannot load its settings");
-  const FcFontSet *const fonts = FcConfigGetFonts(finder->config, FcSetSystem);
-  const FcPattern *best = NULL;
-  for (int index = 0; fonts && index < fonts->nfont; index++) {
-    const FcPattern *const font = fonts->fonts[index];
-    if (is_usable(font) && is_named(font, name) && (!best || is_better(font, best))) best = font;
-  }
-  if (!best)
-    return error_set(error, "no font file or installed OpenType font is named \"%s\"", name);
-  return locate(best, location) || error_out_of_memory(error);
+static Face *open_installed(Finder *finder, const char *name, Error *error) {
+  const FcFontSet *const fonts =
+      configuration(finder) ? FcConfigGetFonts(finder->config, FcSetSystem) : NULL;
+  ARRAY(const FcPattern *) named = {0};
+  bool is_listed = finder->config || error_set(error, "fontconfig cannot load its settings");
+  for (int index = 0; is_listed && fonts && index < fonts->nfont; index++)
+    if (is_usable(fonts->fonts[index]) && is_named(fonts->fonts[index], name))
+      is_listed = ARRAY_PUSH(&named, fonts->fonts[index]) || error_out_of_memory(error);
+  if (is_listed && !named.count)
+    error_set(error, "no font file or installed OpenType font is named \"%s\"", name);
+  Face *const face =
+      is_listed && named.count ? open_best(finder, named.items, named.count, error) : NULL;
+  free(named.items);
+  return face;
 }
 
-bool finder_locate(Finder *finder, const char *name, FontLocation *location, Error *error) {
+Face *finder_open(Finder *finder, const char *name, Error *error) {
   const char *const colon = strrchr(name, ':');
   const size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
   const bool has_index = digits && digits < 6 && !colon[1 + digits] && access(name, F_OK) != 0;
-  buffer_append(&location->path, name, has_index ? (size_t)(colon - name) : strlen(name));
-  location->index = has_index ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-  if (location->path.failed) return error_out_of_memory(error);
-  if (strchr(name, '/') || access(location->path.bytes, F_OK) == 0) return true;
-  buffer_clear(&location->path);
-  return locate_installed(finder, name, location, error);
+  const uint32_t index = has_index ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+  char *const path = strndup(name, has_index ? (size_t)(colon - name) : strlen(name));
+  Face *face = NULL;
+  if (!path)
+    error_out_of_memory(error);
+  else if (strchr(name, '/') || access(path, F_OK) == 0)
+    face = if_outlines_are_sound(font_set_face(finder->set, path, index, error), error);
+  else
+    face = open_installed(finder, name, error);
+  free(path);
+  return face;
 }
 
 static const FcFontSet *ranked_fonts(Finder *finder, Ranking ranking) {
@@ -161,24 +195,37 @@ static bool suits_books(const FcPattern *font) {
   return family && (strstr(family, "Serif") || strstr(family, "Naskh"));
 }
 
-bool finder_fallback(Finder *finder, uint32_t character, bool is_complex, FontLocation *location) {
-  enum { STYLE_MERIT = 12 }; // outweighs a few rare letters
+static bool has_for_text(const FcCharSet *characters, uint32_t character) {
+  return FcCharSetHasChar(characters, character) &&
+         (!character_is_greek(character) || FcCharSetHasChar(characters, GREEK_TEXT_LETTER));
+}
+
+// A serif style outweighs a few rare letters, and a regular weight some more.
+static uint32_t merit_of(const FcPattern *font, const FcCharSet *characters, uint32_t character) {
+  enum { STYLE_MERIT = 12, REGULAR_MERIT = 24, NEARLY_REGULAR = 100 };
+  return block_coverage(characters, character) + (suits_books(font) ? STYLE_MERIT : 0) +
+         (distance_from_regular(font) < NEARLY_REGULAR ? REGULAR_MERIT : 0);
+}
+
+Face *finder_fallback(Finder *finder, uint32_t character) {
   const bool is_cjk = japanese_is_cjk(character) || is_korean(character);
+  const bool takes_first = is_cjk || !character_is_of_complex_script(character);
   const FcFontSet *const fonts = ranked_fonts(finder, is_cjk ? RANKING_CJK : RANKING_WESTERN);
-  const FcPattern *best = NULL;
+  Face *best = NULL;
   uint32_t best_merit = 0;
-  for (int index = 0; fonts && index < fonts->nfont; index++) {
+  for (int index = 0; fonts && index < fonts->nfont && !(best && takes_first); index++) {
     const FcPattern *const font = fonts->fonts[index];
     FcCharSet *characters = NULL;
     if (FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) != FcResultMatch ||
-        !FcCharSetHasChar(characters, character) || !is_usable(font))
+        !has_for_text(characters, character) || !is_usable(font))
       continue;
-    if (!is_complex || is_cjk) return locate(font, location);
-    const uint32_t merit =
-        block_coverage(characters, character) + (suits_books(font) ? STYLE_MERIT : 0);
-    if (merit <= best_merit) continue;
-    best = font;
+    const uint32_t merit = takes_first ? 1 : merit_of(font, characters, character);
+    // A font that is damaged, and that the user did not ask for, is no reason to stop.
+    Error ignored;
+    Face *const face = merit > best_merit ? open_listed(finder, font, &ignored) : NULL;
+    if (!face) continue;
+    best = face;
     best_merit = merit;
   }
-  return best && locate(best, location);
+  return best;
 }

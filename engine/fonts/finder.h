@@ -1,22 +1,17 @@
 // Finds installed fonts, through fontconfig.
 #pragma once
 
-#include "base/buffer.h"
+#include "engine/fonts/details.h"
 
 typedef struct Finder Finder;
 
-typedef struct {
-  Buffer path;
-  uint32_t index; // of the face, in a collection
-} FontLocation;
-
-// NULL when memory runs out. Nothing is read until the first search.
-Finder *finder_new(void);
+// NULL when memory runs out. Nothing is read until the first search. The set owns what is found.
+Finder *finder_new(FontSet *set);
 void finder_free(Finder *finder);
 
 // `name` is a family, a full or PostScript name, a path, or an installed font's file name. A path
 // may end in ":N" for face N of a collection.
-bool finder_locate(Finder *finder, const char *name, FontLocation *location, Error *error);
+Face *finder_open(Finder *finder, const char *name, Error *error);
 
-// The best installed font that has `character`, whatever was asked before. False when none has.
-bool finder_fallback(Finder *finder, uint32_t character, bool is_complex, FontLocation *location);
+// The best sound font that has `character`, whatever was asked before. NULL when none has.
+Face *finder_fallback(Finder *finder, uint32_t character);

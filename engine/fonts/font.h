@@ -21,6 +21,8 @@ enum {
   CHARACTER_OFFSET = 16,    // drawn away from its origin: see font_offset
   CHARACTER_MARK = 32,      // belongs to the character before it: an accent, a selector or a joiner
   CHARACTER_INVISIBLE = 64, // has no width and no ink
+  // A Greek letter that the font has only as a symbol for formulas. Text takes it from a fallback.
+  CHARACTER_SYMBOL = 128,
 };
 
 typedef struct {

@@ -68,22 +68,20 @@ static Font *font_of_face(FontSet *set, Face *face, scaled size, bool is_japanes
 
 static Font *open_named(FontSet *set, const char *name, const DefaultFont *otherwise, scaled size,
                         Error *error) {
-  FontLocation location = {0};
-  Face *face = NULL;
-  if (!name && access(otherwise->usual_path, R_OK) == 0) name = otherwise->usual_path;
-  if (finder_locate(set->details->finder, name ? name : otherwise->name, &location, error))
-    face = font_set_face(set, location.path.bytes, location.index, error);
-  else if (!name)
+  const bool is_usual = !name && access(otherwise->usual_path, R_OK) == 0;
+  Face *const face = is_usual
+                         ? font_set_face(set, otherwise->usual_path, 0, error)
+                         : finder_open(set->details->finder, name ? name : otherwise->name, error);
+  if (!face && !name && !is_usual)
     error_set(error, "the font %s is not installed (Debian's package is %s)", otherwise->name,
               otherwise->package);
-  buffer_free(&location.path);
   return face ? font_of_face(set, face, size, otherwise == &default_cjk_font, error) : NULL;
 }
 
 static bool open_first_fonts(FontSet *set, const FontOptions *options, Error *error) {
   struct FontSetDetails *const details = set->details = calloc(1, sizeof *details);
   if (!details) return error_out_of_memory(error);
-  details->finder = finder_new();
+  details->finder = finder_new(set);
   details->missing = hb_set_create();
   details->fallback_ids = calloc(UNICODE_LIMIT, sizeof *details->fallback_ids);
   if (!details->finder || !details->fallback_ids || !font_new(set, NULL_FONT, "nullfont", NULL, 0))
@@ -118,6 +116,7 @@ void font_set_free(FontSet *set) {
   finder_free(details->finder);
   shaper_free(details->shaper);
   hb_set_destroy(details->missing);
+  map_free(&details->usual_fonts);
   free(details->fallback_ids);
   free(details);
 }
@@ -160,13 +159,7 @@ static Face *fallback_face(FontSet *set, uint32_t character) {
   const Font *const japanese = is_east_asian_symbol(character) ? open_japanese(set, &error) : NULL;
   if (japanese && japanese->id && face_glyph(japanese->details->face, character))
     return japanese->details->face;
-  FontLocation location = {0};
-  const bool is_complex = character_is_of_complex_script(character);
-  Face *const face = finder_fallback(set->details->finder, character, is_complex, &location)
-                         ? font_set_face(set, location.path.bytes, location.index, &error)
-                         : NULL;
-  buffer_free(&location.path);
-  return face;
+  return finder_fallback(set->details->finder, character);
 }
 
 static uint16_t find_fallback(FontSet *set, uint32_t character) {
@@ -183,7 +176,7 @@ static Font *fall_back(FontSet *set, Font *font, uint32_t character) {
   uint16_t *const id = &set->details->fallback_ids[character];
   if (UNLIKELY(!*id)) {
     *id = find_fallback(set, character);
-    if (*id == NO_FALLBACK) hb_set_add(set->details->missing, character);
+    if (*id == NO_FALLBACK && !has(font, character)) hb_set_add(set->details->missing, character);
   }
   return *id == NO_FALLBACK ? font : set->fonts[*id];
 }
@@ -192,7 +185,7 @@ Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanes
   if (character >= UNICODE_LIMIT) return font;
   if (japanese_text && japanese_is_shared(character) && has(font_set_japanese(set), character))
     return font_set_japanese(set);
-  if (has(font, character)) return font;
+  if (font_sets(font, character)) return font;
   if (japanese_is_cjk(character)) {
     Font *const japanese = font_set_japanese(set);
     return has(japanese, character) ? japanese : fall_back(set, japanese, character);

@@ -1,5 +1,5 @@
 -- Compiles japanese-rules.tsv into C tables. usage: lua5.4 compile-rules.lua RULES.tsv OUT.inc
-local FIRST_TABLE_JOINT = 5 -- JOINT_FIRST_OF_TABLE
+local FIRST_TABLE_JOINT = 6 -- JOINT_FIRST_OF_TABLE
 
 local rows = setmetatable({}, { __index = function(all, kind)
   all[kind] = {}

@@ -21,6 +21,7 @@ enum {
   JOINT_NONE,
   JOINT_SPACE,
   JOINT_ZERO,
+  JOINT_WORD_BREAK, // in a script that has no spaces
   JOINT_KANJI_SKIP,
   JOINT_X_KANJI_SKIP,
   JOINT_FIRST_OF_TABLE,

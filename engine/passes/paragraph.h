@@ -68,8 +68,10 @@ static inline void append_lines(Engine *engine, Node head, Parameters *parameter
   for (size_t line = 1; line <= count; line++) {
     const CutLine cut = workspace->lines.items[first + line - 1];
     if (UNLIKELY(hooked)) prepare_for_line(engine, cut.list, line);
-    const Node box =
-        hpack(engine, cut.list, line_width(parameters, (int64_t)line), PACK_EXACTLY, NULL);
+    int32_t badness_found = 0;
+    const Node box = hpack(engine, cut.list, line_width(parameters, (int64_t)line), PACK_EXACTLY,
+                           &badness_found);
+    result->overfull_count += badness_found == OVERFULL_BADNESS;
     if (UNLIKELY(hooked)) find_tail(engine, target);
     node_set_subtype(pool, box, BOX_LINE);
     box_of(pool, box)->shift = line_indent(parameters, (int64_t)line);
@@ -208,6 +210,19 @@ static inline Node filter_lines(Engine *engine, Node lines, FilterArguments argu
   return lines;
 }
 
+// For lines that a plugin has broken. Their glue's ratio is only of single precision.
+NEVER_INLINE void count_overfull_lines(Engine *engine, Node lines) {
+  enum { ROUNDING = 100 };
+  const Pool *const pool = &engine->pool;
+  for (Node line = lines; line; line = node_next(pool, line)) {
+    if (node_type(pool, line) != NODE_HLIST) continue;
+    const Box *const box = box_of(pool, line);
+    if (box->glue_sign != SIGN_STRETCHING)
+      engine->counters.overfull_lines +=
+          measure(engine, box->list, NO_NODE, box).width - ROUNDING > box->width;
+  }
+}
+
 // Line breaking between LuaTeX's three filters. Returns the node before the lines.
 NEVER_INLINE Node break_between_filters(Engine *engine) {
   Pool *const pool = &engine->pool;
@@ -217,12 +232,15 @@ NEVER_INLINE Node break_between_filters(Engine *engine) {
   Node lines = NO_NODE;
   if (engine_hooked(engine, HOOK_LINEBREAK))
     lines = engine->hooks.linebreak(engine->hooks.context, list);
-  if (!lines) {
+  if (lines) {
+    count_overfull_lines(engine, lines);
+  } else {
     BrokenParagraph broken = {.prev_depth = main_list->prev_depth};
     break_lines(engine, list, &engine->parameters, &broken);
     lines = broken.lines;
     main_list->prev_depth = broken.prev_depth;
     main_list->prev_graf = broken.line_count;
+    engine->counters.overfull_lines += (uint64_t)broken.overfull_count;
   }
   lines = filter_lines(engine, lines, in_main_list);
   if (engine->output.line) engine_verify(engine, lines);
@@ -241,6 +259,7 @@ static inline Node break_paragraph(Engine *engine) {
   engine->horizontal = NO_NODE;
   append_lines(engine, head, &engine->parameters, &engine->contributions, &broken);
   engine->contributions.prev_graf = broken.line_count;
+  engine->counters.overfull_lines += (uint64_t)broken.overfull_count;
   return before;
 }
 
@@ -253,7 +272,7 @@ static inline void paragraph(Engine *engine, const Source *source) {
   if (engine->marks.paragraph)
     engine->marks.paragraph(engine->marks.context, count_lines(pool, lines));
   engine->paragraphs_done++;
-  engine->workspace->has_complex_text = false;
+  engine->workspace->has_complex_text = engine->workspace->has_marks = false;
   engine->parameters.looseness = engine->parameters.hangindent = 0;
   engine->parameters.hangafter = 1;
   build_page(engine, "hmode_par");

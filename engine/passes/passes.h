@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
   Node lines;        // with the glue and penalties between them
   scaled prev_depth; // on entry, that of the list which they will join
-  int32_t line_count, looseness;
+  int32_t line_count, overfull_count, looseness;
   int64_t demerits;
 } BrokenParagraph;
 

@@ -22,10 +22,7 @@ static bool is_settled(uint32_t character) {
 
 // A mark, or the vowel or final consonant of a Hangul syllable.
 static bool joins_previous(uint32_t character) {
-  if (character < FIRST_MARK) return false;
-  const utf8proc_category_t category = utf8proc_category((int32_t)character);
-  return (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) ||
-         (character >= 0x1161 && character <= 0x1175) ||
+  return is_combining(character) || (character >= 0x1161 && character <= 0x1175) ||
          (character >= 0x11A8 && character <= 0x11C2);
 }
 

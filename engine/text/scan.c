@@ -84,7 +84,8 @@ static bool ends_line(int32_t character) {
 static uint32_t flags_of(uint32_t character) {
   if (character == ' ' || is_control(character)) return LINE_IS_UNTIDY | LINE_HAS_SPACE;
   if (character == BYTE_ORDER_MARK) return LINE_IS_UNTIDY;
-  return script_flag(character) | (may_compose(character) ? LINE_MAY_COMPOSE : 0);
+  return script_flag(character) | (is_combining(character) ? LINE_HAS_MARK : 0) |
+         (may_compose(character) ? LINE_MAY_COMPOSE : 0);
 }
 
 // What each character of the alphabets adds to its line's flags, found once for each text.

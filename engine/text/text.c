@@ -18,7 +18,7 @@ static TextFormat format_of(const char *name, TextFormat format) {
   return extension && strcasecmp(extension, ".tex") == 0 ? FORMAT_TEX : FORMAT_PLAIN;
 }
 
-static bool pad(Buffer *buffer, Error *error) {
+bool pad_text(Buffer *buffer, Error *error) {
   char *const padding = buffer_room(buffer, TEXT_PADDING);
   if (!padding) return error_out_of_memory(error);
   memset(padding, 0, TEXT_PADDING);
@@ -27,7 +27,7 @@ static bool pad(Buffer *buffer, Error *error) {
 
 // The text owns `contents` afterwards, also after a failure.
 static bool take_bytes(Text *text, Buffer *contents, Error *error) {
-  const bool is_padded = pad(contents, error);
+  const bool is_padded = pad_text(contents, error);
   free(text->bytes);
   text->bytes = contents->bytes;
   text->length = contents->length;
@@ -61,7 +61,7 @@ static bool compose_paragraphs(Text *text, Lines *paragraphs, Error *error) {
     paragraph->length = length;
     paragraph->flags |= LINE_IS_REWRITTEN;
   }
-  const bool is_done = pad(&overflow, error);
+  const bool is_done = pad_text(&overflow, error);
   const char *moved = text->overflow = overflow.bytes;
   for (size_t index = 0; is_done && index < paragraphs->count; index++) {
     if (paragraphs->items[index].bytes) continue;
@@ -126,16 +126,20 @@ static bool digest(Text *text, const char *name, Buffer *contents, const TextOpt
   text->name = strdup(name);
   if (!text->name || contents->failed) return error_out_of_memory(error);
   text->format = format_of(name, options->format);
+  const char *const marked = marked_wide_encoding(contents);
   const char *encoding = options->encoding;
   if (!encoding && text->format == FORMAT_AOZORA) encoding = "CP932";
-  if (encoding && strcasecmp(encoding, "UTF-8") != 0 &&
-      !decode_file(contents, encoding, name, error))
-    return false;
   Lines lines = {0};
-  const bool is_done =
-      take_bytes(text, contents, error) && scan_lines(text, &lines, error) &&
-      (text->format == FORMAT_TEX ? make_source(text, &lines, error)
-                                  : make_paragraphs(text, &lines, options->paragraphs, error));
+  bool is_done = (!encoding || strcasecmp(encoding, "UTF-8") == 0 ||
+                  decode_file(contents, encoding, name, error)) &&
+                 take_bytes(text, contents, error) && scan_lines(text, &lines, error);
+  if (is_done)
+    is_done = text->format == FORMAT_TEX
+                  ? make_source(text, &lines, error)
+                  : make_paragraphs(text, &lines, options->paragraphs, error);
+  else if (marked && !(encoding && strcasestr(encoding, marked + strlen("UTF-"))))
+    error_set(error, "%s starts with the byte-order mark of %s; give --encoding %s", name, marked,
+              marked);
   free(lines.items);
   return is_done;
 }

@@ -24,7 +24,9 @@ enum {
   PARAGRAPH_HAS_CJK = 1,     // a character for which japanese_is_cjk holds
   PARAGRAPH_IS_JAPANESE = 2, // its quotes and dashes are Japanese too
   PARAGRAPH_HAS_RTL = 4,
-  PARAGRAPH_STARTS_PAGE = 8, // a form feed stood before it
+  PARAGRAPH_STARTS_PAGE = 8,     // a form feed stood before it
+  PARAGRAPH_HAS_UNSPACED = 16,   // a script that puts no spaces between its words, other than CJK
+  PARAGRAPH_HAS_LOOSE_MARK = 32, // a combining mark at a place where a line could break
 };
 
 // Valid, composed UTF-8; not empty; no control characters; no space at either end or after a space.
@@ -52,6 +54,11 @@ bool text_read(Text *text, const char *path, const TextOptions *options, Error *
 bool text_from_bytes(Text *text, const char *name, const char *bytes, size_t length,
                      const TextOptions *options, Error *error);
 void text_free(Text *text);
+
+static inline bool is_variation_selector(uint32_t character) {
+  return (character >= 0xFE00 && character <= 0xFE0F) ||
+         (character >= 0xE0100 && character <= 0xE01EF);
+}
 
 // The script flags of one paragraph. `text_has_cjk` settles one that holds only punctuation.
 uint32_t text_paragraph_flags(const char *bytes, size_t length, bool text_has_cjk);

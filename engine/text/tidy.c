@@ -3,10 +3,27 @@
 
 #include <string.h>
 
-enum { NO_BREAK_SPACE = 0xA0, END_OF_FILE_MARK = 0x1A };
+enum { END_OF_FILE_MARK = 0x1A, TAB_COLUMNS = 8, WIDEST_INDENT = 255 };
 
-static const char ideographic_space[] = "\u3000";
-enum { IDEOGRAPHIC_SPACE_BYTES = sizeof ideographic_space - 1 };
+// The en, em and thinner spaces lie between the two numbers.
+static bool is_space(uint32_t character) {
+  return character == ' ' || character == NO_BREAK_SPACE || character == IDEOGRAPHIC_SPACE ||
+         (character >= 0x2000 && character <= 0x200A);
+}
+
+static uint32_t measure_indent(const Line *line) {
+  uint32_t columns = 0;
+  for (const char *at = line->bytes; at < line->bytes + line->length && columns < WIDEST_INDENT;) {
+    const uint32_t character = utf8_next(&at);
+    if (character == '\t')
+      columns += TAB_COLUMNS - columns % TAB_COLUMNS;
+    else if (is_space(character))
+      columns += character > NO_BREAK_SPACE ? 2 : 1;
+    else if (character != BYTE_ORDER_MARK)
+      break;
+  }
+  return columns;
+}
 
 static size_t squeeze(Line *line) {
   size_t dropped = 0;
@@ -30,16 +47,9 @@ static size_t squeeze(Line *line) {
 }
 
 static bool is_blank(const Line *line) {
-  for (const char *at = line->bytes; at < line->bytes + line->length;) {
-    const uint32_t character = utf8_next(&at);
-    if (character != ' ' && character != IDEOGRAPHIC_SPACE && character != NO_BREAK_SPACE)
-      return false;
-  }
+  for (const char *at = line->bytes; at < line->bytes + line->length;)
+    if (!is_space(utf8_next(&at))) return false;
   return true;
-}
-
-static bool starts_with_ideographic_space(const char *bytes) {
-  return memcmp(bytes, ideographic_space, IDEOGRAPHIC_SPACE_BYTES) == 0;
 }
 
 static void drop_start(Line *line, uint32_t bytes) {
@@ -53,6 +63,7 @@ size_t tidy_lines(Lines *lines) {
   uint32_t inherited = 0;
   for (size_t index = 0; index < lines->count; index++) {
     Line line = lines->items[index];
+    line.flags |= measure_indent(&line) * LINE_INDENT_UNIT;
     if (line.flags & LINE_IS_UNTIDY) dropped += squeeze(&line);
     line.flags |= inherited;
     if (is_blank(&line)) {
@@ -61,8 +72,6 @@ size_t tidy_lines(Lines *lines) {
     }
     inherited = 0;
     // An ideographic space stays for now: a wrapped line may start with one from mid-paragraph.
-    if (line.bytes[0] == ' ' || starts_with_ideographic_space(line.bytes))
-      line.flags |= LINE_IS_INDENTED;
     if (line.bytes[0] == ' ') {
       line.flags |= LINE_LOST_FIRST_SPACE;
       drop_start(&line, 1);
@@ -77,18 +86,11 @@ size_t tidy_lines(Lines *lines) {
 // It holds more than spaces, since blank lines are gone.
 void trim_paragraph(Paragraph *paragraph) {
   const uint32_t length = paragraph->length;
-  while (paragraph->bytes[0] == ' ' || starts_with_ideographic_space(paragraph->bytes))
-    drop_start(paragraph, paragraph->bytes[0] == ' ' ? 1 : IDEOGRAPHIC_SPACE_BYTES);
-  for (;;) {
-    const char *const end = paragraph->bytes + paragraph->length;
-    if (end[-1] == ' ')
-      paragraph->length--;
-    else if (paragraph->length > IDEOGRAPHIC_SPACE_BYTES &&
-             starts_with_ideographic_space(end - IDEOGRAPHIC_SPACE_BYTES))
-      paragraph->length -= IDEOGRAPHIC_SPACE_BYTES;
-    else
-      break;
-  }
+  for (const char *next = paragraph->bytes; is_space(utf8_next(&next));)
+    drop_start(paragraph, (uint32_t)(next - paragraph->bytes));
+  while (is_space(line_last_character(paragraph)))
+    paragraph->length =
+        (uint32_t)(utf8_previous(paragraph->bytes + paragraph->length) - paragraph->bytes);
   if (paragraph->length == length) return;
   // The indent may have been its only CJK character.
   const char *first = paragraph->bytes;

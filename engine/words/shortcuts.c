@@ -1,6 +1,7 @@
 #include "engine/words/shortcuts.h"
 
 #include "engine/fonts/definition.h"
+#include "engine/fonts/word_fonts.h"
 
 void shortcuts_start(const Engine *engine, Shortcuts *shortcuts) {
   shortcuts->letters[' '] = (Letter){.code = code_of(NULL_FONT, ' '), .slot = SPACE_SLOT};
@@ -14,7 +15,9 @@ bool learn_letter(const Engine *engine, Shortcuts *shortcuts, uint32_t character
   Font *const font =
       font_set_choose(engine->fonts, engine->fonts->fonts[MAIN_FONT], character, false);
   const Character *const metrics = font_character(font, character);
-  if (font->is_japanese || !(metrics->flags & CHARACTER_PLAIN)) return false;
+  if (font->is_japanese || !(metrics->flags & CHARACTER_PLAIN) ||
+      font_set_is_stray(engine->fonts, (FontChoice){character, font}))
+    return false;
   shortcuts->letters[character] =
       (Letter){code_of(font->id, character), metrics->width, metrics->height, metrics->depth,
                shortcuts->slots_used < PAIR_SLOTS ? shortcuts->slots_used++ : 0};

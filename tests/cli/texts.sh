@@ -41,6 +41,16 @@ for width in {5..11}; do
   done
 done
 
+expect_status 0 "$TSBENCH" typeset tests/texts/indented.txt
+expect_match ' 3 paragraphs' "$work/out"
+expect_status 0 "$TSBENCH" typeset tests/texts/titled.txt
+expect_match ' 4 paragraphs' "$work/out"
+expect_status 0 "$TSBENCH" typeset --hsize 1000pt --dump lines tests/texts/joins.txt
+expect_match 'its short- to medium-term plan through 1914–1918, and' "$work/out"
+{ printf 'Title\n\n' && sed '/^$/d; s/^/    /' "$bundled/english.txt" | fold -s -w 72; } >"$work/indented.txt"
+[ "$(digest "$work/indented.txt")" = "$({ printf 'Title\n\n' && cat "$bundled/english.txt"; } | digest -)" ] ||
+  fail "indented paragraphs differ"
+
 printf 'Fine.\n\nCaf\xE9.\n' >"$work/latin1.txt"
 expect_refusal 'line 3 .*--encoding' typeset "$work/latin1.txt"
 expect_refusal 'unknown language' typeset --lang xx english.txt

@@ -82,6 +82,66 @@ static void paragraph_rule(void **state) {
   check_all(cases, COUNT_OF(cases));
 }
 
+#define LONG_ONE "The tide came in over the flats and the boats that had lain there stood up."
+#define LONG_TWO "Nobody on the quay had noticed that it was already long past noon."
+// Those two and a line of speech, with what stands before first lines and before the others.
+#define WRAPPED(first, other)                                                                      \
+  first "The tide came in over the flats\n" other "and the boats that had lain\n" other            \
+        "there stood up.\n" first "“Look, they are all afloat again—”\n" first                     \
+        "Nobody on the quay had noticed\n" other "that it was already long past noon.\n"
+#define UNWRAPPED LONG_ONE "|“Look, they are all afloat again—”|" LONG_TWO
+
+static void indents(void **state) {
+  (void)state;
+  static const Case cases[] = {
+      {WRAPPED("    ", ""), UNWRAPPED, {0}},
+      {WRAPPED(" ", ""), UNWRAPPED, {0}},
+      {WRAPPED("\t", ""), UNWRAPPED, {0}},
+      {WRAPPED("\u00A0\u00A0", ""), UNWRAPPED, {0}},
+      {WRAPPED("\u2003", ""), UNWRAPPED, {0}},
+      {WRAPPED("     ", "  "), UNWRAPPED, {0}},
+      {WRAPPED("", "   "), UNWRAPPED, {0}},
+      {"Title\n" WRAPPED("  ", ""), "Title|" UNWRAPPED, {0}},
+      {"   Title\n\nby Me\n\n\n" WRAPPED("  ", "") "\nII\n\n" WRAPPED("  ", ""),
+       "Title|by Me|" UNWRAPPED "|II|" UNWRAPPED,
+       {0}},
+      {"Title\n\n  One.\n  Two.\n  Three.", "Title|One.|Two.|Three.", {0}},
+      {"題\n\n　朝から雨が降っていて\n誰も外へ出ようとはしな\nかった。\n　昼には晴れた。",
+       "題|朝から雨が降っていて誰も外へ出ようとはしなかった。|昼には晴れた。",
+       {0}},
+      // A margin is no indent, and nor is that of verse between spaced paragraphs.
+      {"  One.\n  Two.\n\n  Three.", "One. Two.|Three.", {0}},
+      {"The tide came in over the flats and the\nboats that had lain there stood up.\n\n"
+       "Row, row,\n  Go.\n\nNobody on the quay had noticed that it\nwas already long past noon.",
+       LONG_ONE "|Row, row, Go.|" LONG_TWO,
+       {0}},
+      {"Title\n\nThe tide came in over the flats\nand the boats that had lain there\nstood up.\n"
+       "Nobody on the quay had noticed\nthat it was already long past noon.",
+       "Title|" LONG_ONE "|" LONG_TWO,
+       {0}},
+  };
+  check_all(cases, COUNT_OF(cases));
+}
+
+static void joins(void **state) {
+  (void)state;
+  const TextOptions blocks = {.paragraphs = PARAGRAPHS_BLANK_LINES};
+  const Case cases[] = {
+      {"two-\nto three-year terms", "two- to three-year terms", blocks},
+      {"a lean-\nto by the wall", "a lean-to by the wall", blocks},
+      {"face-\nto-face", "face-to-face", blocks},
+      {"drei-\nbis viermal", "drei- bis viermal", blocks},
+      {"the Paris–\nRome train –\nlate", "the Paris–Rome train – late", blocks},
+      {"no– no– pp. 10–\n12", "no– no– pp. 10–12", blocks},
+      {"hy\u00AD\nphen", "hy\u00ADphen", blocks},
+      {"བོད་\nཡིག ቋንቋ፡\nነው", "བོད་ཡིག ቋንቋ፡ነው", blocks},
+      {"ภาษาไทยเขียน\nติดกันโดยไม่เว้น\nวรรค", "ภาษาไทยเขียนติดกันโดยไม่เว้นวรรค", blocks},
+      {"ฝนตก ลมแรง น้ำท่วมถนน\nรถติด คนรอ\nเรือข้ามฟากหยุดวิ่ง",
+       "ฝนตก ลมแรง น้ำท่วมถนน รถติด คนรอ เรือข้ามฟากหยุดวิ่ง", blocks},
+  };
+  check_all(cases, COUNT_OF(cases));
+}
+
 static void composition(void **state) {
   (void)state;
   static const Case cases[] = {
@@ -110,6 +170,11 @@ static void encodings_and_refusals(void **state) {
   check_all(cases, COUNT_OF(cases));
   check_bytes(&(Case){"a\0b\0", "!line 1 has a NUL", {0}}, 4);
   check_bytes(&(Case){"\xFF\xFEx\0y\0", "xy", {.encoding = "UTF-16"}}, 6);
+  check_bytes(&(Case){"\xFF\xFEx\0", "!mark of UTF-16; give --encoding UTF-16", {0}}, 4);
+  check_bytes(&(Case){"\xFE\xFF\0x", "!mark of UTF-16", {.encoding = "latin1"}}, 4);
+  check_bytes(&(Case){"\xFE\xFF\0x", "!mark of UTF-16", {.format = FORMAT_AOZORA}}, 4);
+  check_bytes(&(Case){"\xFF\xFE\0\0x\0\0\0", "!mark of UTF-32", {.encoding = "UTF-16"}}, 8);
+  check_bytes(&(Case){"\0\0\xFE\xFF\0\0\0x", "!mark of UTF-32", {0}}, 8);
 }
 
 static void aozora(void **state) {
@@ -182,6 +247,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(line_ends_and_spaces),
       cmocka_unit_test(paragraph_rule),
+      cmocka_unit_test(indents),
+      cmocka_unit_test(joins),
       cmocka_unit_test(composition),
       cmocka_unit_test(encodings_and_refusals),
       cmocka_unit_test(aozora),

@@ -1,12 +1,14 @@
 // From raw characters to the glyphs and kerns that are set, and back.
 #pragma once
 
+#include "engine/passes/glyphs/clusters.h"
 #include "engine/passes/glyphs/hyphenation.h"
 #include "engine/passes/glyphs/kerns.h"
 #include "engine/passes/glyphs/shaping.h"
 
 // Returns the last node between `before` and `end`.
 static inline Node set_glyphs(Engine *engine, Node before, Node end) {
+  if (UNLIKELY(engine->workspace->has_marks)) drop_breaks_before_marks(engine, before, end);
   if (shapes_everything(engine)) return shape_range(engine, before, end);
   if (needs_shaping(engine)) shape_range(engine, before, end);
   ligature_range(engine, before, end);

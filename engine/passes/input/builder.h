@@ -23,6 +23,7 @@ typedef struct {
   // The token is the nodes since the last glue or Japanese character.
   Node before_token;
   bool token_needs_reset; // kerns alone do not set it
+  bool token_has_stray;   // see font_set_is_stray
   bool had_glyph_before_token;
 } Builder;
 
@@ -80,10 +81,11 @@ static inline bool holds_character(const Pool *pool, Node list) {
 NEVER_INLINE void settle_token(Builder *builder) {
   Engine *const engine = builder->engine;
   const Node before = builder->before_token;
+  if (builder->token_has_stray) unify_word_fonts(engine, before);
   if (builder->fused && builder->token_needs_reset)
     builder->tail =
         reset_token(engine, before, NO_NODE, TYPED_HYPHENS_ONLY, !builder->had_glyph_before_token);
-  builder->token_needs_reset = false;
+  builder->token_needs_reset = builder->token_has_stray = false;
   if (builder->tail == before) return;
   const Node first = node_next(&engine->pool, before);
   builder->had_glyph_before_token |= holds_character(&engine->pool, first);
@@ -107,9 +109,14 @@ ALWAYS_INLINE void add_glue(Builder *builder, Joint joint) {
 
 // For a character that parts words: the penalty and glue that it stands for.
 ALWAYS_INLINE bool separator_joint(uint32_t character, Joint *joint) {
-  *joint = (Joint){character == NO_BREAK_SPACE ? INFINITE_PENALTY : 0,
-                   character == ZERO_WIDTH_SPACE ? JOINT_ZERO : JOINT_SPACE};
-  return character == ' ' || character == NO_BREAK_SPACE || character == ZERO_WIDTH_SPACE;
+  switch (character) {
+  case ' ': *joint = (Joint){0, JOINT_SPACE}; return true;
+  case NO_BREAK_SPACE: *joint = (Joint){INFINITE_PENALTY, JOINT_SPACE}; return true;
+  case ZERO_WIDTH_SPACE: *joint = (Joint){0, JOINT_ZERO}; return true;
+  case WORD_BREAK_MARKER: *joint = (Joint){0, JOINT_WORD_BREAK}; return true;
+  case TIE_MARKER: *joint = (Joint){INFINITE_PENALTY, JOINT_ZERO}; return true;
+  default: return false;
+  }
 }
 
 static inline void add_node(Builder *builder, Node node) {
@@ -208,9 +215,13 @@ NEVER_INLINE const char *add_character(Builder *builder, const char *at, const c
     at = add_japanese(builder, code, at, end);
   } else {
     if (builder->tail == builder->before_token) start_word(builder);
-    if (engine_character(engine, code)->flags & CHARACTER_COMPLEX &&
-        engine->options.shaper == SHAPER_AUTO)
+    Font *const font = engine_font(engine, code);
+    const uint8_t flags = font_character(font, character)->flags;
+    if (flags & CHARACTER_COMPLEX && engine->options.shaper == SHAPER_AUTO)
       engine->workspace->has_complex_text = true;
+    if (flags & CHARACTER_MARK) engine->workspace->has_marks = true;
+    if (font != builder->font && font_set_is_stray(engine->fonts, (FontChoice){character, font}))
+      builder->token_has_stray = true;
     add_node(builder, builder_glyph(builder, code));
   }
   return at;

@@ -16,6 +16,10 @@ static inline bool makes_runs(const Engine *engine, const Source *source) {
 static inline void add_stretch(Builder *builder, const Source *source, const char *at,
                                const char *end, bool is_last) {
   Engine *const engine = builder->engine;
+  Error error;
+  if (UNLIKELY(source->text.flags & PARAGRAPH_NEEDS_MARKERS) &&
+      !break_marker_apply(&engine->workspace->break_marker, &at, &end, &error))
+    pool_fail(&engine->pool, "%s", error.message);
   if (!makes_runs(engine, source) || builder->font->id != MAIN_FONT ||
       !rules_equal(builder->rules, engine->pool.default_rules)) {
     add_text(builder, at, end);
@@ -48,6 +52,10 @@ static inline Node build_list(Engine *engine, Node tail, const Source *source, b
                      .spaces_japanese = fused && !engine->hooks.replace_japanese_spacing &&
                                         flags & (PARAGRAPH_HAS_CJK | PARAGRAPH_IS_JAPANESE)};
   workspace_size_space(engine, builder.font);
+  Error error;
+  if (UNLIKELY(flags & PARAGRAPH_NEEDS_MARKERS) &&
+      !break_marker_read(&engine->workspace->break_marker, &source->text, &error))
+    pool_fail(pool, "%s", error.message);
   const char *const text = source->text.bytes;
   uint32_t done = 0;
   for (size_t index = 0; index < source->inline_count; index++) {
@@ -87,6 +95,7 @@ NEVER_INLINE Node make_horizontal_list(Engine *engine, Node head, Node tail, con
   tail = build_list(engine, tail, source, fused);
   if (fused) return tail;
   tail = run_pass(engine, HOOK_HYPHENATE, PHASE_HYPHENATE, head, tail, hyphenate_list);
+  if (UNLIKELY(engine->workspace->has_marks)) drop_breaks_before_marks(engine, head, NO_NODE);
   if (needs_shaping(engine)) {
     engine_phase(engine, PHASE_SHAPE);
     tail = shape_range(engine, head, NO_NODE);

@@ -115,7 +115,7 @@ static inline void add_runs(Builder *builder, const char *at, const char *end, u
   RunWriter writer = {.builder = builder, .side = side_of_node(engine, builder->tail)};
   if (flags & PARAGRAPH_IS_JAPANESE)
     add_japanese_text(&writer, at, end);
-  else if (flags & PARAGRAPH_HAS_CJK)
+  else if (flags & (PARAGRAPH_HAS_CJK | PARAGRAPH_HAS_UNSPACED))
     add_items(&writer, at, end);
   else
     add_spaced_text(&writer, at, (size_t)(end - at));

@@ -55,6 +55,7 @@ static inline Node spell_in_scratch(Engine *engine, const char *text, size_t len
     text = add_plain_characters(&builder, text, end);
     if (text < end) text = add_character(&builder, text, end);
   }
+  if (UNLIKELY(builder.token_has_stray)) unify_word_fonts(engine, head);
   return head;
 }
 

@@ -47,7 +47,9 @@ static void print_summary(const Trial *trial, const Tally *tally, const char *pd
   fputs(format_plural((double)tally->pages, "page").text, stdout);
   if (pdf_path)
     printf(", written to %s (%s)", pdf_path, format_bytes((double)trial->pdf_bytes).text);
-  printf("; %s\n", format_plural((double)tally->counters.overfull_lines, "overfull line").text);
+  if (tally->counters.overfull_lines)
+    printf("; %s", format_plural((double)tally->counters.overfull_lines, "overfull line").text);
+  putchar('\n');
 }
 
 static bool typeset(const Job *job, OutputFile *pdf, Error *error) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { END_OF_FILE_MARK = 0x1A, TAB_COLUMNS = 8, WIDEST_INDENT = 255 };
+enum { END_OF_FILE_MARK = 0x1A, ESCAPE = 0x1B, TAB_COLUMNS = 8, WIDEST_INDENT = 255 };
 
 // The en, em and thinner spaces lie between the two numbers.
 static bool is_space(uint32_t character) {
@@ -25,6 +25,13 @@ static uint32_t measure_indent(const Line *line) {
   return columns;
 }
 
+// The rest of a terminal's colour code, such as ESC [ 1 ; 3 2 m, goes with its escape.
+static const char *skip_colour_code(const char *at, const char *end) {
+  if (at == end || *at != '[') return at;
+  const char *const last = at + 1 + strspn(at + 1, "0123456789;");
+  return last < end && *last == 'm' ? last + 1 : at;
+}
+
 static size_t squeeze(Line *line) {
   size_t dropped = 0;
   char *const start = line_bytes(line);
@@ -36,6 +43,7 @@ static size_t squeeze(Line *line) {
       if (kept == start || kept[-1] != ' ') *kept++ = ' ';
     } else if (is_control(character) || character == BYTE_ORDER_MARK) {
       dropped += character != BYTE_ORDER_MARK && character != END_OF_FILE_MARK;
+      if (character == ESCAPE) at = skip_colour_code(at, end);
       // What stood on either side now touches.
       if (kept != start) line->flags |= LINE_MAY_COMPOSE;
     } else {

@@ -24,7 +24,7 @@ done
 [ "$(echo 'བོད་ཡིག་ནི། ቋንቋ፡ነው።ሌላ (ภาษาไทย)' | lines --hsize 1pt - | paste -sd'|')" = \
   'བོད་|ཡིག་|ནི།|ቋንቋ፡|ነው።|ሌላ|(ภาษา|ไทย)' ] || fail "wrong breaks after signs"
 expect_status 0 "$TSBENCH" typeset --hsize 250pt tests/texts/scripts.txt
-expect_match '; 0 overfull lines$' "$work/out"
+expect_match '9 paragraphs, 1 page$' "$work/out"
 expect_one_digest --hsize 120pt tests/texts/scripts.txt
 expect_one_digest --hsize 120pt --attribute-changes 3 tests/texts/scripts.txt
 sed 's/ไทย/{\\attribute1=1 &}/; s/ตัด/\\kern0pt &/g' tests/texts/thai.txt >"$work/thai.tex"

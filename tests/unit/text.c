@@ -53,6 +53,7 @@ static void line_ends_and_spaces(void **state) {
       {"a\fb\n\n\f\nc\nd\f", "a|^b|^c d", {0}},
       {"a\u00A0b\u00ADc\u200Bd葛\U000E0100", "a\u00A0b\u00ADc\u200Bd葛\U000E0100", {0}},
       {"　　あ　い　\n　\n　う", "あ　い|う", {0}},
+      {"\x1B[1;32ma\x1B[m b\x1B[c", "a b[c", {0}},
       {"a \x01 b\x7F", "a b", {0}},
       {"\uFEFF\\a  b\r\n\re\u0301\r", "\\a  b\n\né\n", {.format = FORMAT_TEX}},
   };

@@ -2,6 +2,7 @@
 # A damaged font is refused, and neither it nor a WOFF file hides a sound one.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools python3 fc-match
 
 text=tests/texts/titled.txt
 roman=$(fc-match -f '%{file}' ':postscriptname=LMRoman10-Regular:fontformat=CFF')

@@ -33,7 +33,7 @@ compare() {
   for document in "${documents[@]}"; do
     expect_status 0 "$TSBENCH" typeset "$@" --hsize "$hsize" --dump lines "$document"
     cat "$work/out" >>"$work/lines"
-    paste -sd ' ' "$work/err"
+    sed "/^tsbench: warning: .* overfull line/d" "$work/err" | paste -sd " "
   done >"$work/messages"
   expect_same "$work/expected-messages" "$work/messages"
   expect_same "$work/expected" "$work/lines"

@@ -2,6 +2,7 @@
 # Line breaks in scripts without spaces, combining marks, overfull lines, and one font to a word.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools jq pdffonts
 
 lines() { "$TSBENCH" typeset --dump lines "$@" 2>"$work/err" | cut -f1 | sed '/^$/d'; }
 

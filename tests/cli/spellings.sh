@@ -2,6 +2,7 @@
 # An option's value may be typed in any case, and with blanks.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools jq
 
 digest() { "$TSBENCH" typeset --dump digest tests/texts/titled.txt "$@"; }
 

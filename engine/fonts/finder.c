@@ -97,17 +97,23 @@ static int distance_from_regular(const FcPattern *font) {
          (design_size > 0 && design_size < 100 ? abs((int)design_size - 10) : 0);
 }
 
+// A font that has the name which is asked for.
+typedef struct {
+  const FcPattern *font;
+  int distance;
+  bool is_web_font;
+} Named;
+
 // Fontconfig lists WOFF files as it does the fonts inside them. They come last, only to be named in
 // the error.
-static int compare_candidates(const void *left_pointer, const void *right_pointer) {
-  const FcPattern *const left = *(FcPattern *const *)left_pointer;
-  const FcPattern *const right = *(FcPattern *const *)right_pointer;
-  const char *const left_path = text_of(left, FC_FILE, 0);
-  const char *const right_path = text_of(right, FC_FILE, 0);
-  int difference = is_web_font(left_path) - is_web_font(right_path);
-  if (!difference) difference = distance_from_regular(left) - distance_from_regular(right);
-  if (!difference) difference = strcmp(left_path, right_path);
-  return difference ? difference : number_of(left, FC_INDEX, 0) - number_of(right, FC_INDEX, 0);
+static int compare_named(const void *left_pointer, const void *right_pointer) {
+  const Named *const left = left_pointer, *const right = right_pointer;
+  int difference = left->is_web_font - right->is_web_font;
+  if (!difference) difference = left->distance - right->distance;
+  if (!difference)
+    difference = strcmp(text_of(left->font, FC_FILE, 0), text_of(right->font, FC_FILE, 0));
+  return difference ? difference
+                    : number_of(left->font, FC_INDEX, 0) - number_of(right->font, FC_INDEX, 0);
 }
 
 static Face *if_outlines_are_sound(Face *face, Error *error) {
@@ -115,14 +121,14 @@ static Face *if_outlines_are_sound(Face *face, Error *error) {
 }
 
 // A sound copy stands in for a damaged file, but another style of its family does not.
-static Face *open_best(const Finder *finder, const FcPattern **named, size_t count, Error *error) {
-  qsort(named, count, sizeof(FcPattern *), compare_candidates);
+static Face *open_best(const Finder *finder, Named *named, size_t count, Error *error) {
+  qsort(named, count, sizeof *named, compare_named);
   Face *face = NULL;
   Error later;
-  for (size_t index = 0; !face && index < count; index++) {
-    if (distance_from_regular(named[index]) != distance_from_regular(named[0])) break;
+  for (size_t index = 0; !face && index < count && named[index].distance == named[0].distance;
+       index++) {
     Error *const cause = index ? &later : error;
-    face = if_outlines_are_sound(open_listed(finder, named[index], cause), cause);
+    face = if_outlines_are_sound(open_listed(finder, named[index].font, cause), cause);
   }
   return face;
 }
@@ -131,11 +137,14 @@ static Face *open_best(const Finder *finder, const FcPattern **named, size_t cou
 static Face *open_installed(Finder *finder, const char *name, Error *error) {
   const FcFontSet *const fonts =
       configuration(finder) ? FcConfigGetFonts(finder->config, FcSetSystem) : NULL;
-  ARRAY(const FcPattern *) named = {0};
+  ARRAY(Named) named = {0};
   bool is_listed = finder->config || error_set(error, "fontconfig cannot load its settings");
-  for (int index = 0; is_listed && fonts && index < fonts->nfont; index++)
-    if (is_usable(fonts->fonts[index]) && is_named(fonts->fonts[index], name))
-      is_listed = ARRAY_PUSH(&named, fonts->fonts[index]) || error_out_of_memory(error);
+  for (int index = 0; is_listed && fonts && index < fonts->nfont; index++) {
+    const FcPattern *const font = fonts->fonts[index];
+    if (!is_usable(font) || !is_named(font, name)) continue;
+    const Named found = {font, distance_from_regular(font), is_web_font(text_of(font, FC_FILE, 0))};
+    is_listed = ARRAY_PUSH(&named, found) || error_out_of_memory(error);
+  }
   if (is_listed && !named.count)
     error_set(error, "no font file or installed OpenType font is named \"%s\"", name);
   Face *const face =

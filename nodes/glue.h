@@ -87,6 +87,20 @@ ALWAYS_INLINE bool spec_is_zero(const GlueSpec *spec) {
   return !spec->width && !spec->stretch && !spec->shrink;
 }
 
+// The space that a glue or math node makes. A formula's surround counts unless it has glue.
+ALWAYS_INLINE GlueSpec spacing_of(const Pool *pool, Node node) {
+  const GlueSpec *const spec = glue_spec(pool, node);
+  if (UNLIKELY(node_type(pool, node) == NODE_MATH) && spec_is_zero(spec))
+    return (GlueSpec){.width = (scaled)glue_of(pool, node)->leader};
+  return *spec;
+}
+
+// What fills a glue node, or none: only the subtypes for leaders show theirs.
+ALWAYS_INLINE Node shown_leader(const Pool *pool, Node glue) {
+  const Node leader = glue_of(pool, glue)->leader;
+  return UNLIKELY(leader) && node_subtype(pool, glue) >= GLUE_LEADERS ? leader : NO_NODE;
+}
+
 // Turns existing glue into glue from `source`.
 ALWAYS_INLINE void glue_reset(Pool *pool, Node glue, uint16_t subtype, GlueSource *source) {
   Glue *const fields = glue_of(pool, glue);

@@ -19,6 +19,14 @@ Node node_make(Pool *pool, NodeType type, uint16_t subtype, Node attributes) {
   }
 }
 
+void whatsit_need_type(const Pool *pool, Node whatsit) {
+  const int32_t type = whatsit_of(pool, whatsit)->numbers[WHATSIT_USER_TYPE];
+  if (type != USER_LIST && type != USER_NUMBER && type != USER_LUA && type != USER_NODES &&
+      type != USER_STRING && type != USER_TOKENS)
+    pool_fail(pool, "a user_defined whatsit's type must be 97, 100, 108, 110, 115 or 116, not %d",
+              type);
+}
+
 // The copy still points at the original's sublists.
 static Node copy_shell(Pool *pool, Node node) {
   const uint32_t words = node_words(pool, node);

@@ -19,10 +19,6 @@ ALWAYS_INLINE uint32_t node_sublists(const Pool *pool, Node node, Node *links[MA
   case NODE_VLIST: links[0] = &box_of(pool, node)->list; return 1;
   case NODE_GLUE: links[0] = &glue_of(pool, node)->leader; return 1;
   case NODE_WHATSIT: links[0] = &whatsit_of(pool, node)->list; return 1;
-  case NODE_LOCAL_PAR:
-    links[0] = &local_par_of(pool, node)->left_box;
-    links[1] = &local_par_of(pool, node)->right_box;
-    return 2;
   case NODE_DISC: {
     DiscRest *const rest = disc_stored_rest(pool, node);
     links[DISC_PRE] = disc_pre_link(pool, node);
@@ -56,6 +52,9 @@ ALWAYS_INLINE Node node_record(const Pool *pool, Node node, uint32_t *words) {
 // A node of any type with LuaTeX's initial values.
 Node node_make(Pool *pool, NodeType type, uint16_t subtype, Node attributes);
 
+// Fails for a user_defined whatsit whose value has no known type, as LuaTeX does when it frees one.
+void whatsit_need_type(const Pool *pool, Node whatsit);
+
 // The copy has no links to its neighbours.
 Node node_copy(Pool *pool, Node node);
 // Up to, but without, `end`.
@@ -73,6 +72,8 @@ ALWAYS_INLINE void node_free_shell(Pool *pool, Node node, uint32_t words) {
 // Frees one node. Its sublists wait on a stack, which keeps the C stack flat however deep a
 // plugin nests them.
 ALWAYS_INLINE void node_free_owner(Pool *pool, Node node) {
+  if (UNLIKELY(node_is(pool, node, NODE_WHATSIT, WHATSIT_USER_DEFINED)))
+    whatsit_need_type(pool, node);
   Node *links[MAX_SUBLISTS];
   const uint32_t count = node_sublists(pool, node, links);
   for (uint32_t index = 0; index < count; index++)

@@ -159,9 +159,6 @@ typedef struct {
 } Rule;
 
 typedef struct {
-  int32_t interline_penalty, broken_penalty;
-  Node left_box, right_box;
-  scaled left_box_width, right_box_width;
   uint8_t direction;
 } LocalPar;
 
@@ -171,6 +168,17 @@ typedef struct {
 } Numbers;
 
 enum { WHATSIT_MODE = 0, WHATSIT_STACK = 1, WHATSIT_NUMBERS = 8 };
+enum { WHATSIT_USER_ID = 2, WHATSIT_USER_TYPE = 3, WHATSIT_USER_NUMBER = 4 };
+
+// The types of a user_defined whatsit's value.
+enum {
+  USER_LIST = 'a',
+  USER_NUMBER = 'd',
+  USER_LUA = 'l',
+  USER_NODES = 'n',
+  USER_STRING = 's',
+  USER_TOKENS = 't'
+};
 
 typedef struct {
   Node list;                        // owned: copied and freed with the whatsit

@@ -57,6 +57,7 @@ static inline void append_lines(Engine *engine, Node head, Parameters *parameter
   const size_t first = workspace->lines.count;
   const bool hooked = engine->hooks.active & (1U << HOOK_HPACK_QUALITY |
                                               1U << HOOK_APPEND_TO_VLIST | 1U << HOOK_CONTRIBUTE);
+  const uint8_t direction = paragraph_direction(pool, node_next(pool, head));
   cut_into_lines(engine, head, parameters);
   node_free(pool, head);
   const size_t count = workspace->lines.count - first;
@@ -74,6 +75,7 @@ static inline void append_lines(Engine *engine, Node head, Parameters *parameter
     result->overfull_count += badness_found == OVERFULL_BADNESS;
     if (UNLIKELY(hooked)) find_tail(engine, target);
     node_set_subtype(pool, box, BOX_LINE);
+    box_of(pool, box)->direction = direction;
     box_of(pool, box)->shift = line_indent(parameters, (int64_t)line);
     append_box(engine, target, box, parameters, "post_linebreak");
     if (engine_hooked(engine, HOOK_CONTRIBUTE)) {

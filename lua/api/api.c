@@ -22,15 +22,40 @@ static void push_located(lua_State *lua, const char *message) {
   lua_concat(lua, 2);
 }
 
-void api_fail(lua_State *lua, const char *format, ...) {
+static void push_error(lua_State *lua, const char *format, va_list arguments) {
   Error error;
+  error_set_list(&error, format, arguments);
+  push_located(lua, error.message);
+}
+
+void api_fail(lua_State *lua, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  error_set_list(&error, format, arguments);
+  push_error(lua, format, arguments);
   va_end(arguments);
-  push_located(lua, error.message);
   lua_error(lua);
   __builtin_unreachable();
+}
+
+void api_die(lua_State *lua, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  push_error(lua, format, arguments);
+  va_end(arguments);
+  Error *const fatal = &script_of(lua)->fatal;
+  if (script_is_checked(script_of(lua)) && !fatal->message[0])
+    error_set(fatal, "%s", lua_tostring(lua, -1));
+  lua_error(lua);
+  __builtin_unreachable();
+}
+
+void api_doubt(lua_State *lua, const char *format, ...) {
+  if (!script_is_checked(script_of(lua))) return;
+  va_list arguments;
+  va_start(arguments, format);
+  push_error(lua, format, arguments);
+  va_end(arguments);
+  lua_error(lua);
 }
 
 void api_relocate_error(lua_State *lua) {
@@ -43,13 +68,14 @@ void api_relocate_error(lua_State *lua) {
 void api_refuse_handle(Api api, int index, uint64_t handle, bool freeing) {
   lua_State *const lua = api.lua;
   if (!handle)
-    api_fail(lua, "a %snode was expected, not %s%s", api.direct ? "direct " : "",
-             lua_isnoneornil(lua, index) ? "" : "a ",
-             lua_isnone(lua, index) ? "nil" : luaL_typename(lua, index));
+    api_die(lua, "a %snode was expected, not %s%s", api.direct ? "direct " : "",
+            lua_isnoneornil(lua, index) ? "" : "a ",
+            lua_isnone(lua, index) ? "nil" : luaL_typename(lua, index));
   if (pool_is_live(pool_of(lua), handle))
     api_fail(lua, "an attribute node cannot be linked, copied, freed or given attributes");
   WATCH(lua, dead, lua, handle, freeing);
-  api_fail(lua, "node %" PRIu64 " was freed, or never was a node", handle);
+  (freeing ? api_die : api_fail)(lua, "node %" PRIu64 " was freed, or never was a node", handle);
+  __builtin_unreachable();
 }
 
 void api_refuse_link(lua_State *lua, Node node) {
@@ -93,15 +119,6 @@ Node api_find_before(lua_State *lua, Node head, Node node) {
   if (LIKELY(is_list_node(pool, prev) && node_next(pool, prev) == node)) return prev;
   API_WALK(lua, before, head, NO_NODE) if (node_next(pool, before) == node) return before;
   api_fail(lua, "the node is not in the list that starts at the given head");
-}
-
-int32_t api_type(lua_State *lua, int index) {
-  if (lua_type(lua, index) != LUA_TSTRING) return api_integer(lua, index);
-  push_table(lua, TABLE_TYPES);
-  lua_pushvalue(lua, index);
-  const int32_t type = lua_rawget(lua, -2) == LUA_TNUMBER ? api_integer(lua, -1) : -1;
-  lua_pop(lua, 2);
-  return type;
 }
 
 const char *api_type_name(lua_State *lua, NodeType type) {

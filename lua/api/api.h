@@ -16,6 +16,10 @@ typedef struct {
 
 // Raises an error at the nearest line of a plugin.
 noreturn void api_fail(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
+// The same for what ends a LuaTeX run at once. The checker hears of it in spite of any pcall.
+noreturn void api_die(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
+// For a mistake that LuaTeX passes over in silence: an error under the checker, else nothing.
+void api_doubt(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
 // If the message on top names a line of lua/library, pushes one that names the plugin's instead.
 void api_relocate_error(lua_State *lua);
 noreturn void api_refuse_handle(Api api, int index, uint64_t handle, bool freeing);
@@ -48,15 +52,6 @@ ALWAYS_INLINE bool is_userdata_node(lua_State *lua, int index) {
   return api_handle((Api){lua, false}, index) != NO_NODE;
 }
 
-// A live node of any type, or none.
-ALWAYS_INLINE Node api_optional_node(Api api, int index) {
-  const uint64_t handle = api_handle(api, index);
-  if (UNLIKELY(!pool_is_live(pool_of(api.lua), handle)) &&
-      (handle || (!api.direct && lua_type(api.lua, index) == LUA_TNUMBER)))
-    api_refuse_handle(api, index, handle, false);
-  return (Node)handle;
-}
-
 ALWAYS_INLINE Node api_node(Api api, int index) {
   const uint64_t handle = api_handle(api, index);
   if (UNLIKELY(!pool_is_live(pool_of(api.lua), handle)))
@@ -78,12 +73,6 @@ ALWAYS_INLINE Node api_list_node(Api api, int index) {
   if (UNLIKELY(!is_list_node(pool_of(api.lua), handle)))
     api_refuse_handle(api, index, handle, false);
   return (Node)handle;
-}
-
-// A live node of this type; none for any other.
-ALWAYS_INLINE Node api_node_of_type(Api api, int index, NodeType type) {
-  const Node node = api_optional_node(api, index);
-  return node && node_type(pool_of(api.lua), node) == type ? node : NO_NODE;
 }
 
 void push_userdata_node(lua_State *lua, Node node);
@@ -196,8 +185,6 @@ ALWAYS_INLINE Node api_step(lua_State *lua, Node node, uint64_t *steps) {
 Node api_find_tail(lua_State *lua, Node list);
 // The node before `node`, from its back link if that is right, else by a walk from `head`.
 Node api_find_before(lua_State *lua, Node head, Node node);
-// A type or a subtype, given as a name or a number; -1 for an unknown name.
-int32_t api_type(lua_State *lua, int index);
 const char *api_type_name(lua_State *lua, NodeType type);
 
 // Lua fills a table's hash to the brim, where many look-ups follow a chain. Plugins look into the

@@ -9,7 +9,7 @@
   X(box_left) X(box_left_width) X(box_right) X(box_right_width) X(level) X(surround) X(stretch)    \
   X(shrink) X(stretch_order) X(shrink_order) X(leader) X(kern) X(expansion_factor) X(char)         \
   X(font) X(lang) X(uchyph) X(components) X(xoffset) X(yoffset) X(data) X(number) X(user_id)       \
-  X(type) X(mode) X(stack) X(cmd) X(command)
+  X(type) X(mode) X(stack) X(cmd) X(command) X(string) X(token) X(transform)
 // clang-format on
 
 #define AS_FIELD_NAME(name) FIELD_##name,

@@ -5,15 +5,18 @@
 #include <lauxlib.h>
 
 #define FIELD(name, place, kind, offset, limit, alias)                                             \
-  { FIELD_##name, place, kind, (uint8_t)(offset), limit, alias }
+  { FIELD_##name, place, kind, (uint8_t)(offset), limit, STATUS_WORKS, alias }
+#define HARMLESS(name, place, kind, offset)                                                        \
+  { FIELD_##name, place, kind, offset, 0, STATUS_HARMLESS, false }
+#define REFUSED(name, kind, alias)                                                                 \
+  { FIELD_##name, BY_NAME, kind, 0, 0, STATUS_REFUSED, alias }
 #define OWN(name) FIELD(name, BY_NAME, AS_OTHER, 0, 0, false)
-#define ABSENT(name) FIELD(name, BY_NAME, AS_ABSENT, 0, 0, false)
 #define AT(name, kind, type, member) FIELD(name, IN_NODE, kind, offsetof(type, member), 0, false)
 #define BYTE(name, type, member, limit)                                                            \
   FIELD(name, IN_NODE, AS_BYTE, offsetof(type, member), limit, false)
 #define DIRECTION(type)                                                                            \
   AT(dir, AS_DIRECTION, type, direction),                                                          \
-      FIELD(direction, IN_NODE, AS_BYTE, offsetof(type, direction), 4, true)
+      FIELD(direction, IN_NODE, AS_DIRECTION_NUMBER, offsetof(type, direction), 0, true)
 #define SIZES(type)                                                                                \
   AT(width, AS_DIMENSION, type, width), AT(depth, AS_DIMENSION, type, depth),                      \
       AT(height, AS_DIMENSION, type, height)
@@ -26,10 +29,11 @@
 #define PART(name, part) FIELD(name, IN_DISC, AS_LIST, part, 0, false)
 #define WHATSIT_NUMBER(name, index, alias)                                                         \
   FIELD(name, IN_NODE, AS_NUMBER, offsetof(Whatsit, numbers[index]), 0, alias)
+#define METRIC(name) HARMLESS(name, BY_NAME, AS_OTHER, 0) // the font's: assigning it does nothing
 #define HIDDEN(name) FIELD(name, BY_NAME, AS_OTHER, 0, 0, true)
 
 // In the order of node.fields.
-#define BARE(...) ((const Field[]){__VA_ARGS__, {FIELD_UNKNOWN, 0, 0, 0, 0, false}})
+#define BARE(...) ((const Field[]){__VA_ARGS__, {.name = FIELD_UNKNOWN}})
 #define LINKS OWN(prev), OWN(next), OWN(id), OWN(subtype)
 #define FIELDS(...) BARE(LINKS, OWN(attr), __VA_ARGS__)
 #define BOX_FIELDS                                                                                 \
@@ -42,42 +46,47 @@
 static const Field *const shapes[SHAPE_COUNT] = {
     [NODE_HLIST] = BOX_FIELDS,
     [NODE_VLIST] = BOX_FIELDS,
-    [NODE_RULE] = FIELDS(SIZES(Rule), DIRECTION(Rule), AT(index, AS_NUMBER, Rule, index),
-                         AT(left, AS_DIMENSION, Rule, left), AT(right, AS_DIMENSION, Rule, right)),
-    [NODE_MARK] = FIELDS(AT(class, AS_NUMBER, Numbers, value), ABSENT(mark)),
-    [NODE_BOUNDARY] = FIELDS(AT(value, AS_NUMBER, Numbers, value)),
+    [NODE_RULE] = FIELDS(SIZES(Rule), DIRECTION(Rule),
+                         HARMLESS(index, IN_NODE, AS_NUMBER, offsetof(Rule, index)),
+                         REFUSED(left, AS_DIMENSION, false), REFUSED(right, AS_DIMENSION, false),
+                         REFUSED(transform, AS_DIMENSION, true)),
+    [NODE_MARK] = FIELDS(HARMLESS(class, IN_NODE, AS_NUMBER, offsetof(Numbers, value)),
+                         REFUSED(mark, AS_OTHER, false)),
+    [NODE_BOUNDARY] = FIELDS(HARMLESS(value, IN_NODE, AS_NUMBER, offsetof(Numbers, value))),
     [NODE_DISC] = FIELDS(PART(pre, DISC_PRE), PART(post, DISC_POST), PART(replace, DISC_REPLACE),
                          OWN(penalty)),
-    [NODE_LOCAL_PAR] = FIELDS(AT(pen_inter, AS_NUMBER, LocalPar, interline_penalty),
-                              AT(pen_broken, AS_NUMBER, LocalPar, broken_penalty),
-                              DIRECTION(LocalPar), AT(box_left, AS_LIST, LocalPar, left_box),
-                              AT(box_left_width, AS_DIMENSION, LocalPar, left_box_width),
-                              AT(box_right, AS_LIST, LocalPar, right_box),
-                              AT(box_right_width, AS_DIMENSION, LocalPar, right_box_width)),
-    [NODE_DIR] = FIELDS(OWN(dir), HIDDEN(direction), AT(level, AS_NUMBER, Numbers, second)),
+    [NODE_LOCAL_PAR] =
+        FIELDS(REFUSED(pen_inter, AS_NUMBER, false), REFUSED(pen_broken, AS_NUMBER, false),
+               DIRECTION(LocalPar), REFUSED(box_left, AS_LIST, false),
+               REFUSED(box_left_width, AS_DIMENSION, false), REFUSED(box_right, AS_LIST, false),
+               REFUSED(box_right_width, AS_DIMENSION, false)),
+    [NODE_DIR] = FIELDS(OWN(dir), HIDDEN(direction),
+                        HARMLESS(level, IN_NODE, AS_NUMBER, offsetof(Numbers, second))),
     // Math has no leader, and keeps its surround there.
     [NODE_MATH] = FIELDS(AT(surround, AS_DIMENSION, Glue, leader), GLUE_SPEC),
     [NODE_GLUE] = FIELDS(AT(leader, AS_LIST, Glue, leader), GLUE_SPEC),
-    [NODE_KERN] = FIELDS(AT(kern, AS_DIMENSION, Kern, width),
-                         AT(expansion_factor, AS_DIMENSION, Kern, expansion)),
+    [NODE_KERN] =
+        FIELDS(AT(kern, AS_DIMENSION, Kern, width), REFUSED(expansion_factor, AS_DIMENSION, false)),
     [NODE_PENALTY] = FIELDS(AT(penalty, AS_NUMBER, Numbers, value)),
-    [NODE_GLYPH] =
-        FIELDS(OWN(char), OWN(font), OWN(lang), OWN(left), OWN(right), OWN(uchyph),
-               DETAIL(components, AS_LIST, components), DETAIL(xoffset, AS_DIMENSION, x_offset),
-               DETAIL(yoffset, AS_DIMENSION, y_offset), OWN(width), OWN(height), OWN(depth),
-               DETAIL(expansion_factor, AS_DIMENSION, expansion), DETAIL(data, AS_NUMBER, data)),
+    [NODE_GLYPH] = FIELDS(
+        OWN(char), OWN(font), OWN(lang), OWN(left), OWN(right), OWN(uchyph),
+        DETAIL(components, AS_LIST, components), DETAIL(xoffset, AS_DIMENSION, x_offset),
+        DETAIL(yoffset, AS_DIMENSION, y_offset), METRIC(width), METRIC(height), METRIC(depth),
+        REFUSED(expansion_factor, AS_DIMENSION, false), DETAIL(data, AS_NUMBER, data)),
     [NODE_ATTRIBUTE] =
         BARE(OWN(next), OWN(id), HIDDEN(subtype), AT(number, AS_NUMBER, Attribute, index),
              AT(value, AS_NUMBER, Attribute, value)),
-    [NODE_GLUE_SPEC] = BARE(OWN(next), OWN(id), HIDDEN(subtype), GLUE_SPEC),
+    [NODE_GLUE_SPEC] = BARE(OWN(next), OWN(id), HIDDEN(subtype), HIDDEN(prev), GLUE_SPEC),
     [NODE_ATTRIBUTE_LIST] = BARE(OWN(next), OWN(id), HIDDEN(subtype)),
     [NODE_TEMP] = BARE(LINKS),
     WHATSIT(SPECIAL) = FIELDS(OWN(data)),
     WHATSIT(USER_DEFINED) = FIELDS(WHATSIT_NUMBER(user_id, WHATSIT_USER_ID, false),
                                    WHATSIT_NUMBER(type, WHATSIT_USER_TYPE, false), OWN(value)),
-    WHATSIT(PDF_LITERAL) = FIELDS(WHATSIT_NUMBER(mode, WHATSIT_MODE, false), OWN(data)),
-    WHATSIT(PDF_COLOUR_STACK) = FIELDS(WHATSIT_NUMBER(stack, WHATSIT_STACK, false), ABSENT(cmd),
-                                       WHATSIT_NUMBER(command, WHATSIT_MODE, true), OWN(data)),
+    WHATSIT(PDF_LITERAL) =
+        FIELDS(WHATSIT_NUMBER(mode, WHATSIT_MODE, false), OWN(data), HIDDEN(string), HIDDEN(token)),
+    WHATSIT(PDF_COLOUR_STACK) =
+        FIELDS(WHATSIT_NUMBER(stack, WHATSIT_STACK, false), HARMLESS(cmd, BY_NAME, AS_ABSENT, 0),
+               WHATSIT_NUMBER(command, WHATSIT_MODE, true), OWN(data)),
     WHATSIT(PDF_SET_MATRIX) = FIELDS(OWN(data)),
     WHATSIT(PDF_SAVE) = BARE(LINKS, OWN(attr)),
     WHATSIT(PDF_RESTORE) = BARE(LINKS, OWN(attr)),

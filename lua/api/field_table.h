@@ -17,25 +17,32 @@ typedef enum {
 
 // What it holds.
 typedef enum {
-  AS_ABSENT, // listed by LuaTeX, but reads as nil
+  AS_ABSENT, // LuaTeX lists it, but reads it as nil and cannot set it
   AS_NUMBER, // 32 bits
   AS_DIMENSION,
   AS_BYTE, // a number below `limit`
   AS_RATIO,
   AS_DIRECTION, // a byte, named "TLT" or the like
-  AS_LIST,      // a list that the node owns
+  AS_DIRECTION_NUMBER,
+  AS_LIST, // a list that the node owns
   AS_OTHER,
 } FieldKind;
 
+// What tsbench does with it.
+typedef enum {
+  STATUS_WORKS,
+  STATUS_HARMLESS, // as in LuaTeX, it has no effect on any page that tsbench can make
+  STATUS_REFUSED,  // it reads as 0 or empty, and any other value is an error
+} FieldStatus;
+
 typedef struct {
-  uint8_t name, place, kind, offset, limit;
+  uint8_t name, place, kind, offset, limit, status;
   bool is_alias; // node.fields leaves it out
 } Field;
 
 // A type, or one subtype of whatsit.
 enum { WHATSIT_SUBTYPES = 33, SHAPE_COUNT = NODE_TYPE_COUNT + WHATSIT_SUBTYPES };
 enum { NAME_SLOTS = 1024 };
-enum { WHATSIT_USER_ID = 2, WHATSIT_USER_TYPE = 3, WHATSIT_USER_NUMBER = 4 };
 
 typedef struct {
   // Lua keeps one copy of each short string, so a name is known by its address.

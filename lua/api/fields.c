@@ -1,21 +1,7 @@
 #include "lua/api/fields.h"
 
-#include <math.h>
-
-static const char *const directions[] = {"TLT", "TRT", "LTL", "RTT", NULL};
-
-// The types of a user_defined whatsit's value.
-enum { USER_LUA = 'l', USER_NODES = 'n', USER_STRING = 's', USER_TOKENS = 't', USER_LIST = 'a' };
-
-const char *direction_name(uint32_t direction) {
-  return directions[direction % DIRECTION_COUNT];
-}
-
-uint8_t api_direction(lua_State *lua, int index) {
-  if (lua_type(lua, index) == LUA_TSTRING)
-    return (uint8_t)luaL_checkoption(lua, index, NULL, directions);
-  return (uint8_t)api_below(lua, index, DIRECTION_COUNT, "a direction");
-}
+// The most that a glyph holds as `left` or `right`. It stands for LuaTeX's 255: no word breaks.
+enum { LARGEST_MINIMUM = 127 };
 
 void api_need_attributes(lua_State *lua) {
   const Pool *const pool = pool_of(lua);
@@ -24,13 +10,11 @@ void api_need_attributes(lua_State *lua) {
              pool->layout->name);
 }
 
-Node api_attribute_list(Api api, int index) {
-  const Pool *const pool = pool_of(api.lua);
-  const Node node = api_optional_node(api, index);
-  if (!node || node_type(pool, node) == NODE_ATTRIBUTE_LIST) return node;
-  if (node_type(pool, node) == NODE_ATTRIBUTE)
-    api_fail(api.lua, "an attribute list was expected, not one of its entries");
-  return node_attributes(pool, node);
+void field_set_attributes(lua_State *lua, Node node, Node list) {
+  Pool *const pool = pool_of(lua);
+  if (list) api_need_attributes(lua);
+  WATCH(lua, linking, lua, node, FIELD_attr, list);
+  if (pool_has_link_word(pool)) node_set_attributes(pool, node, list);
 }
 
 // As in LuaTeX, reading a node's own list clears the back link of its head.
@@ -51,7 +35,7 @@ static int push_text(Api api, Node whatsit) {
 static int push_user_value(Api api, Node node) {
   const Whatsit *const whatsit = whatsit_of(pool_of(api.lua), node);
   switch (whatsit->numbers[WHATSIT_USER_TYPE]) {
-  case USER_NODES: return push_list(api, whatsit->list);
+  case USER_NODES: return push_node_or_zero(api, whatsit->list);
   case USER_STRING: return push_text(api, node);
   case USER_LUA:
     push_table(api.lua, TABLE_USER_VALUES);
@@ -66,6 +50,10 @@ static const Character *metrics_of(lua_State *lua, Node glyph) {
   return engine_character(script_of(lua)->engine, glyph_code(pool_of(lua), glyph));
 }
 
+static int push_minimum(Api api, uint8_t minimum) {
+  return api_return_integer(api, minimum == LARGEST_MINIMUM ? UINT8_MAX : minimum);
+}
+
 static int push_by_name(Api api, Node node, FieldName name) {
   lua_State *const lua = api.lua;
   const Pool *const pool = pool_of(lua);
@@ -74,12 +62,12 @@ static int push_by_name(Api api, Node node, FieldName name) {
   case FIELD_prev: return api_push_node(api, api_prev(lua, node));
   case FIELD_id: return api_return_integer(api, node_type(pool, node));
   case FIELD_subtype: return api_return_integer(api, any_subtype(pool, node));
-  case FIELD_attr: return api_push_node(api, node_attributes(pool, node));
+  case FIELD_attr: return push_node_or_zero(api, node_attributes(pool, node));
   case FIELD_char: return api_return_integer(api, glyph_character(pool, node));
   case FIELD_font: return api_return_integer(api, glyph_font(pool, node));
   case FIELD_lang: return api_return_integer(api, glyph_rules(pool, node).language);
-  case FIELD_left: return api_return_integer(api, glyph_rules(pool, node).left_minimum);
-  case FIELD_right: return api_return_integer(api, glyph_rules(pool, node).right_minimum);
+  case FIELD_left: return push_minimum(api, glyph_rules(pool, node).left_minimum);
+  case FIELD_right: return push_minimum(api, glyph_rules(pool, node).right_minimum);
   case FIELD_uchyph: return api_return_integer(api, glyph_rules(pool, node).hyphenates_capitals);
   case FIELD_width: return api_return_integer(api, metrics_of(lua, node)->width);
   case FIELD_height: return api_return_integer(api, metrics_of(lua, node)->height);
@@ -90,6 +78,8 @@ static int push_by_name(Api api, Node node, FieldName name) {
     lua_pushfstring(lua, "%c%s", node_subtype(pool, node) ? '-' : '+',
                     direction_name((uint32_t)numbers_of(pool, node)->value));
     return 1;
+  case FIELD_string:
+  case FIELD_token:
   case FIELD_data: return push_text(api, node);
   case FIELD_value: return push_user_value(api, node);
   default: return api_return_nil(api);
@@ -99,12 +89,20 @@ static int push_by_name(Api api, Node node, FieldName name) {
 ALWAYS_INLINE int push_stored(Api api, const void *record, const Field *field) {
   const void *const address = (const char *)record + field->offset;
   switch (field->kind) {
-  case AS_BYTE: return api_return_integer(api, *(const uint8_t *)address);
+  case AS_BYTE:
+  case AS_DIRECTION_NUMBER: return api_return_integer(api, *(const uint8_t *)address);
   case AS_RATIO: lua_pushnumber(api.lua, *(const float *)address); return 1;
   case AS_DIRECTION: lua_pushstring(api.lua, direction_name(*(const uint8_t *)address)); return 1;
   case AS_LIST: return push_list(api, *(const Node *)address);
   default: return api_return_integer(api, *(const int32_t *)address);
   }
+}
+
+static int push_empty(Api api, const Field *field) {
+  if (field->kind == AS_LIST) return api_return_nil(api);
+  if (field->kind != AS_OTHER) return api_return_integer(api, 0);
+  lua_newtable(api.lua); // of a mark's tokens
+  return 1;
 }
 
 int field_push(Api api, Node node, FieldName name) {
@@ -119,7 +117,8 @@ int field_push(Api api, Node node, FieldName name) {
     const GlyphDetail detail = glyph_detail(pool, node);
     return push_stored(api, &detail, field);
   }
-  default: return push_by_name(api, node, name);
+  default:
+    return field->status == STATUS_REFUSED ? push_empty(api, field) : push_by_name(api, node, name);
   }
 }
 
@@ -156,7 +155,17 @@ static void set_text(Pool *pool, Node node, const char *bytes, size_t length) {
 static void assign_text(lua_State *lua, Node node, int index) {
   const uint32_t tag = node_head(pool_of(lua), node)->tag;
   size_t length = 0;
-  const char *const bytes = luaL_optlstring(lua, index, "", &length); // may allocate
+  // Most whatsits hold tokens, which LuaTeX makes of no number.
+  const bool takes_numbers = tag == tag_of(NODE_WHATSIT, WHATSIT_PDF_LITERAL) ||
+                             tag == tag_of(NODE_WHATSIT, WHATSIT_USER_DEFINED);
+  const bool is_text =
+      takes_numbers ? lua_isstring(lua, index) : lua_type(lua, index) == LUA_TSTRING;
+  if (!takes_numbers && lua_istable(lua, index) && lua_rawlen(lua, index))
+    api_fail(lua, "a table of tokens as a whatsit's data is not supported by tsbench");
+  if (!is_text && lua_toboolean(lua, index))
+    api_doubt(lua, "a string was expected, not a %s, which LuaTeX takes for an empty one",
+              luaL_typename(lua, index));
+  const char *const bytes = is_text ? lua_tolstring(lua, index, &length) : ""; // may allocate
   if (!pool_of(lua)->live[node] || node_head(pool_of(lua), node)->tag != tag)
     api_refuse_link(lua, node);
   set_text(pool_of(lua), node, bytes, length);
@@ -168,7 +177,8 @@ static void assign_user_value(Api api, Node node, int index) {
   switch (whatsit->numbers[WHATSIT_USER_TYPE]) {
   case USER_STRING: assign_text(lua, node, index); return;
   case USER_NODES: {
-    const Node list = api_optional_list_node(api, index);
+    // Even the direct API wants a userdata node here.
+    const Node list = take_list_node((Api){lua, false}, index, NODE_OR_OTHER_TYPE);
     api_note_link(lua, node, FIELD_value, list);
     whatsit->list = list;
     return;
@@ -183,13 +193,13 @@ static void assign_user_value(Api api, Node node, int index) {
     return;
   case USER_TOKENS:
   case USER_LIST: api_fail(lua, "user whatsits of types 'a' and 't' are not supported by tsbench");
-  default: whatsit->numbers[WHATSIT_USER_NUMBER] = api_dimension(lua, index);
+  default: whatsit->numbers[WHATSIT_USER_NUMBER] = take_number(lua, index, true);
   }
 }
 
 static void assign_subtype(lua_State *lua, Node node, int index) {
   Pool *const pool = pool_of(lua);
-  const uint16_t subtype = (uint16_t)api_below(lua, index, SUBTYPE_LIMIT, "a subtype");
+  const uint16_t subtype = (uint16_t)take_below(lua, index, SUBTYPE_LIMIT, "a subtype");
   const NodeType type = node_type(pool, node);
   if (type == NODE_WHATSIT && !shape_fields(shape_of(type, subtype)))
     api_fail(lua, "whatsits of subtype %d are not supported by tsbench", subtype);
@@ -200,11 +210,10 @@ static void assign_subtype(lua_State *lua, Node node, int index) {
 }
 
 static void assign_rules(lua_State *lua, Node glyph, FieldName name, int index) {
-  enum { LARGEST_MINIMUM = 127 };
   WordRules rules = glyph_rules(pool_of(lua), glyph);
-  const int32_t value = api_integer(lua, index);
-  const uint8_t minimum = value < 0 || value > LARGEST_MINIMUM ? LARGEST_MINIMUM : (uint8_t)value;
-  if (name == FIELD_lang) rules.language = (uint16_t)api_below(lua, index, LANGUAGE_LIMIT, "lang");
+  const int32_t value = take_integer(lua, index);
+  const uint8_t minimum = value < 1 || value > LARGEST_MINIMUM ? LARGEST_MINIMUM : (uint8_t)value;
+  if (name == FIELD_lang) rules.language = (uint16_t)take_below(lua, index, LANGUAGE_LIMIT, "lang");
   if (name == FIELD_left) rules.left_minimum = minimum;
   if (name == FIELD_right) rules.right_minimum = minimum & 0x7FU;
   if (name == FIELD_uchyph) rules.hyphenates_capitals = value > 0;
@@ -214,14 +223,29 @@ static void assign_rules(lua_State *lua, Node glyph, FieldName name, int index) 
 
 // "+TRT" opens a direction and "-TRT" closes it.
 static void assign_dir(lua_State *lua, Node node, int index) {
-  const char *name = lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : "";
-  const bool closes = *name == '-';
-  name += *name == '-' || *name == '+';
-  int32_t direction = 0;
-  while (directions[direction] && strcmp(name, directions[direction]) != 0) direction++;
-  if (!directions[direction]) api_fail(lua, "a direction such as +TLT was expected");
-  numbers_of(pool_of(lua), node)->value = direction;
-  node_set_subtype(pool_of(lua), node, closes);
+  const char *const name = lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : "";
+  if (*name != '-' && *name != '+')
+    api_fail(lua, "a direction with its sign, such as +TLT, was expected");
+  numbers_of(pool_of(lua), node)->value = direction_named(lua, name + 1);
+  node_set_subtype(pool_of(lua), node, *name == '-');
+}
+
+static Node take_neighbour(Api api, int index) {
+  const Node node = take_list_node(api, index, NODE_OR_OTHER_TYPE);
+  if (UNLIKELY(node && node_type(pool_of(api.lua), node) == NODE_GLUE_SPEC))
+    api_fail(api.lua, "a glue_spec cannot be a node's next or prev");
+  return node;
+}
+
+static void assign_attributes(Api api, Node node, int index) {
+  const Pool *const pool = pool_of(api.lua);
+  const Node list = take_node(api, index, NODE_OR_OTHER_TYPE);
+  // LuaTeX takes it, and dies when the node is freed.
+  if (list && node_type(pool, list) != NODE_ATTRIBUTE_LIST)
+    api_die(api.lua,
+            "attr must be an attribute list, such as another node's attr, not a node of type %s",
+            api_type_name(api.lua, node_type(pool, list)));
+  field_set_attributes(api.lua, node, list);
 }
 
 static void assign_by_name(Api api, Node node, FieldName name, int index) {
@@ -229,24 +253,19 @@ static void assign_by_name(Api api, Node node, FieldName name, int index) {
   Pool *const pool = pool_of(lua);
   if (type_is_attribute(node_type(pool, node))) refuse_field(lua, node, field_name_text(name));
   switch (name) {
-  case FIELD_next: api_set_next(lua, node, api_optional_list_node(api, index)); return;
-  case FIELD_prev: api_set_prev(lua, node, api_optional_list_node(api, index)); return;
+  case FIELD_next: api_set_next(lua, node, take_neighbour(api, index)); return;
+  case FIELD_prev: api_set_prev(lua, node, take_neighbour(api, index)); return;
   case FIELD_subtype: assign_subtype(lua, node, index); return;
-  case FIELD_attr: {
-    const Node list = api_attribute_list(api, index);
-    if (list) api_need_attributes(lua);
-    WATCH(lua, linking, lua, node, name, list);
-    if (pool_has_link_word(pool)) node_set_attributes(pool, node, list);
-    return;
-  }
+  case FIELD_attr: assign_attributes(api, node, index); return;
   case FIELD_char:
-    glyph_set_code(pool, node,
-                   code_of(glyph_font(pool, node), api_below(lua, index, CHARACTER_LIMIT, "char")));
+    glyph_set_code(
+        pool, node,
+        code_of(glyph_font(pool, node), take_below(lua, index, CHARACTER_LIMIT, "char")));
     return;
   case FIELD_font: {
     // font.id gives -1 for a font that it does not know.
     const uint32_t font =
-        api_integer(lua, index) == -1 ? NULL_FONT : api_below(lua, index, FONT_LIMIT, "font");
+        take_integer(lua, index) == -1 ? NULL_FONT : take_below(lua, index, FONT_LIMIT, "font");
     glyph_set_code(pool, node, code_of(font, glyph_character(pool, node)));
     return;
   }
@@ -257,29 +276,33 @@ static void assign_by_name(Api api, Node node, FieldName name, int index) {
   case FIELD_width:
   case FIELD_height:
   case FIELD_depth: return; // the font's; LuaTeX ignores the assignment too
-  case FIELD_penalty: disc_set_penalty(pool, node, api_integer(lua, index)); return;
-  case FIELD_direction:
-    numbers_of(pool, node)->value = (int32_t)api_below(lua, index, DIRECTION_COUNT, "direction");
-    return;
+  case FIELD_penalty: disc_set_penalty(pool, node, take_integer(lua, index)); return;
+  case FIELD_direction: numbers_of(pool, node)->value = take_direction_number(lua, index); return;
   case FIELD_dir: assign_dir(lua, node, index); return;
+  case FIELD_string:
+  case FIELD_token:
   case FIELD_data: assign_text(lua, node, index); return;
   case FIELD_value: assign_user_value(api, node, index); return;
   default: refuse_field(lua, node, field_name_text(name));
   }
 }
 
-float api_ratio(lua_State *lua, int index) {
-  const lua_Number ratio = luaL_optnumber(lua, index, 0);
-  if (!(fabs(ratio) <= MAX_DIMENSION)) api_fail(lua, "the glue ratio %g is out of range", ratio);
-  return (float)ratio;
+static void assign_refused(Api api, Node node, const Field *field, int index) {
+  lua_State *const lua = api.lua;
+  // A local_par's boxes are userdata nodes in either API.
+  const bool is_empty =
+      field->kind == AS_LIST    ? !take_node((Api){lua, false}, index, NODE_OR_OTHER_TYPE)
+      : field->kind == AS_OTHER ? !lua_rawlen(lua, index)
+                                : !take_number(lua, index, field->kind == AS_DIMENSION);
+  if (!is_empty)
+    api_fail(lua, "the field %s of a %s node is not supported by tsbench",
+             field_name_text(field->name), api_type_name(lua, node_type(pool_of(lua), node)));
 }
 
-// The line breaker knows no local boxes or penalties.
-static void refuse_local_setting(lua_State *lua, FieldName name, int index) {
-  const bool is_box = name == FIELD_box_left || name == FIELD_box_right;
-  const bool is_penalty = name == FIELD_pen_inter || name == FIELD_pen_broken;
-  if (is_box ? lua_toboolean(lua, index) : is_penalty && api_integer(lua, index))
-    api_fail(lua, "a local_par's %s is not supported by tsbench", field_name_text(name));
+static uint32_t take_byte(lua_State *lua, const Field *field, int index) {
+  if (field->kind == AS_DIRECTION) return take_direction_name(lua, index);
+  if (field->kind == AS_DIRECTION_NUMBER) return take_direction_number(lua, index);
+  return take_below(lua, index, field->limit, field_name_text(field->name));
 }
 
 void field_assign(Api api, Node node, FieldName name, int index) {
@@ -288,24 +311,28 @@ void field_assign(Api api, Node node, FieldName name, int index) {
   const Field *const field = api_field(lua, node, name);
   if (UNLIKELY(!field)) refuse_field(lua, node, field_name_text(name));
   if (UNLIKELY(node_type(pool, node) == NODE_ATTRIBUTE)) WATCH(lua, writing_attribute, lua, node);
-  if (UNLIKELY(node_type(pool, node) == NODE_LOCAL_PAR)) refuse_local_setting(lua, name, index);
+  if (UNLIKELY(field->status == STATUS_REFUSED)) {
+    assign_refused(api, node, field, index);
+    return;
+  }
   switch (field->kind) {
   case AS_NUMBER:
   case AS_DIMENSION: {
-    const int32_t value = api_number(lua, index, field->kind == AS_DIMENSION);
+    const int32_t value = take_number(lua, index, field->kind == AS_DIMENSION);
     *(int32_t *)writable_address(pool, node, field) = value;
     return;
   }
   case AS_BYTE:
-  case AS_DIRECTION: {
-    const uint32_t value = field->kind == AS_BYTE
-                               ? api_below(lua, index, field->limit, field_name_text(name))
-                               : api_direction(lua, index);
+  case AS_DIRECTION:
+  case AS_DIRECTION_NUMBER: {
+    const uint32_t value = take_byte(lua, field, index);
     *(uint8_t *)writable_address(pool, node, field) = (uint8_t)value;
     return;
   }
-  case AS_RATIO: *(float *)writable_address(pool, node, field) = api_ratio(lua, index); return;
-  case AS_LIST: field_set_list(lua, node, name, api_optional_list_node(api, index)); return;
+  case AS_RATIO: *(float *)writable_address(pool, node, field) = take_ratio(lua, index); return;
+  case AS_LIST:
+    field_set_list(lua, node, name, take_list_node(api, index, NODE_OR_OTHER_TYPE));
+    return;
   default: assign_by_name(api, node, name, index);
   }
 }

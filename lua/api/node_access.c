@@ -3,88 +3,118 @@
 #include "lua/api/fields.h"
 
 ALWAYS_INLINE int api_getnext(Api api) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, ANY_VALUE);
   return api_push_node(api, node ? node_next(pool_of(api.lua), node) : NO_NODE);
 }
 
 ALWAYS_INLINE int api_getprev(Api api) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, ANY_VALUE);
   return api_push_node(api, node ? api_prev(api.lua, node) : NO_NODE);
 }
 
 ALWAYS_INLINE int api_getboth(Api api) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, ANY_VALUE);
   const Node next = node ? node_next(pool_of(api.lua), node) : NO_NODE;
   api_push_node(api, node ? api_prev(api.lua, node) : NO_NODE);
   return 1 + api_push_node(api, next);
 }
 
 ALWAYS_INLINE int api_getid(Api api) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, ANY_VALUE);
   return node ? api_return_integer(api, node_type(pool_of(api.lua), node)) : api_return_nil(api);
 }
 
 ALWAYS_INLINE int api_getsubtype(Api api) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, ANY_VALUE);
   return node ? api_return_integer(api, any_subtype(pool_of(api.lua), node)) : api_return_nil(api);
 }
 
-// A number in place of a field's name stands for an attribute.
-NEVER_INLINE int push_attribute(Api api) {
-  const Pool *const pool = pool_of(api.lua);
-  const Node node = api_node(api, 1);
-  if (type_is_attribute(node_type(pool, node))) return api_return_nil(api);
-  const int32_t value = attributes_find(pool, node_attributes(pool, node), api_integer(api.lua, 2));
-  return value == UNSET_ATTRIBUTE ? api_return_nil(api) : api_return_integer(api, value);
+// LuaTeX's direct API reads nil as its node 0, the glue_spec that all zero glue is copied from.
+NEVER_INLINE int push_field_of_nil(Api api, FieldName name) {
+  if (!api.direct || name == FIELD_next) return api_return_nil(api);
+  if (name == FIELD_id) return api_return_integer(api, NODE_GLUE_SPEC);
+  return script_of(api.lua)->fields.fields[NODE_GLUE_SPEC][name] ? api_return_integer(api, 0)
+                                                                 : api_return_nil(api);
 }
 
-// A number becomes text as its name is looked up, so it is told by its value.
-static bool names_attribute(lua_State *lua, FieldName name) {
-  return UNLIKELY(name == FIELD_UNKNOWN) && lua_isnumber(lua, 2);
+NEVER_INLINE int assign_field_of_nil(Api api, FieldName name) {
+  const bool is_taken = name == FIELD_prev || name == FIELD_attr ||
+                        (name != FIELD_id && name != FIELD_subtype &&
+                         script_of(api.lua)->fields.fields[NODE_GLUE_SPEC][name]);
+  if (api.direct && !is_taken) api_fail(api.lua, "a direct node was expected, not nil");
+  api_doubt(api.lua, "a field of nil was set");
+  return 0;
+}
+
+// LuaTeX's userdata API has none for these.
+ALWAYS_INLINE bool has_subtype_field(NodeType type) {
+  return type != NODE_LOCAL_PAR && type != NODE_GLUE_SPEC && type != NODE_TEMP;
 }
 
 ALWAYS_INLINE int api_getfield(Api api) {
+  const Node node = take_node(api, 1, ANY_VALUE);
+  if (UNLIKELY(lua_type(api.lua, 2) == LUA_TNUMBER)) return field_push_attribute(api, node);
   const FieldName name = api_field_name(api.lua, 2);
-  if (names_attribute(api.lua, name)) return push_attribute(api);
-  const Node node = api_optional_node(api, 1);
   const Pool *const pool = pool_of(api.lua);
-  if (UNLIKELY(!node)) return api_return_nil(api);
+  if (UNLIKELY(!node)) return push_field_of_nil(api, name);
   // These are most of all reads.
   if (name == FIELD_id) return api_return_integer(api, node_type(pool, node));
   if (name == FIELD_next) return api_push_node(api, node_next(pool, node));
   if (name == FIELD_char && node_is_glyph(pool, node))
     return api_return_integer(api, glyph_character(pool, node));
-  if (name == FIELD_subtype) return api_return_integer(api, any_subtype(pool, node));
+  if (name == FIELD_subtype)
+    return api.direct || has_subtype_field(node_type(pool, node))
+               ? api_return_integer(api, any_subtype(pool, node))
+               : api_return_nil(api);
   if (name == FIELD_prev && node_is_glyph(pool, node))
     return api_push_node(api, api_prev(api.lua, node));
   return field_push(api, node, name);
 }
 
+// Unlike setsubtype, LuaTeX's field leaves some subtypes alone, and refuses others.
+NEVER_INLINE bool is_subtype_assigned(lua_State *lua, NodeType type) {
+  if (type == NODE_DIR || !has_subtype_field(type))
+    api_fail(lua, "You cannot set field subtype in a node of type %s", api_type_name(lua, type));
+  return type != NODE_PENALTY && !type_is_attribute(type);
+}
+
+// Unlike setpenalty, LuaTeX's field keeps 16 bits and no sign.
+NEVER_INLINE void cut_disc_penalty(lua_State *lua, Node disc) {
+  const int32_t penalty = disc_penalty(pool_of(lua), disc);
+  if (penalty == (uint16_t)penalty) return;
+  disc_set_penalty(pool_of(lua), disc, (uint16_t)penalty);
+  api_doubt(lua, "LuaTeX makes %d of a disc's penalty of %d: use node.direct.setpenalty",
+            (uint16_t)penalty, penalty);
+}
+
 ALWAYS_INLINE int api_setfield(Api api) {
   lua_State *const lua = api.lua;
-  const FieldName name = api_field_name(lua, 2);
-  if (names_attribute(lua, name)) {
-    api_need_attributes(lua);
-    node_set_attribute(pool_of(lua), api_list_node(api, 1),
-                       (int32_t)api_below(lua, 2, ATTRIBUTE_LIMIT, "an attribute"),
-                       lua_isnoneornil(lua, 3) ? UNSET_ATTRIBUTE : api_integer(lua, 3));
+  const Node node = take_node(api, 1, ANY_VALUE);
+  if (UNLIKELY(lua_type(lua, 2) == LUA_TNUMBER)) {
+    if (api.direct) need_arguments(lua, 3, 3);
+    field_assign_attribute(api, node);
     return 0;
   }
-  const Node node = api_node(api, 1);
+  const FieldName name = api_field_name(lua, 2);
+  if (UNLIKELY(!node)) return assign_field_of_nil(api, name);
+  const NodeType type = node_type(pool_of(lua), node);
   if (UNLIKELY(name == FIELD_UNKNOWN))
-    api_fail(lua, "You cannot set field %s in a node of type %s", luaL_checkstring(lua, 2),
-             api_type_name(lua, node_type(pool_of(lua), node)));
+    api_fail(lua, "You cannot set field %s in a node of type %s", luaL_tolstring(lua, 2, NULL),
+             api_type_name(lua, type));
   if (UNLIKELY(lua_gettop(lua) < 3)) lua_settop(lua, 3);
-  // In LuaTeX, only setsubtype changes a penalty's subtype.
-  if (UNLIKELY(name == FIELD_subtype) && node_type(pool_of(lua), node) == NODE_PENALTY) return 0;
+  if (UNLIKELY(name == FIELD_subtype) && !is_subtype_assigned(lua, type)) return 0;
+  if (UNLIKELY(name == FIELD_attr) && !has_attributes(pool_of(lua), node)) return 0;
   field_assign(api, node, name, 3);
+  if (UNLIKELY(name == FIELD_penalty) && type == NODE_DISC) cut_disc_penalty(lua, node);
   return 0;
 }
 
+// True for what node.fields lists, and for `list`.
 static int api_has_field(Api api) {
   const FieldName name = api_field_name(api.lua, 2);
-  const Node node = api_optional_node(api, 1);
-  return api_return_boolean(api, node && api_field(api.lua, node, name));
+  const Node node = take_node(api, 1, NODE_OR_NIL);
+  const Field *const field = node ? api_field(api.lua, node, name) : NULL;
+  return api_return_boolean(api, field && (!field->is_alias || name == FIELD_list));
 }
 
 // (type, subtype): the names in LuaTeX's order, or nil for a node that tsbench does not have.
@@ -103,23 +133,39 @@ static int api_internal_field_names(Api api) {
   return 1;
 }
 
-// Pushes the fields of the node at index 1, or one nil unless it has the first of them.
-static int get_fields(Api api, const FieldName *names) {
-  const Node node = api_optional_node(api, 1);
+// Pushes one nil unless the node has the first of them. Only the last may make Lua allocate.
+static int push_fields(Api api, Node node, const FieldName *names) {
   if (!node || !api_field(api.lua, node, *names)) return api_return_nil(api);
   int count = 0;
   for (; names[count]; count++) field_push(api, node, names[count]);
   return count;
 }
 
-// Assigns the arguments after the node. Those that are nil count as 0 or none, or are skipped.
-static int set_fields(Api api, const FieldName *names, bool skips_nil) {
-  const Node node = api_optional_node(api, 1);
-  if (!node || !api_field(api.lua, node, *names)) return 0;
-  for (int index = 2; *names; names++, index++)
-    if (!skips_nil || lua_type(api.lua, index) == LUA_TNUMBER)
-      field_assign(api, node, *names, index);
+static int get_fields(Api api, const FieldName *names) {
+  return push_fields(api, take_node(api, 1, NODE_OR_OTHER_TYPE), names);
+}
+
+// What a setter does with an argument that is no number.
+typedef enum { OTHERS_ASSIGNED, OTHERS_ARE_ZERO, OTHERS_SKIPPED } Others;
+
+// Assigns the arguments after the node.
+static int assign_fields(Api api, Node node, const FieldName *names, Others others) {
+  lua_State *const lua = api.lua;
+  if (!node || !api_field(lua, node, *names)) return 0;
+  for (int index = 2; *names; names++, index++) {
+    const int type = lua_type(lua, index);
+    if (UNLIKELY(type == LUA_TSTRING) && others != OTHERS_ASSIGNED) {
+      api_doubt(lua, "a number was expected, not a string, which this function does not convert");
+      lua_pushnil(lua);
+      lua_replace(lua, index);
+    }
+    if (others != OTHERS_SKIPPED || type == LUA_TNUMBER) field_assign(api, node, *names, index);
+  }
   return 0;
+}
+
+static int set_fields(Api api, const FieldName *names, Others others) {
+  return assign_fields(api, take_node(api, 1, ANY_VALUE), names, others);
 }
 
 #define NAMES(...) ((const FieldName[]){__VA_ARGS__, FIELD_UNKNOWN})
@@ -127,27 +173,29 @@ static int set_fields(Api api, const FieldName *names, bool skips_nil) {
   static int api_get##function(Api api) {                                                          \
     return get_fields(api, NAMES(__VA_ARGS__));                                                    \
   }
-#define SETTER(function, skips_nil, ...)                                                           \
+#define SETTER(function, others, ...)                                                              \
   static int api_set##function(Api api) {                                                          \
-    return set_fields(api, NAMES(__VA_ARGS__), skips_nil);                                         \
+    return set_fields(api, NAMES(__VA_ARGS__), others);                                            \
   }
-#define ACCESSORS(function, ...) GETTER(function, __VA_ARGS__) SETTER(function, false, __VA_ARGS__)
+#define ACCESSORS(function, ...)                                                                   \
+  GETTER(function, __VA_ARGS__) SETTER(function, OTHERS_ARE_ZERO, __VA_ARGS__)
 
-ACCESSORS(attributelist, FIELD_attr)
 ACCESSORS(components, FIELD_components)
 ACCESSORS(depth, FIELD_depth)
-ACCESSORS(dir, FIELD_dir)
-ACCESSORS(expansion, FIELD_expansion_factor)
 ACCESSORS(height, FIELD_height)
-ACCESSORS(lang, FIELD_lang)
 ACCESSORS(leader, FIELD_leader)
 ACCESSORS(list, FIELD_head)
 ACCESSORS(penalty, FIELD_penalty)
 ACCESSORS(shift, FIELD_shift)
-SETTER(subtype, true, FIELD_subtype)
+ACCESSORS(expansion, FIELD_expansion_factor)
+GETTER(dir, FIELD_dir)
+SETTER(dir, OTHERS_ASSIGNED, FIELD_dir)
+GETTER(lang, FIELD_lang)
+SETTER(lang, OTHERS_SKIPPED, FIELD_lang)
+SETTER(subtype, OTHERS_SKIPPED, FIELD_subtype)
 
 ALWAYS_INLINE bool has(Api api, FieldName name) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, ANY_VALUE);
   return node && api_field(api.lua, node, name);
 }
 
@@ -155,36 +203,56 @@ static FieldName width_name(Api api) {
   return has(api, FIELD_kern) ? FIELD_kern : FIELD_width;
 }
 
+// LuaTeX gives the width of a kern or a glyph with its expansion, unless a second argument is
+// false or nil, and gives some widths as floats.
+static int push_width(Api api, FieldName name, bool is_float) {
+  lua_State *const lua = api.lua;
+  const bool with_expansion =
+      (lua_isnone(lua, 2) || lua_toboolean(lua, 2)) && has(api, FIELD_expansion_factor);
+  get_fields(api, NAMES(name));
+  if (is_float) lua_pushnumber(lua, lua_tonumber(lua, -1));
+  return with_expansion ? 1 + api_return_integer(api, 0) : 1;
+}
+
 static int api_getwidth(Api api) {
-  const bool with_expansion = lua_toboolean(api.lua, 2) && has(api, FIELD_expansion_factor);
-  return get_fields(api, NAMES(width_name(api), with_expansion ? FIELD_expansion_factor : 0));
+  return push_width(api, width_name(api), has(api, FIELD_char));
 }
 
 static int api_setwidth(Api api) {
-  return set_fields(api, NAMES(width_name(api)), false);
+  return set_fields(api, NAMES(width_name(api)), OTHERS_ARE_ZERO);
+}
+
+// The node whose three dimensions the first argument stands for: itself, its leader, or none.
+static Node sized_node(Api api) {
+  Node node = take_node(api, 1, NODE_OR_OTHER_TYPE);
+  if (node && node_type(pool_of(api.lua), node) == NODE_GLUE)
+    node = api_follow(api.lua, glue_of(pool_of(api.lua), node)->leader);
+  return node && api_field(api.lua, node, FIELD_height) ? node : NO_NODE;
 }
 
 static int api_getwhd(Api api) {
-  if (!has(api, FIELD_height)) return 0;
-  const bool with_expansion = lua_toboolean(api.lua, 2) && has(api, FIELD_expansion_factor);
-  return get_fields(api, NAMES(FIELD_width, FIELD_height, FIELD_depth,
-                               with_expansion ? FIELD_expansion_factor : 0));
+  const Node node = sized_node(api);
+  if (!node) return 0;
+  const bool with_expansion = lua_toboolean(api.lua, 2) && node_is_glyph(pool_of(api.lua), node);
+  return push_fields(
+      api, node,
+      NAMES(FIELD_width, FIELD_height, FIELD_depth, with_expansion ? FIELD_expansion_factor : 0));
 }
 
 static int api_setwhd(Api api) {
-  if (!has(api, FIELD_height)) return 0;
-  return set_fields(api, NAMES(FIELD_width, FIELD_height, FIELD_depth), true);
+  return assign_fields(api, sized_node(api), NAMES(FIELD_width, FIELD_height, FIELD_depth),
+                       OTHERS_SKIPPED);
 }
 
 static int api_getkern(Api api) {
   if (has(api, FIELD_surround)) return get_fields(api, NAMES(FIELD_surround));
-  return get_fields(api, NAMES(FIELD_kern, lua_toboolean(api.lua, 2) ? FIELD_expansion_factor : 0));
+  return has(api, FIELD_kern) ? push_width(api, FIELD_kern, true) : api_return_nil(api);
 }
 
 static int api_setkern(Api api) {
-  if (has(api, FIELD_surround)) return set_fields(api, NAMES(FIELD_surround), false);
+  if (has(api, FIELD_surround)) return set_fields(api, NAMES(FIELD_surround), OTHERS_ARE_ZERO);
   const bool with_subtype = lua_type(api.lua, 3) == LUA_TNUMBER;
-  return set_fields(api, NAMES(FIELD_kern, with_subtype ? FIELD_subtype : 0), false);
+  return set_fields(api, NAMES(FIELD_kern, with_subtype ? FIELD_subtype : 0), OTHERS_ARE_ZERO);
 }
 
 static const FieldName *offset_names(Api api) {
@@ -194,24 +262,25 @@ static const FieldName *offset_names(Api api) {
 }
 
 static int api_getoffsets(Api api) {
-  return get_fields(api, offset_names(api));
+  const FieldName *const names = offset_names(api);
+  return has(api, *names) ? get_fields(api, names) : 0;
 }
 
 static int api_setoffsets(Api api) {
-  return set_fields(api, offset_names(api), true);
+  return set_fields(api, offset_names(api), OTHERS_SKIPPED);
 }
 
 static int api_getdirection(Api api) {
-  const Node dir = api_node_of_type(api, 1, NODE_DIR);
+  const Node dir = take_node_of_type(api, 1, NODE_DIR);
   get_fields(api, NAMES(FIELD_direction));
   return dir ? 1 + api_return_boolean(api, node_subtype(pool_of(api.lua), dir)) : 1;
 }
 
 static int api_setdirection(Api api) {
-  const Node dir = api_node_of_type(api, 1, NODE_DIR);
+  const Node dir = take_node_of_type(api, 1, NODE_DIR);
   if (dir && lua_isboolean(api.lua, 3))
     node_set_subtype(pool_of(api.lua), dir, lua_toboolean(api.lua, 3) != 0);
-  return set_fields(api, NAMES(FIELD_direction), true);
+  return set_fields(api, NAMES(FIELD_direction), OTHERS_ASSIGNED);
 }
 
 static FieldName data_name(Api api) {
@@ -219,18 +288,25 @@ static FieldName data_name(Api api) {
 }
 
 static int api_getdata(Api api) {
-  return get_fields(api, NAMES(data_name(api)));
+  if (has(api, FIELD_number) || has(api, FIELD_stack)) return api_return_nil(api);
+  if (!has(api, FIELD_mode)) return get_fields(api, NAMES(data_name(api)));
+  get_fields(api, NAMES(FIELD_mode, FIELD_data));
+  lua_insert(api.lua, -2);
+  return 2;
 }
 
 static int api_setdata(Api api) {
   lua_settop(api.lua, 2);
-  return set_fields(api, NAMES(data_name(api)), false);
+  if (has(api, FIELD_stack))
+    api_doubt(api.lua, "setdata does nothing to a pdf_colorstack in LuaTeX: use setfield");
+  if (has(api, FIELD_number) || has(api, FIELD_stack)) return 0;
+  return set_fields(api, NAMES(data_name(api)), OTHERS_ASSIGNED);
 }
 
 static int api_getdisc(Api api) {
-  const Node disc = api_node_of_type(api, 1, NODE_DISC);
+  const Node disc = take_node_of_type(api, 1, NODE_DISC);
   if (!disc) return 0;
-  const bool with_tails = lua_toboolean(api.lua, 2);
+  const bool with_tails = lua_isboolean(api.lua, 2) && lua_toboolean(api.lua, 2);
   const Pool *const pool = pool_of(api.lua);
   Node ends[2 * DISC_PARTS];
   for (DiscPart part = 0; part < DISC_PARTS; part++) {
@@ -248,34 +324,40 @@ static int api_setdisc(Api api) {
   return set_fields(api,
                     NAMES(FIELD_pre, FIELD_post, FIELD_replace, count > 4 ? FIELD_subtype : 0,
                           count > 5 ? FIELD_penalty : 0),
-                    false);
+                    OTHERS_ASSIGNED);
 }
 
-static const FieldName *glue_names(Api api) {
+// NULL for a node that is neither glue nor a box, which only the direct API and setglue allow.
+static const FieldName *glue_names(Api api, Node node, bool allows_others) {
   static const FieldName of_glue[] = {FIELD_width,         FIELD_stretch,      FIELD_shrink,
                                       FIELD_stretch_order, FIELD_shrink_order, FIELD_UNKNOWN};
   static const FieldName of_box[] = {FIELD_glue_set, FIELD_glue_order, FIELD_glue_sign,
                                      FIELD_UNKNOWN};
-  if (has(api, FIELD_stretch)) return of_glue;
-  if (!has(api, FIELD_glue_set)) api_fail(api.lua, "glue, a glue_spec or a box was expected");
-  return of_box;
+  if (node && api_field(api.lua, node, FIELD_stretch)) return of_glue;
+  if (node && api_field(api.lua, node, FIELD_glue_set)) return of_box;
+  if (!allows_others) api_fail(api.lua, "glue, a glue_spec or a box was expected");
+  return NULL;
 }
 
 static int api_getglue(Api api) {
-  return api.direct && !has(api, FIELD_stretch) && !has(api, FIELD_glue_set)
-             ? 0
-             : get_fields(api, glue_names(api));
+  const Node node = take_node(api, 1, NODE_ONLY);
+  const FieldName *const names = glue_names(api, node, api.direct);
+  return names ? push_fields(api, node, names) : 0;
 }
 
 static int api_setglue(Api api) {
-  return set_fields(api, glue_names(api), false);
+  const Node node = take_node(api, 1, NODE_ONLY);
+  const FieldName *const names = glue_names(api, node, true);
+  if (!names) api_doubt(api.lua, "glue, a glue_spec or a box was expected");
+  return names ? assign_fields(api, node, names, OTHERS_ARE_ZERO) : 0;
 }
 
 static int api_is_zero_glue(Api api) {
   const Pool *const pool = pool_of(api.lua);
-  const Node node = api_node(api, 1);
-  if (*glue_names(api) == FIELD_width)
-    return api_return_boolean(api, spec_is_zero(glue_spec(pool, node)));
+  const Node node = take_node(api, 1, NODE_ONLY);
+  const FieldName *const names = glue_names(api, node, api.direct);
+  if (!names) return 0;
+  if (*names == FIELD_width) return api_return_boolean(api, spec_is_zero(glue_spec(pool, node)));
   const Box *const box = box_of(pool, node);
   return api_return_boolean(api, box->glue_set == 0 && !box->glue_order && !box->glue_sign);
 }
@@ -285,7 +367,7 @@ static int api_is_zero_glue(Api api) {
   BOTH(getnext) BOTH(getprev) BOTH(getboth) BOTH(getid) BOTH(getsubtype) BOTH(getfield)            \
   BOTH(setfield) BOTH(has_field) BOTH(getleader) BOTH(getlist) BOTH(getwhd) BOTH(getdisc)          \
   BOTH(getglue) BOTH(setglue) BOTH(is_zero_glue)                                                   \
-  DIRECT(getattributelist) DIRECT(setattributelist) DIRECT(getcomponents) DIRECT(setcomponents)    \
+  DIRECT(getcomponents) DIRECT(setcomponents)    \
   DIRECT(getdepth) DIRECT(setdepth) DIRECT(getdir) DIRECT(setdir) DIRECT(getexpansion)             \
   DIRECT(setexpansion) DIRECT(getheight) DIRECT(setheight) DIRECT(getlang) DIRECT(setlang)         \
   DIRECT(setleader) DIRECT(setlist) DIRECT(getpenalty) DIRECT(setpenalty) DIRECT(getshift)         \

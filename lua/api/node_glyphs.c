@@ -4,24 +4,24 @@
 enum { PROTECTED = 256 };
 
 ALWAYS_INLINE int api_getchar(Api api) {
-  const Node glyph = api_node_of_type(api, 1, NODE_GLYPH);
+  const Node glyph = take_node_of_type(api, 1, NODE_GLYPH);
   return glyph ? api_return_integer(api, glyph_character(pool_of(api.lua), glyph))
                : api_return_nil(api);
 }
 
 ALWAYS_INLINE int api_getfont(Api api) {
-  const Node glyph = api_node_of_type(api, 1, NODE_GLYPH);
+  const Node glyph = take_node_of_type(api, 1, NODE_GLYPH);
   return glyph ? api_return_integer(api, glyph_font(pool_of(api.lua), glyph)) : api_return_nil(api);
 }
 
 static int api_setchar(Api api) {
-  const Node glyph = api_node_of_type(api, 1, NODE_GLYPH);
-  if (glyph && !lua_isnoneornil(api.lua, 2)) field_assign(api, glyph, FIELD_char, 2);
+  const Node glyph = take_node_of_type(api, 1, NODE_GLYPH);
+  if (glyph && lua_type(api.lua, 2) == LUA_TNUMBER) field_assign(api, glyph, FIELD_char, 2);
   return 0;
 }
 
 static int api_setfont(Api api) {
-  const Node glyph = api_node_of_type(api, 1, NODE_GLYPH);
+  const Node glyph = take_node_of_type(api, 1, NODE_GLYPH);
   if (glyph) field_assign(api, glyph, FIELD_font, 2);
   if (glyph && lua_type(api.lua, 3) == LUA_TNUMBER) field_assign(api, glyph, FIELD_char, 3);
   return 0;
@@ -34,22 +34,22 @@ ALWAYS_INLINE int push_type(Api api, Node node) {
 
 ALWAYS_INLINE int api_is_char(Api api) {
   const Pool *const pool = pool_of(api.lua);
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, NODE_ONLY);
   if (!node || !node_is_glyph(pool, node)) {
     lua_pushnil(api.lua);
     return 1 + push_type(api, node);
   }
   if (glyph_subtype(pool, node) >= PROTECTED) return api_return_boolean(api, false);
   const GlyphCode code = glyph_code(pool, node);
-  int has_font = 0;
-  const lua_Integer font = lua_tointegerx(api.lua, 2, &has_font);
+  const bool has_font = lua_type(api.lua, 2) == LUA_TNUMBER;
+  const lua_Integer font = has_font ? lua_tointeger(api.lua, 2) : 0;
   if (has_font && (!font || font != code_font(code))) return api_return_boolean(api, false);
   return api_return_integer(api, code_character(code));
 }
 
 ALWAYS_INLINE int api_is_glyph(Api api) {
   const Pool *const pool = pool_of(api.lua);
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, NODE_ONLY);
   if (!node || !node_is_glyph(pool, node)) {
     lua_pushboolean(api.lua, false);
     return 1 + push_type(api, node);
@@ -72,6 +72,7 @@ ALWAYS_INLINE void protect_one(Pool *pool, Node glyph, bool protects) {
 // A disc stands for the glyphs in it.
 ALWAYS_INLINE void protect(lua_State *lua, Node node, bool protects) {
   Pool *const pool = pool_of(lua);
+  if (!node) return;
   if (node_is_glyph(pool, node)) protect_one(pool, node, protects);
   if (node_type(pool, node) != NODE_DISC) return;
   for (DiscPart part = 0; part < DISC_PARTS; part++)
@@ -81,8 +82,8 @@ ALWAYS_INLINE void protect(lua_State *lua, Node node, bool protects) {
 }
 
 static int protect_range(Api api, bool protects) {
-  const Node last = api_optional_node(api, 2);
-  API_WALK(api.lua, node, api_optional_list_node(api, 1), NO_NODE) {
+  const Node last = take_node(api, 2, NODE_IF_GIVEN);
+  API_WALK(api.lua, node, take_list_node(api, 1, NODE_ONLY), NO_NODE) {
     protect(api.lua, node, protects);
     if (node == last) break;
   }
@@ -90,12 +91,12 @@ static int protect_range(Api api, bool protects) {
 }
 
 static int api_protect_glyph(Api api) {
-  protect(api.lua, api_node(api, 1), true);
+  protect(api.lua, take_node(api, 1, NODE_ONLY), true);
   return 0;
 }
 
 static int api_unprotect_glyph(Api api) {
-  protect(api.lua, api_node(api, 1), false);
+  protect(api.lua, take_node(api, 1, NODE_ONLY), false);
   return 0;
 }
 
@@ -108,7 +109,7 @@ static int api_unprotect_glyphs(Api api) {
 }
 
 static int api_has_glyph(Api api) {
-  API_WALK(api.lua, node, api_optional_list_node(api, 1), NO_NODE) {
+  API_WALK(api.lua, node, take_list_node(api, 1, NODE_ONLY), NO_NODE) {
     const NodeType type = node_type(pool_of(api.lua), node);
     if (type == NODE_GLYPH || type == NODE_DISC) return api_push_node(api, node);
   }
@@ -118,23 +119,25 @@ static int api_has_glyph(Api api) {
 // The first glyph that is still a plain character.
 static int api_first_glyph(Api api) {
   const Pool *const pool = pool_of(api.lua);
-  const Node last = api_optional_node(api, 2);
+  const Node last = take_node(api, 2, NODE_IF_GIVEN);
+  const Node first = take_list_node(api, 1, NODE_IF_GIVEN);
   Node found = NO_NODE;
-  API_WALK(api.lua, node, api_optional_list_node(api, 1), NO_NODE) {
+  API_WALK(api.lua, node, first, NO_NODE) {
     const uint32_t kinds = GLYPH_CHARACTER | GLYPH_LIGATURE | GLYPH_GHOST;
     if (node_is_glyph(pool, node) && (glyph_subtype(pool, node) & kinds) == GLYPH_CHARACTER)
       found = node;
     if (found || node == last) break;
   }
-  api_push_node(api, found);
+  first ? push_node_or_zero(api, found) : api_return_nil(api);
   return api.direct ? 1 : 1 + api_return_boolean(api, found);
 }
 
 static int api_uses_font(Api api) {
   lua_State *const lua = api.lua;
   const Pool *const pool = pool_of(lua);
-  const Node node = api_node(api, 1);
-  const uint32_t font = (uint32_t)api_integer(lua, 2);
+  const Node node = take_node(api, 1, NODE_ONLY);
+  if (!node) return api_return_boolean(api, false);
+  const uint32_t font = (uint32_t)take_integer(lua, 2);
   bool uses = node_is_glyph(pool, node) && glyph_font(pool, node) == font;
   for (DiscPart part = 0; node_type(pool, node) == NODE_DISC && part < DISC_PARTS; part++)
     API_WALK(lua, inner, api_follow(lua, disc_list(pool, node, part)), NO_NODE) {

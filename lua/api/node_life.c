@@ -4,11 +4,22 @@
 #include "lua/runtime/doomed.h"
 #include "lua/runtime/soundness.h"
 
+// -1 for a value that is neither a number nor the name of a type.
+static int32_t type_argument(lua_State *lua) {
+  if (lua_type(lua, 1) == LUA_TNUMBER) return api_integer(lua, 1);
+  if (lua_type(lua, 1) != LUA_TSTRING) return -1;
+  push_table(lua, TABLE_TYPES);
+  lua_pushvalue(lua, 1);
+  const int32_t type = lua_rawget(lua, -2) == LUA_TNUMBER ? api_integer(lua, -1) : -1;
+  lua_pop(lua, 2);
+  return type;
+}
+
 static uint32_t subtype_argument(lua_State *lua, int32_t type) {
   if (lua_type(lua, 2) != LUA_TSTRING) {
-    if (type == NODE_WHATSIT && lua_isnoneornil(lua, 2))
+    if (type == NODE_WHATSIT && lua_type(lua, 2) != LUA_TNUMBER)
       api_fail(lua, "node.new: a whatsit needs a subtype");
-    return api_below(lua, 2, SUBTYPE_LIMIT, "a subtype");
+    return take_below(lua, 2, SUBTYPE_LIMIT, "a subtype");
   }
   push_table(lua, TABLE_SUBTYPES);
   if (lua_rawgeti(lua, -1, type) == LUA_TTABLE) {
@@ -20,6 +31,11 @@ static uint32_t subtype_argument(lua_State *lua, int32_t type) {
 }
 
 static noreturn void refuse_type(lua_State *lua, int32_t type) {
+  enum { LAST_COMMON_WHATSIT = 8, LAST_WHATSIT = 32 };
+  const lua_Integer number = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointeger(lua, 2) : 0;
+  if (type == NODE_WHATSIT &&
+      (number > LAST_WHATSIT || (number > LAST_COMMON_WHATSIT && number < WHATSIT_PDF_LITERAL)))
+    api_fail(lua, "node.new: unknown whatsit %s", lua_tostring(lua, 2));
   if (type == NODE_WHATSIT)
     api_fail(lua, "node.new: the whatsit '%s' is not supported by tsbench", lua_tostring(lua, 2));
   if (type < 0 || type >= NODE_RUN)
@@ -31,7 +47,7 @@ static noreturn void refuse_type(lua_State *lua, int32_t type) {
 ALWAYS_INLINE int api_new(Api api) {
   lua_State *const lua = api.lua;
   Pool *const pool = pool_of(lua);
-  const int32_t type = lua_isnoneornil(lua, 1) ? -1 : api_type(lua, 1);
+  const int32_t type = type_argument(lua);
   const uint32_t subtype = subtype_argument(lua, type);
   if (UNLIKELY((uint32_t)type >= NODE_TYPE_COUNT || type_is_attribute((NodeType)type) ||
                !shape_fields(shape_of((uint32_t)type, subtype))))
@@ -57,7 +73,7 @@ ALWAYS_INLINE bool owns_lists(const Pool *pool, Node node) {
 ALWAYS_INLINE int api_copy(Api api) {
   Script *const script = script_of(api.lua);
   Pool *const pool = pool_of(api.lua);
-  const Node node = api_optional_list_node(api, 1);
+  const Node node = take_list_node(api, 1, NODE_OR_NIL);
   if (!node) return api_return_nil(api);
   if (owns_lists(pool, node)) {
     soundness_start(script);
@@ -73,8 +89,10 @@ ALWAYS_INLINE int api_copy(Api api) {
 static int api_copy_list(Api api) {
   Script *const script = script_of(api.lua);
   Pool *const pool = pool_of(api.lua);
-  const Node list = api_optional_list_node(api, 1);
-  const Node end = api_optional_node(api, 2);
+  const Node list = take_list_node(api, 1, NODE_OR_NIL);
+  if (!list) return api_return_nil(api);
+  const Node end = take_node(api, 2, NODE_IF_NOT_NIL);
+  need_end_in_list(api.lua, list, end);
   const uint64_t copied = pool->copied;
   soundness_start(script);
   soundness_check(script, list, end, CHECK_DEEP);
@@ -84,27 +102,32 @@ static int api_copy_list(Api api) {
   script->edits_at_copy = script->edits;
   script->engine->counters.nodes_walked += pool->copied - copied;
   properties_finish_copy(api.lua);
-  return api_push_node(api, copy);
+  return push_node_or_zero(api, copy);
 }
 
 ALWAYS_INLINE Node node_to_free(Api api) {
   const uint64_t handle = api_handle(api, 1);
-  if (UNLIKELY(!is_list_node(pool_of(api.lua), handle)) && lua_toboolean(api.lua, 1))
-    api_refuse_handle(api, 1, handle, true);
-  return (Node)handle;
+  if (LIKELY(is_list_node(pool_of(api.lua), handle))) return (Node)handle;
+  if (handle) api_refuse_handle(api, 1, handle, true);
+  return take_node(api, 1, NODE_IF_NOT_NIL);
 }
 
-ALWAYS_INLINE int api_free(Api api) {
+// Returns the node that followed it.
+ALWAYS_INLINE Node free_argument(Api api) {
   const Node node = node_to_free(api);
-  if (!node) return api_return_nil(api);
+  if (!node) return NO_NODE;
   const Node next = node_next(pool_of(api.lua), node);
   node_set_next(pool_of(api.lua), node, NO_NODE);
   doomed_add(api.lua, node);
-  return api_push_node(api, next);
+  return next;
+}
+
+ALWAYS_INLINE int api_free(Api api) {
+  return api_push_node(api, free_argument(api));
 }
 
 ALWAYS_INLINE int api_flush_node(Api api) {
-  api_free(api);
+  free_argument(api);
   return 0;
 }
 
@@ -114,19 +137,19 @@ static int api_flush_list(Api api) {
   return 0;
 }
 
-// The conversions pass any other value through.
 static int api_todirect(Api api) {
   if (is_userdata_node(api.lua, 1))
     return api_return_integer(api, (lua_Integer)api_handle((Api){api.lua, false}, 1));
+  if (lua_type(api.lua, 1) != LUA_TNUMBER) return api_return_nil(api);
   lua_settop(api.lua, 1);
   return 1;
 }
 
+// Passes any other value through, even 0.
 static int api_tonode(Api api) {
   const uint64_t handle = api_handle(api, 1);
   if (handle >> 32) api_refuse_handle(api, 1, handle, false);
-  if (lua_type(api.lua, 1) == LUA_TNUMBER)
-    return api_push_node((Api){api.lua, false}, (Node)handle);
+  if (handle) return api_push_node((Api){api.lua, false}, (Node)handle);
   lua_settop(api.lua, 1);
   return 1;
 }
@@ -174,6 +197,7 @@ static const char *link_text(Node node, char text[static 12]) {
 static int api_tostring(Api api) {
   const Pool *const pool = pool_of(api.lua);
   const uint64_t handle = api_handle(api, 1);
+  if (!handle) return api_push_node(api, take_node(api, 1, NODE_ONLY));
   if (!pool_is_live(pool, handle)) {
     lua_pushfstring(api.lua, "<node %I : freed>", (lua_Integer)handle);
     return 1;

@@ -3,6 +3,7 @@
 #include "lua/runtime/doomed.h"
 #include "lua/runtime/soundness.h"
 
+#include <limits.h>
 #include <math.h>
 
 static Engine *checked(lua_State *lua, Node list, Node end, CheckDepth depth) {
@@ -11,17 +12,40 @@ static Engine *checked(lua_State *lua, Node list, Node end, CheckDepth depth) {
   return script_of(lua)->engine;
 }
 
+static PackMode mode_argument(Api api, bool vertical) {
+  static const char *const modes[] = {"exactly", "additional", "cal_expand_ratio", "subst_ex_font"};
+  lua_State *const lua = api.lua;
+  const uint32_t known = vertical ? 2 : COUNT_OF(modes);
+  const bool is_named = lua_type(lua, 3) == LUA_TSTRING;
+  uint32_t mode = lua_type(lua, 3) == LUA_TNUMBER ? (uint32_t)api_integer(lua, 3) : !is_named;
+  while (is_named && mode < known && strcmp(lua_tostring(lua, 3), modes[mode]) != 0) mode++;
+  if (mode <= PACK_ADDITIONAL) return (PackMode)mode;
+  if (mode < known) api_fail(lua, "the packing mode %s is not supported by tsbench", modes[mode]);
+  // Each of LuaTeX's packers tests either the name or the number.
+  const bool tests_name = vertical || api.direct;
+  (is_named == tests_name ? api_fail : api_doubt)(
+      lua, "the packing mode must be 'exactly' or 'additional', not '%s'", lua_tostring(lua, 3));
+  return is_named || vertical ? PACK_ADDITIONAL : PACK_EXACTLY;
+}
+
+static uint8_t direction_argument(lua_State *lua, int index) {
+  if (lua_type(lua, index) == LUA_TSTRING) return take_direction_name(lua, index);
+  return lua_type(lua, index) == LUA_TNUMBER ? take_direction_number(lua, index) : DIRECTION_TLT;
+}
+
 // (list, size, mode, direction): the box and its badness.
 static int pack(Api api, bool vertical) {
-  static const char *const modes[] = {"exactly", "additional", NULL};
   lua_State *const lua = api.lua;
-  const scaled size = api_dimension(lua, 2);
-  PackMode mode = PACK_ADDITIONAL;
-  if (lua_type(lua, 3) == LUA_TSTRING) mode = (PackMode)luaL_checkoption(lua, 3, NULL, modes);
-  if (lua_type(lua, 3) == LUA_TNUMBER) mode = (PackMode)api_below(lua, 3, 2, "a packing mode");
-  const uint8_t direction = api_direction(lua, 4);
-  const Node list = api_optional_list_node(api, 1);
+  const scaled size = take_number(lua, 2, true);
+  const PackMode mode = mode_argument(api, vertical);
+  // LuaTeX's vpack looks for a direction only after a mode's name.
+  const uint8_t direction =
+      vertical && lua_type(lua, 3) != LUA_TSTRING ? DIRECTION_TLT : direction_argument(lua, 4);
+  const Node list = take_list_node(api, 1, NODE_ONLY);
   Engine *const engine = checked(lua, list, NO_NODE, CHECK_TOP);
+  API_WALK(lua, node, vertical ? list : NO_NODE, NO_NODE) {
+    if (node_is_glyph(&engine->pool, node)) api_die(lua, "a list for vpack cannot hold a glyph");
+  }
   script_of(lua)->edits++; // the list gains an owner
   int32_t badness = 0;
   const Node box = vertical
@@ -41,11 +65,7 @@ static int api_vpack(Api api) {
   return pack(api, true);
 }
 
-// The first node is at `index`, and the one to stop at may follow it.
-static int push_dimensions(Api api, int index, const Box *setting) {
-  const Node list = api_optional_list_node(api, index);
-  const Node end =
-      lua_type(api.lua, index + 1) == LUA_TSTRING ? NO_NODE : api_optional_node(api, index + 1);
+static int push_dimensions(Api api, Node list, Node end, const Box *setting) {
   Engine *const engine = checked(api.lua, list, end, CHECK_TOP);
   const Dimensions size = engine->passes->measure(engine, list, end, setting);
   lua_pushinteger(api.lua, size.width);
@@ -54,33 +74,47 @@ static int push_dimensions(Api api, int index, const Box *setting) {
   return 3;
 }
 
+// ([glue_set, glue_sign, glue_order,] first, [end,] [direction])
 static int api_dimensions(Api api) {
   lua_State *const lua = api.lua;
-  if (lua_gettop(lua) < 4) return push_dimensions(api, 1, NULL);
-  const Box setting = {.glue_set = api_ratio(lua, 1),
-                       .glue_sign = (uint8_t)api_below(lua, 2, 3, "glue_sign"),
-                       .glue_order = (uint8_t)api_below(lua, 3, ORDER_COUNT, "glue_order")};
-  return push_dimensions(api, 4, &setting);
+  need_arguments(lua, 1, INT_MAX);
+  const bool is_set = api.direct ? lua_gettop(lua) > 3 : lua_type(lua, 1) == LUA_TNUMBER;
+  if (is_set && lua_gettop(lua) < 4) return api_push_node(api, take_node(api, 1, ANY_VALUE));
+  Box setting = {0};
+  if (is_set)
+    setting = (Box){.glue_set = take_ratio(lua, 1),
+                    .glue_sign = (uint8_t)take_below(lua, 2, 3, "glue_sign"),
+                    .glue_order = (uint8_t)take_below(lua, 3, ORDER_COUNT, "glue_order")};
+  const int first = is_set ? 4 : 1;
+  const bool has_end = lua_type(lua, first + 1) != LUA_TSTRING;
+  // The horizontal directions all measure alike.
+  if (!has_end) direction_argument(lua, first + 1);
+  direction_argument(lua, first + 2);
+  const Node list = take_list_node(api, first, NODE_ONLY);
+  return push_dimensions(api, list, has_end ? take_node(api, first + 1, NODE_IF_NOT_NIL) : NO_NODE,
+                         &setting);
 }
 
-static const Box *optional_box(Api api, int index) {
+static const Box *optional_box(Api api, int index, Demand demand) {
   const Pool *const pool = pool_of(api.lua);
-  const Node node = api_optional_node(api, index);
+  const Node node = take_node(api, index, demand);
   return node && node_type(pool, node) <= NODE_VLIST ? box_of(pool, node) : NULL;
 }
 
 static int api_rangedimensions(Api api) {
-  const Box *const parent = optional_box(api, 1);
-  if (!parent) api_fail(api.lua, "node.rangedimensions needs a box as its first argument");
-  return push_dimensions(api, 2, parent);
+  need_arguments(api.lua, 2, INT_MAX);
+  const Box *const parent = optional_box(api, 1, NODE_ONLY);
+  if (!parent) api_doubt(api.lua, "rangedimensions needs a box as its first argument");
+  const Node list = take_list_node(api, 2, NODE_ONLY);
+  return push_dimensions(api, list, take_node(api, 3, NODE_IF_GIVEN), parent);
 }
 
 // (glue, box, rounded)
 static int api_effective_glue(Api api) {
-  const Node glue = api_node_of_type(api, 1, NODE_GLUE);
+  const Node glue = take_node_of_type(api, 1, NODE_GLUE);
   if (!glue) return api_return_nil(api);
   const GlueSpec *const spec = glue_spec(pool_of(api.lua), glue);
-  const Box *const box = optional_box(api, 2);
+  const Box *const box = optional_box(api, 2, NODE_OR_OTHER_TYPE);
   if (!box) return api_return_integer(api, spec->width);
   double width = spec->width;
   if (box->glue_sign == SIGN_STRETCHING && box->glue_order == spec->stretch_order)
@@ -98,8 +132,13 @@ static int run_pass(Api api, Phase phase, Node (*pass)(Engine *engine, Node befo
   lua_State *const lua = api.lua;
   Pool *const pool = pool_of(lua);
   doomed_free_all(lua);
-  const Node first = api_optional_list_node(api, 1);
-  const Node last = api_optional_list_node(api, 2);
+  const bool hyphenates = phase == PHASE_HYPHENATE;
+  const Node first = take_list_node(api, 1, hyphenates ? NODE_ONLY : NODE_IF_GIVEN);
+  // LuaTeX's direct.hyphenating never reads its second argument.
+  const Node last = hyphenates && api.direct
+                        ? NO_NODE
+                        : take_list_node(api, 2, hyphenates ? NODE_OR_OTHER_TYPE : NODE_IF_GIVEN);
+  if (!first && !hyphenates && lua_gettop(lua)) api_refuse_handle(api, 1, NO_NODE, false);
   if (!first) return api_return_nil(api) + api_return_boolean(api, false);
   Node tail = NO_NODE;
   API_WALK(lua, node, first, NO_NODE) {
@@ -122,7 +161,8 @@ static int run_pass(Api api, Phase phase, Node (*pass)(Engine *engine, Node befo
   node_free(pool, head);
   if (api_follow(lua, prev)) node_couple(pool, prev, api_follow(lua, result));
   api_push_node(api, result);
-  api_push_node(api, tail);
+  // LuaTeX's kerning gives only the tail that it was given.
+  api_push_node(api, phase == PHASE_KERN && !last ? NO_NODE : tail);
   return 2 + api_return_boolean(api, true);
 }
 
@@ -145,11 +185,13 @@ static int api_kerning(Api api) {
 // (box, previous depth): the box after its interline glue, and the new depth.
 static int api_prepend_prevdepth(Api api) {
   Engine *const engine = script_of(api.lua)->engine;
-  const Box *const box = optional_box(api, 1);
-  if (!box) return api_return_nil(api);
+  const Box *const box = optional_box(api, 1, NODE_ONLY);
+  if (api.direct)
+    api_doubt(api.lua, "node.direct.prepend_prevdepth gives nil for every box in LuaTeX 1.15");
+  if (!box || api.direct) return api_return_nil(api);
   const Node node = api_node(api, 1);
   const Node glue =
-      interline_glue(&engine->pool, &engine->parameters, api_dimension(api.lua, 2), box->height);
+      interline_glue(&engine->pool, &engine->parameters, take_integer(api.lua, 2), box->height);
   if (glue) WATCH(api.lua, made, api.lua, glue);
   if (glue) api_couple(api.lua, glue, node);
   const scaled depth = box->depth;

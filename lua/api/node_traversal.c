@@ -16,8 +16,8 @@ ALWAYS_INLINE Node advance(Api api, int32_t wanted) {
   lua_State *const lua = api.lua;
   Engine *const engine = script_of(lua)->engine;
   const Pool *const pool = &engine->pool;
-  const Node last = api_optional_node(api, 2);
-  Node node = last ? node_next(pool, last) : api_optional_node(api, 1);
+  const Node last = take_node(api, 2, NODE_IF_NOT_NIL);
+  Node node = last ? node_next(pool, last) : take_node(api, 1, ANY_VALUE);
   for (uint32_t skipped = 0; node; node = node_next(pool, node), skipped++) {
     if (UNLIKELY(!pool->live[node])) api_refuse_link(lua, node);
     if (matches(pool, node, wanted)) break;
@@ -84,7 +84,7 @@ ALWAYS_INLINE int start(Api api, Node head) {
 #define TRAVERSER(name, iterator)                                                                  \
   DECLARE_ITERATOR(iterator)                                                                       \
   ALWAYS_INLINE int api_##name(Api api) {                                                          \
-    const Node head = api_optional_node(api, 1);                                                   \
+    const Node head = take_node(api, 1, NODE_OR_NIL);                                              \
     lua_pushcfunction(api.lua, api.direct ? enter_direct_##iterator : enter_node_##iterator);      \
     return start(api, head);                                                                       \
   }
@@ -98,10 +98,14 @@ DECLARE_ITERATOR(next_id)
 // The closure for each type is made once.
 static int api_traverse_id(Api api) {
   lua_State *const lua = api.lua;
-  const uint32_t given = (uint32_t)api_type(lua, 1);
+  const Node head = take_node(api, 2, NODE_OR_NIL);
+  if (!head && !lua_isnil(lua, 2))
+    api_doubt(lua, "traverse_id gives no iterator unless its list is a node or nil");
+  if (!head && !lua_isnil(lua, 2)) return 0;
+  // LuaTeX takes the last argument but one, and no type's name.
+  const uint32_t given = head ? (uint32_t)take_integer(lua, lua_gettop(lua) - 1) : 0;
   const lua_Integer type = given < NODE_TYPE_COUNT ? given : NODE_TYPE_COUNT;
   const lua_Integer key = 1 + 2 * type + api.direct;
-  const Node head = api_optional_node(api, 2);
   push_table(lua, TABLE_ITERATORS);
   if (lua_rawgeti(lua, -1, key) == LUA_TNIL) {
     lua_pushinteger(lua, type);

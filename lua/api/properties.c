@@ -1,6 +1,6 @@
 #include "lua/api/properties.h"
 
-#include "lua/api/api.h"
+#include "lua/api/node_arguments.h"
 
 static bool has_property(const Script *script, Node node) {
   const bool found = lua_rawgeti(script->properties, 1, node) != LUA_TNIL;
@@ -63,19 +63,31 @@ void properties_give_to_copies(lua_State *lua) {
 }
 
 static int api_getproperty(Api api) {
-  const Node node = api_optional_node(api, 1);
+  const Node node = take_node(api, 1, NODE_ONLY);
   push_properties(api.lua);
   lua_rawgeti(api.lua, -1, node);
   return 1;
 }
 
 static int api_setproperty(Api api) {
-  const Node node = api_node(api, 1);
+  const Node node = take_node(api, 1, NODE_ONLY);
+  if (!node) return 0;
   lua_settop(api.lua, 2);
   push_properties(api.lua);
   lua_insert(api.lua, 2);
   lua_rawseti(api.lua, 2, node);
   return 0;
+}
+
+// The metamethods of the table that the userdata API gives.
+static int api_internal_index_properties(Api api) {
+  if (lua_gettop(api.lua)) lua_remove(api.lua, 1);
+  return api_getproperty(api);
+}
+
+static int api_internal_assign_properties(Api api) {
+  if (lua_gettop(api.lua)) lua_remove(api.lua, 1);
+  return api_setproperty(api);
 }
 
 static int api_get_properties_table(Api api) {
@@ -92,5 +104,8 @@ static int api_set_properties_mode(Api api) {
 }
 
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
-  BOTH(getproperty) BOTH(setproperty) DIRECT(get_properties_table) BOTH(set_properties_mode)
+  BOTH(getproperty)                                                                                \
+  BOTH(setproperty)                                                                                \
+  DIRECT(get_properties_table) BOTH(set_properties_mode) IN(internal, index_properties)            \
+      IN(internal, assign_properties)
 DEFINE_LIBRARY(properties, FUNCTIONS)

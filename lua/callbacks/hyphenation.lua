@@ -5,7 +5,7 @@ local languages, rules = part("liang"), part("japanese-rules")
 
 local getnext, getid, getfield = nodes.getnext, nodes.getid, nodes.getfield
 local getlang, getsubtype, is_glyph = nodes.getlang, nodes.getsubtype, nodes.is_glyph
-local setlink, setdisc, setfield = nodes.setlink, nodes.setdisc, nodes.setfield
+local setlink, setdisc = nodes.setlink, nodes.setdisc
 
 local DISC, GLUE = node.id("disc"), node.id("glue")
 local MATH, BOUNDARY = node.id("math"), node.id("boundary")
@@ -41,7 +41,7 @@ end
 
 local function put_disc(before, after, subtype, penalty, model)
   local disc = nodes.new(DISC, subtype)
-  setfield(disc, "penalty", penalty)
+  nodes.setpenalty(disc, penalty)
   nodes.setattributelist(disc, model)
   setlink(before, disc)
   setlink(disc, after)

@@ -16,6 +16,8 @@ return setmetatable({
   getlang = function(n) return n.lang end,
   setchar = function(n, character) n.char = character end,
   setkern = function(n, width) n.kern = width end,
+  -- A disc's field would lose the sign.
+  setpenalty = function(n, penalty) node.direct.setpenalty(node.direct.todirect(n), penalty) end,
   setnext = function(n, after) n.next = after end,
   setprev = function(n, before) n.prev = before end,
   setlink = function(before, after)

@@ -2,7 +2,6 @@
 local internal = ...
 
 local direct, fail = node.direct, internal.fail
-local todirect, tonode = direct.todirect, direct.tonode
 
 -- Numbers the words from 0; a number among them says where to go on from. The lists are parsed
 -- once, since plugins ask for them in their loops.
@@ -99,70 +98,41 @@ function node.subtypes(kind)
 end
 
 function node.fields(kind, subtype)
-  local number = type(kind) == "number" and kind or types[kind] or fail("node.fields: unknown type")
-  return internal.field_names(number, whatsits[subtype] or tonumber(subtype))
+  local number = type(kind) == "number" and (math.tointeger(kind) or 0) or types[kind]
+  if not types[number] then fail("node.fields: unknown type") end
+  if number == types.whatsit then
+    subtype = type(subtype) == "number" and subtype or whatsits[subtype]
+      or fail("node.fields: unknown whatsit")
+  end
+  return internal.field_names(number, number == types.whatsit and subtype or 0)
     or fail(("node.fields: this kind of %s node is not supported by tsbench"):format(types[number]))
 end
 
-local metatable = getmetatable(tonode(1))
+local metatable = getmetatable(direct.tonode(1))
 metatable.__name, metatable.__tostring = "luatex.node", node.tostring
 metatable.__index, metatable.__newindex = node.getfield, node.setfield
 metatable.__eq = internal.same_node
 node.next, node.prev = node.getnext, node.getprev
 
-local by_userdata
-function node.get_properties_table()
-  local properties = direct.get_properties_table()
-  by_userdata = by_userdata or setmetatable({}, {
-    __index = function(_, key) return properties[todirect(key)] end,
-    __newindex = function(_, key, value) properties[todirect(key)] = value end,
-  })
-  return by_userdata
-end
+local by_userdata = setmetatable({},
+  { __index = internal.index_properties, __newindex = internal.assign_properties })
+function node.get_properties_table() return by_userdata end
 
 function node.flush_properties_table()
   local properties = direct.get_properties_table()
   for key in pairs(properties) do properties[key] = nil end
+  return properties
 end
 direct.flush_properties_table = node.flush_properties_table
-
-local function current_head()
-  local list_head = internal.list_head
-  return list_head("lines") or list_head("horizontal") or list_head("contributions")
-end
-
-function node.write(list)
-  if internal.printed then fail("node.write is not supported by tsbench in \\directlua") end
-  local tail = node.tail(current_head())
-  tail.next, list.prev = list, tail
-end
-
-function node.last_node()
-  local head = current_head()
-  local tail = node.tail(head)
-  if tail == head then return nil end
-  node.remove(head, tail)
-  tail.prev = nil
-  return tail
-end
-
-function direct.write(list) node.write(tonode(list)) end
-function direct.last_node() return todirect(node.last_node()) end
-function direct.getbox(register) return todirect(tex.getbox(register)) end
-function direct.setbox(...)
-  local arguments = table.pack(...)
-  tex.setbox(arguments[arguments.n - 1], tonode(arguments[arguments.n]))
-end
 
 -- The math getters give nil for all other nodes, as in LuaTeX, and tsbench has only those.
 local function nothing() end
 for name in ("fam nucleus sub sup"):gmatch("%S+") do
   direct["get" .. name], direct["set" .. name] = function() return nil end, nothing
 end
--- No tails of discretionaries are stored, and back links are always put right.
+-- Back links are always put right.
 node.fix_node_lists = nothing
 for _, library in ipairs({ node, direct }) do
-  library.check_discretionary, library.check_discretionaries = nothing, nothing
   for name in ("node id glyph char list"):gmatch("%S+") do library["next_" .. name] = nil end
 end
 

@@ -3,7 +3,7 @@
 #include "lua/api/api.h"
 
 static noreturn void refuse(lua_State *lua) {
-  api_fail(lua, "a node was freed twice");
+  api_die(lua, "a node was freed twice");
 }
 
 static void free_slot(lua_State *lua, Node *slot) {
@@ -18,7 +18,7 @@ static void free_slot(lua_State *lua, Node *slot) {
 void doomed_add(lua_State *lua, Node list) {
   Script *const script = script_of(lua);
   script->edits++;
-  if (UNLIKELY(script->watcher) && script->watcher->dead) {
+  if (script_is_checked(script)) {
     list_free(pool_of(lua), list);
     return;
   }

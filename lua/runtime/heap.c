@@ -14,7 +14,12 @@ enum { LARGEST_SMALL_BYTES = 0 };
 #else
 enum { LARGEST_SMALL_BYTES = HEAP_GRAIN * HEAP_CLASSES };
 #endif
-enum { CHUNK_BYTES = 1 << 16 };
+enum { CHUNK_BYTES = 1 << 16, USERDATA_NODE_BYTES = 44 };
+
+// Userdata nodes come from malloc, as in LuaTeX, where that is a third of the cost of a fetch.
+ALWAYS_INLINE bool is_for_malloc(size_t bytes) {
+  return bytes > LARGEST_SMALL_BYTES || bytes == USERDATA_NODE_BYTES;
+}
 
 static size_t grains(size_t bytes) {
   return (bytes + HEAP_GRAIN - 1) / HEAP_GRAIN;
@@ -38,7 +43,7 @@ static bool add_chunk(Heap *heap) {
 }
 
 ALWAYS_INLINE void *take(Heap *heap, size_t bytes) {
-  if (bytes > LARGEST_SMALL_BYTES) return resize_large(heap, NULL, 0, bytes);
+  if (is_for_malloc(bytes)) return resize_large(heap, NULL, 0, bytes);
   HeapLink *const block = heap->free_blocks[grains(bytes)];
   if (LIKELY(block)) {
     heap->free_blocks[grains(bytes)] = block->next;
@@ -53,7 +58,7 @@ ALWAYS_INLINE void *take(Heap *heap, size_t bytes) {
 }
 
 ALWAYS_INLINE void give(Heap *heap, void *block, size_t bytes) {
-  if (bytes > LARGEST_SMALL_BYTES) {
+  if (is_for_malloc(bytes)) {
     heap->held_bytes -= bytes;
     free(block);
     return;
@@ -63,7 +68,7 @@ ALWAYS_INLINE void give(Heap *heap, void *block, size_t bytes) {
 }
 
 NEVER_INLINE void *resize(Heap *heap, void *block, size_t old_bytes, size_t new_bytes) {
-  if (old_bytes > LARGEST_SMALL_BYTES && new_bytes > LARGEST_SMALL_BYTES)
+  if (is_for_malloc(old_bytes) && is_for_malloc(new_bytes))
     return resize_large(heap, block, old_bytes, new_bytes);
   void *const moved = take(heap, new_bytes);
   if (!moved) return NULL;

@@ -29,7 +29,9 @@ static int do_work(lua_State *lua) {
   script->running = lua;
   lua_settop(lua, 0);
   if (work) work(lua, script->work_argument);
-  return 0;
+  if (LIKELY(!script->fatal.message[0])) return 0;
+  lua_pushfstring(lua, "%s; no pcall catches this in LuaTeX", script->fatal.message);
+  return lua_error(lua);
 }
 
 bool script_protect(Script *script, ScriptWork *work, void *argument, Error *error) {
@@ -55,6 +57,7 @@ bool script_protect(Script *script, ScriptWork *work, void *argument, Error *err
   engine->held.count = held;
   engine->pool.escape = outer;
   if (script->depth) return done;
+  script->fatal.message[0] = '\0';
   if (script->messages) fflush(script->messages);
   if (!done) messages_end_line(script);
   sandbox_return_home(script);

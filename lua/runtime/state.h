@@ -18,6 +18,7 @@
   X(node_life)                                                                                     \
   X(node_lists)                                                                                    \
   X(node_packing)                                                                                  \
+  X(node_places)                                                                                   \
   X(node_traversal)                                                                                \
   X(callbacks)                                                                                     \
   X(bulk)                                                                                          \
@@ -69,6 +70,7 @@ struct Script {
   ScriptWork *work;        // on its way into a protected call
   void *work_argument;
   uint32_t depth; // of protected calls
+  Error fatal;    // see api_die
 
   Node doomed[DOOMED_LISTS]; // a ring; see doomed.h
   size_t doomed_count;
@@ -103,6 +105,10 @@ struct Script {
 
 ALWAYS_INLINE Script *script_of(lua_State *lua) {
   return *(Script **)lua_getextraspace(lua);
+}
+
+ALWAYS_INLINE bool script_is_checked(const Script *script) {
+  return UNLIKELY(script->watcher) && script->watcher->dead;
 }
 
 ALWAYS_INLINE Pool *pool_of(lua_State *lua) {

@@ -21,7 +21,7 @@ for _, call in ipairs {
   { "never was a node", bulk.insert, live, { forged } },
   { "node was expected", bulk.insert, live, { "kern" } },
   { "table expected", bulk.read, live, "id", 1 },
-  { "number was expected", bulk.write, live, "kern", { {} } },
+  { "does not fit", bulk.write, live, "kern", { 1e20 } },
 } do
   local done, message = pcall(table.unpack(call, 2))
   assert(not done and message:find(call[1]), call[1] .. ": " .. tostring(message))

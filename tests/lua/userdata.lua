@@ -6,7 +6,7 @@ luatexbase.add_to_callback("pre_linebreak_filter", function(head)
   assert(one ~= io.stdout and not node.is_node(io.stdout))
   collectgarbage("stop")
   local before = collectgarbage("count")
-  for _ = 1, 1024 do one = head.next end
+  for _ = 1, 1024 do local _ = head.next end
   assert(collectgarbage("count") - before == 44, "each fetch makes 44 bytes of garbage")
   collectgarbage("restart")
   return true

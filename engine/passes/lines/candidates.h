@@ -95,10 +95,12 @@ ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType ty
     add_candidate(gatherer, node, penalty);
     gatherer->open++;
   }
-  if (type == NODE_KERN)
+  if (type == NODE_KERN) {
     gatherer->totals.width += kern_of(pool, node)->width;
-  else if (type != NODE_PENALTY)
-    pass_glue(gatherer, glue_spec(pool, node));
+  } else if (type != NODE_PENALTY) {
+    const GlueSpec spec = spacing_of(pool, node);
+    pass_glue(gatherer, &spec);
+  }
   gatherer->glue_breaks = false;
   const Node next = node_next(pool, node);
   if (!next || LIKELY(node_is_glyph(pool, next)) || !is_discardable(pool, next))

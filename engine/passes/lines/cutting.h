@@ -109,7 +109,7 @@ ALWAYS_INLINE Node cut_at(Cutter *cutter, const Candidate *at, bool *has_post) {
   switch (node_type(pool, at->node)) {
   case NODE_DISC: return cut_at_disc(cutter, at->node, has_post);
   case NODE_KERN: kern_of(pool, at->node)->width = 0; break;
-  case NODE_MATH: *glue_writable_spec(pool, at->node) = (GlueSpec){0}; break;
+  case NODE_MATH: *glue_of(pool, at->node) = (Glue){0}; break;
   default: break;
   }
   return at->node;

@@ -3,6 +3,12 @@
 
 #include "engine/passes/lines/cutting.h"
 
+// That of the lines of the paragraph that starts with `first`, which may be none.
+ALWAYS_INLINE uint8_t paragraph_direction(const Pool *pool, Node first) {
+  return first && node_type(pool, first) == NODE_LOCAL_PAR ? local_par_of(pool, first)->direction
+                                                           : DIRECTION_TLT;
+}
+
 // `open` is a stack of copies of the dir nodes that are in force. Returns it after `node`.
 static inline Node track_direction(Pool *pool, Node open, Node node) {
   if (!node_subtype(pool, node)) {

@@ -118,7 +118,7 @@ ALWAYS_INLINE const GlueSpec *ordinary_glue(const Pool *pool, Node node) {
   return glue->leader | spec->stretch_order | spec->shrink_order ? NULL : spec;
 }
 
-NEVER_INLINE void measure_list(Engine *engine, Node list, Node end, Extent *extent);
+NEVER_INLINE void measure_list(Engine *engine, Node list, Extent *extent);
 
 // Glue is added to `extent`.
 ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent) {
@@ -126,18 +126,19 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
   Dimensions size = {0};
   switch (node_type(pool, node)) {
   case NODE_GLUE:
-    if (UNLIKELY(glue_of(pool, node)->leader))
-      size = solid_dimensions(pool, glue_of(pool, node)->leader);
+    if (shown_leader(pool, node)) size = solid_dimensions(pool, glue_of(pool, node)->leader);
     // fall through
-  case NODE_MATH:
-    extent_add_glue(extent, glue_spec(pool, node));
-    size.width = glue_spec(pool, node)->width;
+  case NODE_MATH: {
+    const GlueSpec spec = spacing_of(pool, node);
+    extent_add_glue(extent, &spec);
+    size.width = spec.width;
     return size;
+  }
   case NODE_GLYPH: return glyph_dimensions(engine, node);
   case NODE_KERN: return (Dimensions){.width = kern_of(pool, node)->width};
   case NODE_DISC:
     if (disc_list(pool, node, DISC_REPLACE))
-      measure_list(engine, disc_list(pool, node, DISC_REPLACE), NO_NODE, extent);
+      measure_list(engine, disc_list(pool, node, DISC_REPLACE), extent);
     return size;
   case NODE_HLIST:
   case NODE_VLIST:
@@ -150,19 +151,17 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
   }
 }
 
-// Adds the nodes up to, but without, `end`.
-NEVER_INLINE void measure_list(Engine *engine, Node list, Node end, Extent *extent) {
+NEVER_INLINE void measure_list(Engine *engine, Node list, Extent *extent) {
   const Pool *const pool = &engine->pool;
   Dimensions total = {0};
   scaled_sum stretch = 0;
   scaled_sum shrink = 0;
   // Skimming pays only on whole lists of glyphs.
-  for (; list && list != end && (end || pool_layout(pool)->holds_runs);
-       list = node_next(pool, list)) {
+  for (; list && pool_layout(pool)->holds_runs; list = node_next(pool, list)) {
     grow(&total, measure_node(engine, list, extent));
     engine->counters.nodes_walked++;
   }
-  while (list && !end) {
+  while (list) {
     Stop stops[SKIM_NODES];
     const Stop *const last = skim(engine, &list, &total, stops, true);
     for (const Stop *stop = stops; stop < last; stop++) {
@@ -190,9 +189,13 @@ ALWAYS_INLINE scaled_sum glue_given(const Box *box, scaled_sum flex) {
   return box->glue_sign == SIGN_SHRINKING ? -given : given;
 }
 
+// The nodes up to, but without, `end`, one at a time as in LuaTeX.
 static inline Dimensions measure(Engine *engine, Node list, Node end, const Box *setting) {
   Extent extent = {0};
-  measure_list(engine, list, end, &extent);
+  for (; list && list != end; list = node_next(&engine->pool, list)) {
+    grow(&extent.natural, measure_node(engine, list, &extent));
+    engine->counters.nodes_walked++;
+  }
   if (setting && setting->glue_sign != SIGN_NORMAL) {
     const scaled_sum *const flex =
         setting->glue_sign == SIGN_STRETCHING ? extent.stretch : extent.shrink;

@@ -63,7 +63,7 @@ static inline Node hpack(Engine *engine, Node list, scaled size, PackMode mode,
   Pool *const pool = &engine->pool;
   Extent extent;
   clear_extent(&extent);
-  measure_list(engine, list, NO_NODE, &extent);
+  measure_list(engine, list, &extent);
   const Node node = node_new(pool, NODE_HLIST, BOX_UNKNOWN, attributes_current(pool));
   Box *const box = box_of(pool, node);
   const scaled_sum width = mode == PACK_EXACTLY ? size : extent.natural.width + size;
@@ -90,7 +90,7 @@ static inline Node vpack(Engine *engine, Node list, scaled size, PackMode mode, 
     if (type == NODE_HLIST || type == NODE_VLIST) {
       solid.width += box_of(pool, item)->shift;
     } else if (type == NODE_GLUE) {
-      const Node leader = glue_of(pool, item)->leader;
+      const Node leader = shown_leader(pool, item);
       extent_add_glue(&extent, glue_spec(pool, item));
       solid = (Dimensions){leader ? solid_dimensions(pool, leader).width : 0,
                            glue_spec(pool, item)->width, 0};

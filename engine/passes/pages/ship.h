@@ -149,8 +149,9 @@ static inline void ship_horizontal(Pen *pen, Node list) {
     if (type == NODE_GLYPH) {
       ship_glyph(pen, node);
     } else if (type == NODE_GLUE || type == NODE_MATH) {
-      const scaled_sum width = set_width(pen, glue_spec(pool, node));
-      if (type == NODE_GLUE && glue_of(pool, node)->leader) ship_leaders(pen, node, width);
+      const GlueSpec spec = spacing_of(pool, node);
+      const scaled_sum width = set_width(pen, &spec);
+      if (type == NODE_GLUE && shown_leader(pool, node)) ship_leaders(pen, node, width);
       advance(pen, MARK_GLUE, width);
     } else if (type == NODE_KERN) {
       advance(pen, MARK_KERN, kern_of(pool, node)->width);

@@ -45,17 +45,9 @@ static bool has_file(const Sites *files, const char *file) {
 }
 
 size_t ownership_depth(const Profiler *profiler, lua_State *lua, int level) {
-  size_t depth = 0, frames = 0;
-  lua_State *const threads[] = {lua, lua == profiler->script->main ? NULL : profiler->script->main};
-  for (size_t thread = 0; thread < COUNT_OF(threads) && threads[thread]; thread++) {
-    lua_Debug frame;
-    for (int at = thread ? 0 : level;
-         frames < DEEPEST_STACK && lua_getstack(threads[thread], at, &frame); at++) {
-      lua_getinfo(threads[thread], "S", &frame);
-      if (!plugin_file(&frame)) continue;
-      frames++;
-      if (has_file(profiler->files, plugin_file(&frame))) depth = frames;
-    }
-  }
+  size_t depth = 0;
+  StackWalk walk = {.thread = lua, .level = level};
+  for (size_t frames = 1; frames <= DEEPEST_STACK && stack_walk_next(profiler, &walk); frames++)
+    if (has_file(profiler->files, plugin_file(&walk.frame))) depth = frames;
   return depth;
 }

@@ -95,6 +95,14 @@ size_t ownership_depth(const Profiler *profiler, lua_State *lua, int level);
 
 // sampler.c
 
+// A walk down the call stack, over the frames that have a file.
+typedef struct {
+  lua_State *thread;
+  int level;
+  lua_Debug frame; // with its "Sl" fields
+} StackWalk;
+
+bool stack_walk_next(const Profiler *profiler, StackWalk *walk);
 // Counts `weight` samples for the call stack from `level` down.
 void sampler_take(Profiler *profiler, lua_State *lua, int level, uint64_t weight);
 void sampler_take_collector(Profiler *profiler, uint64_t weight);

@@ -106,6 +106,16 @@ static void append_leaf(Profiler *profiler, lua_State *lua, int level, uint64_t 
   }
 }
 
+bool stack_walk_next(const Profiler *profiler, StackWalk *walk) {
+  for (;;) {
+    while (lua_getstack(walk->thread, walk->level++, &walk->frame))
+      if (lua_getinfo(walk->thread, "Sl", &walk->frame) && plugin_file(&walk->frame)) return true;
+    if (walk->thread == profiler->script->main) return false;
+    // The main thread holds the frames that resumed a coroutine.
+    *walk = (StackWalk){.thread = profiler->script->main};
+  }
+}
+
 void sampler_take(Profiler *profiler, lua_State *lua, int level, uint64_t weight) {
   Profile *const profile = profiler->profile;
   Site functions[DEEPEST_STACK];
@@ -119,19 +129,12 @@ void sampler_take(Profiler *profiler, lua_State *lua, int level, uint64_t weight
     profile->filter_ns += weight * SAMPLE_INTERVAL_NS;
   }
   size_t count = 0;
-  // The main thread holds the frames that resumed a coroutine.
-  lua_State *const threads[] = {lua, lua == profiler->script->main ? NULL : profiler->script->main};
-  for (size_t thread = 0; thread < COUNT_OF(threads) && threads[thread]; thread++) {
-    lua_Debug frame;
-    for (int depth = thread ? 0 : level;
-         count < deepest && lua_getstack(threads[thread], depth, &frame); depth++) {
-      lua_getinfo(threads[thread], "Sl", &frame);
-      if (!plugin_file(&frame)) continue;
-      const Site function = count_function(profile, threads[thread], &frame, weight);
-      if (!function) return;
-      if (!count) count_line(profiler, &frame, function, weight);
-      functions[count++] = function;
-    }
+  StackWalk walk = {.thread = lua, .level = level};
+  while (count < deepest && stack_walk_next(profiler, &walk)) {
+    const Site function = count_function(profile, walk.thread, &walk.frame, weight);
+    if (!function) return;
+    if (!count) count_line(profiler, &walk.frame, function, weight);
+    functions[count++] = function;
   }
   start_stack(profiler, is_guest ? profiler->host : profiler->last_filter);
   while (count--) {

@@ -91,7 +91,8 @@ void api_refuse_prev(lua_State *lua) {
 }
 
 void push_userdata_node(lua_State *lua, Node node) {
-  *(NodeObject *)lua_newuserdatauv(lua, sizeof(NodeObject), 0) = (NodeObject){node, NODE_SEAL};
+  enum { HEADER_BYTES = 32 }; // of a userdata with no user values
+  *(Node *)lua_newuserdatauv(lua, USERDATA_NODE_BYTES - HEADER_BYTES, 0) = node;
   push_table(lua, TABLE_NODE_METHODS);
   lua_setmetatable(lua, -2);
 }
@@ -203,6 +204,8 @@ void api_open(lua_State *lua) {
     push_table(lua, shared[index].table);
     lua_setfield(lua, -2, shared[index].name);
   }
+  push_table(lua, TABLE_NODE_METHODS);
+  script_of(lua)->node_methods = lua_topointer(lua, -1);
   lua_settop(lua, 0);
   field_index_open(lua, &script_of(lua)->fields);
 }

@@ -30,21 +30,15 @@ ALWAYS_INLINE bool is_list_node(const Pool *pool, uint64_t handle) {
   return pool_is_live(pool, handle) && !type_is_attribute(node_type(pool, (Node)handle));
 }
 
-// With Lua's header it has the 44 bytes of LuaTeX's, so it makes as much garbage.
-typedef struct {
-  Node node;
-  char seal[8]; // tells it from other userdata
-} NodeObject;
-
-#define NODE_SEAL "TeXnode"
-
 // Unchecked; 0 for a value of another type.
 ALWAYS_INLINE uint64_t api_handle(Api api, int index) {
-  if (api.direct) return (uint64_t)lua_tointegerx(api.lua, index, NULL);
-  const NodeObject *const object = lua_touserdata(api.lua, index);
-  const bool is_node = object && lua_rawlen(api.lua, index) == sizeof *object &&
-                       !memcmp(object->seal, NODE_SEAL, sizeof object->seal);
-  return LIKELY(is_node) ? object->node : NO_NODE;
+  lua_State *const lua = api.lua;
+  if (api.direct) return (uint64_t)lua_tointegerx(lua, index, NULL);
+  const Node *const object = lua_touserdata(lua, index);
+  if (!object || !lua_getmetatable(lua, index)) return NO_NODE;
+  const bool is_node = lua_topointer(lua, -1) == script_of(lua)->node_methods;
+  lua_pop(lua, 1);
+  return LIKELY(is_node) ? *object : NO_NODE;
 }
 
 // Whether the value is a userdata node, alive or not.

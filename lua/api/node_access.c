@@ -199,27 +199,25 @@ ALWAYS_INLINE bool has(Api api, FieldName name) {
   return node && api_field(api.lua, node, name);
 }
 
-static FieldName width_name(Api api) {
-  return has(api, FIELD_kern) ? FIELD_kern : FIELD_width;
-}
-
 // LuaTeX gives the width of a kern or a glyph with its expansion, unless a second argument is
 // false or nil, and gives some widths as floats.
-static int push_width(Api api, FieldName name, bool is_float) {
+static int push_width(Api api, Node node, FieldName name, bool is_float) {
   lua_State *const lua = api.lua;
-  const bool with_expansion =
-      (lua_isnone(lua, 2) || lua_toboolean(lua, 2)) && has(api, FIELD_expansion_factor);
-  get_fields(api, NAMES(name));
+  const bool with_expansion = node && api_field(lua, node, FIELD_expansion_factor) &&
+                              (lua_isnone(lua, 2) || lua_toboolean(lua, 2));
+  push_fields(api, node, NAMES(name));
   if (is_float) lua_pushnumber(lua, lua_tonumber(lua, -1));
   return with_expansion ? 1 + api_return_integer(api, 0) : 1;
 }
 
 static int api_getwidth(Api api) {
-  return push_width(api, width_name(api), has(api, FIELD_char));
+  const Node node = take_node(api, 1, ANY_VALUE);
+  const NodeType type = node ? node_type(pool_of(api.lua), node) : NODE_TEMP;
+  return push_width(api, node, type == NODE_KERN ? FIELD_kern : FIELD_width, type == NODE_GLYPH);
 }
 
 static int api_setwidth(Api api) {
-  return set_fields(api, NAMES(width_name(api)), OTHERS_ARE_ZERO);
+  return set_fields(api, NAMES(has(api, FIELD_kern) ? FIELD_kern : FIELD_width), OTHERS_ARE_ZERO);
 }
 
 // The node whose three dimensions the first argument stands for: itself, its leader, or none.
@@ -245,8 +243,8 @@ static int api_setwhd(Api api) {
 }
 
 static int api_getkern(Api api) {
-  if (has(api, FIELD_surround)) return get_fields(api, NAMES(FIELD_surround));
-  return has(api, FIELD_kern) ? push_width(api, FIELD_kern, true) : api_return_nil(api);
+  const Node kern = take_node_of_type(api, 1, NODE_KERN);
+  return kern ? push_width(api, kern, FIELD_kern, true) : get_fields(api, NAMES(FIELD_surround));
 }
 
 static int api_setkern(Api api) {

@@ -95,6 +95,22 @@ static int api_get_properties_table(Api api) {
   return 1;
 }
 
+static int api_flush_properties_table(Api api) {
+  lua_State *const lua = api.lua;
+  lua_settop(lua, 0);
+  push_properties(lua);
+  for (lua_pushnil(lua); lua_next(lua, 1); lua_rawset(lua, 1)) {
+    lua_copy(lua, -2, -1);
+    lua_pushnil(lua);
+  }
+  // A new key makes Lua give up the large array, which each further call would have to search.
+  lua_pushboolean(lua, true);
+  lua_rawseti(lua, 1, NO_NODE);
+  lua_pushnil(lua);
+  lua_rawseti(lua, 1, NO_NODE);
+  return 1;
+}
+
 // (copies get properties, through a metatable)
 static int api_set_properties_mode(Api api) {
   Script *const script = script_of(api.lua);
@@ -106,6 +122,7 @@ static int api_set_properties_mode(Api api) {
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   BOTH(getproperty)                                                                                \
   BOTH(setproperty)                                                                                \
-  DIRECT(get_properties_table) BOTH(set_properties_mode) IN(internal, index_properties)            \
+  DIRECT(get_properties_table)                                                                     \
+  BOTH(set_properties_mode) BOTH(flush_properties_table) IN(internal, index_properties)            \
       IN(internal, assign_properties)
 DEFINE_LIBRARY(properties, FUNCTIONS)

@@ -6,8 +6,7 @@ local direct, fail = node.direct, internal.fail
 -- Numbers the words from 0; a number among them says where to go on from. The lists are parsed
 -- once, since plugins ask for them in their loops.
 local parsed = {}
-local function numbered(words)
-  if parsed[words] then return internal.copy_table(parsed[words]) end
+local function parse(words)
   local names, number = {}, 0
   for word in words:gmatch("%S+") do
     if word:find("^%d") then
@@ -17,7 +16,13 @@ local function numbered(words)
     end
   end
   parsed[words] = names
-  return internal.copy_table(names)
+  return names
+end
+
+local function numbered(words)
+  local copy = {}
+  for number, name in pairs(parsed[words] or parse(words)) do copy[number] = name end
+  return copy
 end
 
 local TYPES = [[hlist vlist rule ins mark adjust boundary disc whatsit local_par dir math glue kern
@@ -117,13 +122,6 @@ node.next, node.prev = node.getnext, node.getprev
 local by_userdata = setmetatable({},
   { __index = internal.index_properties, __newindex = internal.assign_properties })
 function node.get_properties_table() return by_userdata end
-
-function node.flush_properties_table()
-  local properties = direct.get_properties_table()
-  for key in pairs(properties) do properties[key] = nil end
-  return properties
-end
-direct.flush_properties_table = node.flush_properties_table
 
 -- The math getters give nil for all other nodes, as in LuaTeX, and tsbench has only those.
 local function nothing() end

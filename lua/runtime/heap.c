@@ -14,7 +14,7 @@ enum { LARGEST_SMALL_BYTES = 0 };
 #else
 enum { LARGEST_SMALL_BYTES = HEAP_GRAIN * HEAP_CLASSES };
 #endif
-enum { CHUNK_BYTES = 1 << 16, USERDATA_NODE_BYTES = 44 };
+enum { CHUNK_BYTES = 1 << 16 };
 
 // Userdata nodes come from malloc, as in LuaTeX, where that is a third of the cost of a fetch.
 ALWAYS_INLINE bool is_for_malloc(size_t bytes) {

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 enum { HEAP_GRAIN = 16, HEAP_CLASSES = 32 };
+enum { USERDATA_NODE_BYTES = 44 }; // as in LuaTeX, so that they make as much garbage
 
 typedef struct HeapLink {
   struct HeapLink *next;

@@ -62,6 +62,7 @@ struct Script {
   Engine *engine;
   lua_State *running; // the coroutine that an error from the pool is raised in
   const Watcher *watcher;
+  const void *node_methods; // the address of TABLE_NODE_METHODS
   uint64_t edits; // links written and nodes freed by Lua: while it stands, sound lists stay sound
 
   lua_State *main;

@@ -30,6 +30,9 @@ struct FontDetails {
   Map ligatures;      // by pair
 };
 
+// An entry of `fallback_ids`: the id, and what font_set_is_stray has found.
+enum { FALLBACK_ID_MASK = 0x3FFF, FALLBACK_IS_USUAL = 0x4000, FALLBACK_IS_STRAY = 0x8000 };
+
 struct FontSetDetails {
   Face *faces;
   struct Finder *finder;

@@ -178,7 +178,7 @@ static Font *fall_back(FontSet *set, Font *font, uint32_t character) {
     *id = find_fallback(set, character);
     if (*id == NO_FALLBACK && !has(font, character)) hb_set_add(set->details->missing, character);
   }
-  return *id == NO_FALLBACK ? font : set->fonts[*id];
+  return *id == NO_FALLBACK ? font : set->fonts[*id & FALLBACK_ID_MASK];
 }
 
 Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanese_text) {

@@ -34,8 +34,12 @@ static uint32_t word_at(Bytes file, size_t offset) {
 
 static uint32_t checksum_of(Bytes table) {
   uint32_t sum = 0;
-  for (size_t offset = 0; offset < table.length; offset += WORD) sum += word_at(table, offset);
-  return sum;
+  size_t offset = 0;
+  for (uint32_t word = 0; offset + WORD <= table.length; offset += WORD) {
+    memcpy(&word, table.bytes + offset, WORD);
+    sum += be32toh(word);
+  }
+  return sum + word_at(table, offset);
 }
 
 // Tools that compute no checksums write 0. That of `head` leaves out the one of the whole file.

@@ -22,8 +22,7 @@ static bool sets_script(Font *font, hb_script_t script) {
 }
 
 // The usual font is the main one if that has any of the script's letters, else the first fallback.
-bool font_set_is_stray(FontSet *set, FontChoice choice) {
-  if (choice.font->id == MAIN_FONT) return false;
+static bool is_unusual(FontSet *set, FontChoice choice) {
   const hb_script_t script = script_of_letter(choice.character);
   if (script == HB_SCRIPT_COMMON) return false;
   uint32_t usual = map_get(&set->details->usual_fonts, script);
@@ -32,6 +31,15 @@ bool font_set_is_stray(FontSet *set, FontChoice choice) {
     if (!map_set(&set->details->usual_fonts, script, usual)) font_set_out_of_memory(set);
   }
   return choice.font->id != usual;
+}
+
+bool font_set_is_stray(FontSet *set, FontChoice choice) {
+  if (choice.font->id == MAIN_FONT || choice.character >= UNICODE_LIMIT) return false;
+  uint16_t *const known = &set->details->fallback_ids[choice.character];
+  if ((*known & FALLBACK_ID_MASK) != choice.font->id) return false;
+  if (!(*known & (FALLBACK_IS_USUAL | FALLBACK_IS_STRAY)))
+    *known |= is_unusual(set, choice) ? FALLBACK_IS_STRAY : FALLBACK_IS_USUAL;
+  return *known & FALLBACK_IS_STRAY;
 }
 
 // A font that a plugin defined was chosen on purpose.

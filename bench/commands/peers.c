@@ -20,7 +20,9 @@ static bool refuse_peer(const char *name, size_t length, Error *error) {
 }
 
 static bool is_word(const char *word, const char *text, size_t length) {
-  return strlen(word) == length && memcmp(word, text, length) == 0;
+  char item[64];
+  return snprintf(item, sizeof item, "%.*s", (int)length, text) < (int)sizeof item &&
+         option_spells(item, word);
 }
 
 // With no list, or "all", the peers whose jobs are for this script; with plugins, the one that

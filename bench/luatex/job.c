@@ -3,9 +3,12 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "bench/luatex/fonts.h"
+#include "engine/fonts/word_fonts.h"
+#include "engine/text/break_marker.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <hb.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,8 +28,10 @@ enum { SOFT_HYPHEN = 0xAD, LONGEST_ROW_BYTES = 4000, FILE_LIMIT_BYTES = 1 << 30 
 static const struct {
   uint32_t character;
   const char *markup;
-} marked_up[] = {
-    {' ', " "}, {0xA0, "\004"}, {0x200B, "\005"}, {SOFT_HYPHEN, "\006"}, {0xFFFD, "\007"}};
+} marked_up[] = {{' ', " "},          {0xA0, "\004"},
+                 {0x200B, "\005"},    {SOFT_HYPHEN, "\006"},
+                 {0xFFFD, "\007"},    {WORD_BREAK_MARKER, "\016"},
+                 {TIE_MARKER, "\017"}};
 
 static const char *markup_of(uint32_t character) {
   for (size_t index = 0; index < COUNT_OF(marked_up); index++)
@@ -34,21 +39,44 @@ static const char *markup_of(uint32_t character) {
   return NULL;
 }
 
-static void write_paragraph(const LuatexJob *job, const Paragraph *paragraph, FontUse *use,
-                            Buffer *tex) {
+// A paragraph's characters with their fonts and break markers, as the builder has them.
+typedef struct {
+  BreakMarker marker;
+  ARRAY(FontChoice) choices;
+} Spelling;
+
+static bool spell(const LuatexJob *job, Font *main_font, const Paragraph *paragraph,
+                  Spelling *spelling, Error *error) {
+  const char *at = paragraph->bytes, *end = at + paragraph->length;
+  if (!break_marker_read(&spelling->marker, paragraph, error) ||
+      !break_marker_apply(&spelling->marker, &at, &end, error))
+    return false;
+  for (spelling->choices.count = 0; at < end;) {
+    const uint32_t character = utf8_next(&at);
+    Font *const font = markup_of(character) && character != 0xFFFD
+                           ? main_font
+                           : font_set_choose(job->fonts, main_font, character,
+                                             paragraph->flags & PARAGRAPH_IS_JAPANESE);
+    if (!ARRAY_PUSH(&spelling->choices, (FontChoice){character, font}))
+      return error_out_of_memory(error);
+  }
+  font_unify_words(spelling->choices.items, spelling->choices.count);
+  return true;
+}
+
+static bool write_paragraph(const LuatexJob *job, const Paragraph *paragraph, Spelling *spelling,
+                            FontUse *use, Buffer *tex, Error *error) {
   FontSet *const fonts = job->fonts;
   Font *const main_font = fonts->fonts[job->chosen_font ? job->chosen_font : MAIN_FONT];
+  if (!spell(job, main_font, paragraph, spelling, error)) return false;
   const Font *current = main_font;
   size_t row_start = tex->length;
   uint32_t before = 0;
   if (paragraph->flags & PARAGRAPH_STARTS_PAGE) buffer_append_text(tex, NEW_PAGE);
-  for (const char *at = paragraph->bytes; at < paragraph->bytes + paragraph->length;) {
-    const uint32_t character = utf8_next(&at);
+  for (size_t index = 0; index < spelling->choices.count; index++) {
+    const uint32_t character = spelling->choices.items[index].character;
+    const Font *const font = spelling->choices.items[index].font;
     const char *const markup = markup_of(character);
-    const Font *const font = markup && character != 0xFFFD
-                                 ? main_font
-                                 : font_set_choose(fonts, main_font, character,
-                                                   paragraph->flags & PARAGRAPH_IS_JAPANESE);
     // LuaTeX's line buffer is small, and it skips a space that starts a row.
     if (tex->length - row_start > LONGEST_ROW_BYTES && character != ' ') {
       buffer_append_text(tex, CONTINUED);
@@ -69,14 +97,19 @@ static void write_paragraph(const LuatexJob *job, const Paragraph *paragraph, Fo
   }
   if (current != main_font) buffer_format(tex, SET_FONT, MAIN_FONT);
   buffer_append_text(tex, "\n");
+  return true;
 }
 
 // TeX input is read as it stands, all in the main font.
-static void write_text(const LuatexJob *job, FontUse *use, Buffer *tex) {
+static bool write_text(const LuatexJob *job, FontUse *use, Buffer *tex, Error *error) {
   const Text *const text = job->text;
-  for (size_t index = 0; index < text->paragraph_count; index++)
-    write_paragraph(job, &text->paragraphs[index], use, tex);
-  if (text->format != FORMAT_TEX) return;
+  Spelling spelling = {0};
+  bool written = true;
+  for (size_t index = 0; written && index < text->paragraph_count; index++)
+    written = write_paragraph(job, &text->paragraphs[index], &spelling, use, tex, error);
+  break_marker_free(&spelling.marker);
+  free(spelling.choices.items);
+  if (text->format != FORMAT_TEX) return written;
   buffer_append(tex, text->bytes, text->length);
   uint32_t before = 0;
   for (const char *at = text->bytes; at < text->bytes + text->length;) {
@@ -84,21 +117,44 @@ static void write_text(const LuatexJob *job, FontUse *use, Buffer *tex) {
     font_use_note(use, job->fonts->fonts[MAIN_FONT], before, character);
     before = character;
   }
+  return true;
 }
 
-static void write_patterns(const Patterns *patterns, Buffer *lua) {
+// tsbench hyphenates before no combining mark, so LuaTeX gets a pattern for each one in the text.
+static void forbid_breaks_before_marks(const LuatexJob *job, const Buffer *tex, Buffer *patterns) {
+  hb_set_t *const marks = hb_set_create();
+  for (const char *at = buffer_text(tex); *at;) {
+    const uint32_t character = utf8_next(&at);
+    if (font_character(job->fonts->fonts[MAIN_FONT], character)->flags & CHARACTER_MARK)
+      hb_set_add(marks, character);
+  }
+  for (hb_codepoint_t mark = HB_SET_VALUE_INVALID; hb_set_next(marks, &mark);) {
+    buffer_append_text(patterns, " 8");
+    buffer_append_character(patterns, mark);
+  }
+  patterns->failed |= !hb_set_allocation_successful(marks);
+  hb_set_destroy(marks);
+}
+
+static void write_patterns(const LuatexJob *job, const Buffer *tex, Buffer *lua) {
+  const Patterns *const patterns = job->patterns;
+  Buffer source = {0};
+  buffer_append_text(&source, buffer_text(&patterns->source));
+  forbid_breaks_before_marks(job, tex, &source);
   Buffer exceptions = {0};
   exceptions_list(&patterns->exceptions, &exceptions);
   buffer_format(lua, "left_minimum=%u,right_minimum=%u,patterns=", patterns_left_minimum(patterns),
                 patterns_right_minimum(patterns));
-  lua_source_string(lua, buffer_text(&patterns->source));
+  lua_source_string(lua, buffer_text(&source));
   buffer_append_text(lua, "exceptions=");
   lua_source_string(lua, buffer_text(&exceptions));
-  lua->failed |= exceptions.failed;
+  lua->failed |= exceptions.failed || source.failed;
+  buffer_free(&source);
   buffer_free(&exceptions);
 }
 
-static void write_settings(const LuatexJob *job, const char *data, FontUse *use, Buffer *lua) {
+static void write_settings(const LuatexJob *job, const char *data, const Buffer *tex, FontUse *use,
+                           Buffer *lua) {
   static const char *const callbacks[] = {"none", "empty", "spacing", "all"};
   static const char *const styles[] = {"direct", "userdata", "bulk"};
   buffer_format(lua,
@@ -106,7 +162,7 @@ static void write_settings(const LuatexJob *job, const char *data, FontUse *use,
                 job->text->format == FORMAT_TEX ? "true" : "false",
                 callbacks[job->script.callbacks], styles[job->script.api]);
   lua_source_string(lua, data);
-  if (job->patterns) write_patterns(job->patterns, lua);
+  if (job->patterns) write_patterns(job, tex, lua);
   buffer_append_text(lua, "plugins={");
   for (size_t index = 0; index < job->script.plugin_count; index++)
     lua_source_string(lua, job->script.plugins[index]);
@@ -155,10 +211,9 @@ static bool copy_job_file(const char *data, const char *folder, Error *error) {
 bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error) {
   Buffer data = {0}, text = {0}, settings = {0};
   FontUse use = {0};
-  bool written = data_folder(&data, error);
+  bool written = data_folder(&data, error) && write_text(job, &use, &text, error);
   if (written) {
-    write_text(job, &use, &text);
-    write_settings(job, data.bytes, &use, &settings);
+    write_settings(job, data.bytes, &text, &use, &settings);
     written = font_set_check(job->fonts, error) && save(folder, TEXT_FILE, &text, error) &&
               save(folder, "settings.lua", &settings, error) &&
               copy_job_file(data.bytes, folder, error);

@@ -208,6 +208,10 @@ static bool measure(Measurement *measurement, json_t *result, Error *error) {
     return error_set(error, "%s", measurement->cache_note.message);
   if (!warm_fonts(measurement, error) || !take_censuses(measurement, error)) return false;
   job_warn(measurement->job);
+  const uint64_t overfull = measurement->subjects[0].census.totals[COUNTER_overfull_lines];
+  if (overfull)
+    fprintf(stderr, "tsbench: warning: %s: %s\n", job_text_name(measurement->job),
+            format_plural((double)overfull, "overfull line").text);
   if (!time_subjects(measurement, error) || !settle_pages(measurement, error)) return false;
   count_misses(measurement);
   return describe(measurement, result, error);

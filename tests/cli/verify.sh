@@ -67,3 +67,7 @@ echo 'luatexbase.add_to_callback("pre_linebreak_filter", function() return tsben
 expect_refusal 'LuaTeX ended with status 1: .*running.lua:1: attempt to index' verify $text --plugin "$work/running.lua"
 PATH=/nowhere "$TSBENCH" verify $text 2>"$work/err" && fail "ran without luatex"
 expect_match 'verify needs luatex' "$work/err"
+
+# LuaTeX gets the same places to break, and the same font for each word.
+printf '%b\n' 'x in\u0332teresting a \u0301b Eʋegbe' | cat tests/texts/thai.txt - >"$work/scripts.txt"
+expect_status 0 "$TSBENCH" verify --shaper builtin --hsize 100pt "$work/scripts.txt"

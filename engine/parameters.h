@@ -12,7 +12,6 @@
   X(exhyphenpenalty, 50)                                                                           \
   X(clubpenalty, 150)                                                                              \
   X(widowpenalty, 150)                                                                             \
-  X(displaywidowpenalty, 50)                                                                       \
   X(brokenpenalty, 100)                                                                            \
   X(interlinepenalty, 0)                                                                           \
   X(doublehyphendemerits, 10000)                                                                   \
@@ -21,7 +20,6 @@
   X(looseness, 0)                                                                                  \
   X(hangafter, 1)                                                                                  \
   X(hbadness, 10000)                                                                               \
-  X(vbadness, 10000)                                                                               \
   X(language, 0)                                                                                   \
   X(lefthyphenmin, 2)                                                                              \
   X(righthyphenmin, 3)                                                                             \
@@ -32,14 +30,11 @@
   X(hsize, 400 * POINT)                                                                            \
   X(vsize, 668 * POINT)                                                                            \
   X(maxdepth, 4 * POINT)                                                                           \
-  X(boxmaxdepth, MAX_DIMENSION)                                                                    \
   X(parindent, 10 * POINT)                                                                         \
   X(hangindent, 0)                                                                                 \
   X(emergencystretch, 30 * POINT)                                                                  \
   X(lineskiplimit, 0)                                                                              \
-  X(hfuzz, MAX_DIMENSION)                                                                          \
-  X(vfuzz, 6554)                                                                                   \
-  X(overfullrule, 0)
+  X(hfuzz, MAX_DIMENSION)
 
 // X(name, the fields of its GlueSpec)
 #define GLUE_PARAMETERS(X)                                                                         \

@@ -27,7 +27,9 @@ slowness is a knob, with a checker and a profiler for LuaTeX plugins.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION tex)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # the libraries, with their versions
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-lmodern, fonts-ipaexfont-mincho, hyphen-en-us")
+# libkpathsea is loaded at run time, where the scan for libraries does not see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "fonts-lmodern, fonts-ipaexfont-mincho, hyphen-en-us, libkpathsea6")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind, gnuplot-nox | gnuplot, hyperfine")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "texlive-latex-base, texlive-luatex, texlive-lang-japanese, texlive-xetex, lmodern, context")

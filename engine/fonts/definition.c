@@ -2,6 +2,18 @@
 
 #include "engine/fonts/details.h"
 
+void font_set_open_built_in(FontSet *set) {
+  struct FontSetDetails *const details = set->details;
+  if (details->japanese || details->failed || details->reserved_ids) return;
+  for (uint32_t id = MAIN_FONT; id < FONT_LIMIT && set->fonts[id]->id; id++)
+    if (set->fonts[id]->details->is_defined) return;
+  font_set_japanese(set);
+  if (!details->failed) return;
+  // Only a text that needs it makes that an error.
+  details->failed = false;
+  details->japanese = NULL;
+}
+
 Font *font_set_define(FontSet *set, uint32_t id, const FontDefinition *definition, Error *error) {
   if (!id) id = font_set_next_id(set, false);
   if (!id || id >= FONT_LIMIT) {
@@ -27,19 +39,38 @@ Font *font_set_define(FontSet *set, uint32_t id, const FontDefinition *definitio
   return font;
 }
 
+// A character that is the left one of any pair also has an entry with this on its right.
+#define ANY_CHARACTER UINT32_MAX
+
+static void store_pair(Font *font, uint32_t left, uint32_t right, Pair pair) {
+  if (!map_set(&font->details->pairs, pair_key(left, right), (uint32_t)pair) ||
+      !map_set(&font->details->pairs, pair_key(left, ANY_CHARACTER), PAIR_KNOWN))
+    font_set_out_of_memory(font->details->set);
+  font->pairs[font_character(font, left)->slot][font_character(font, right)->slot] = 0;
+}
+
+static void forget_pairs(Font *font, uint32_t left) {
+  struct FontDetails *const details = font->details;
+  if (!map_get(&details->pairs, pair_key(left, ANY_CHARACTER))) return;
+  for (uint32_t right = BEFORE_FIRST_CHARACTER; font_next_character(font, &right);)
+    if (map_get(&details->pairs, pair_key(left, right))) store_pair(font, left, right, PAIR_KNOWN);
+}
+
 void font_define_character(Font *font, uint32_t character, const CharacterDefinition *definition) {
   Character *const record = font_character_record(font, character);
   if (!record) return;
+  if (record->flags & CHARACTER_EXISTS) forget_pairs(font, character);
   const Face *const face = font->details->face;
   uint32_t glyph = (uint32_t)definition->glyph;
   if (definition->glyph < 0) glyph = face ? face_glyph(face, character) : character;
+  if (face && glyph >= face->glyph_count && glyph != UNDRAWABLE_GLYPH) glyph = 0;
   // Shaping is the plugin's business, and it gives its own meaning to marks.
   const bool is_plain = character_kind(character) & (CHARACTER_PLAIN | CHARACTER_COMPLEX);
   *record =
       (Character){.width = definition->width,
                   .height = definition->height,
                   .depth = definition->depth,
-                  .glyph = face && glyph >= face->glyph_count ? 0 : (uint16_t)glyph,
+                  .glyph = (uint16_t)glyph,
                   .slot = record->slot,
                   .flags = CHARACTER_LOADED | CHARACTER_EXISTS | (is_plain ? CHARACTER_PLAIN : 0)};
   // Characters come in any order, and the slots are too few for all.
@@ -51,14 +82,9 @@ void font_define_character(Font *font, uint32_t character, const CharacterDefini
     font_set_spelling(font, character, definition->text, definition->text_length);
 }
 
-static void store_pair(Font *font, uint32_t left, uint32_t right, Pair pair) {
-  if (!map_set(&font->details->pairs, pair_key(left, right), (uint32_t)pair))
-    font_set_out_of_memory(font->details->set);
-  font->pairs[font_character(font, left)->slot][font_character(font, right)->slot] = 0;
-}
-
 void font_define_kern(Font *font, uint32_t left, uint32_t right, scaled kern) {
-  store_pair(font, left, right, pair_make(kern, font_ligature(font, left, right)));
+  const Pair before = (Pair)map_get(&font->details->pairs, pair_key(left, right));
+  store_pair(font, left, right, pair_make(kern, before & PAIR_LIGATES));
 }
 
 void font_define_ligature(Font *font, uint32_t left, uint32_t right, uint32_t ligature) {

@@ -3,6 +3,10 @@
 
 #include "engine/fonts/font_set.h"
 
+// Opens the CJK font too, if it is installed, for a plugin that lists the fonts. Once a plugin has
+// fonts of its own this does nothing, so that the last of them stays the last.
+void font_set_open_built_in(FontSet *set);
+
 typedef struct {
   const char *name;
   const char *path;    // of the file that draws it; NULL for a font that only measures
@@ -14,6 +18,10 @@ typedef struct {
 // takes the next id. The caller then sets the Font's parameters and adds its characters.
 Font *font_set_define(FontSet *set, uint32_t id, const FontDefinition *definition, Error *error);
 
+// No file has this glyph. It is that of a character which measures well but which a PDF would get
+// wrong, as it has commands or its font is distorted.
+enum { UNDRAWABLE_GLYPH = UINT16_MAX };
+
 typedef struct {
   scaled width, height, depth;
   int32_t glyph;        // negative: the one that the file maps the character to
@@ -21,8 +29,8 @@ typedef struct {
   uint32_t text_length;
 } CharacterDefinition;
 
-// For a defined font, in any order and at any time, with codes below CHARACTER_LIMIT. Running out
-// of memory fails font_set_check.
+// For a defined font, in any order and at any time, with codes below CHARACTER_LIMIT. A character
+// that is defined again loses its kerns and ligatures. Running out of memory fails font_set_check.
 void font_define_character(Font *font, uint32_t character, const CharacterDefinition *definition);
 void font_define_kern(Font *font, uint32_t left, uint32_t right, scaled kern);
 void font_define_ligature(Font *font, uint32_t left, uint32_t right, uint32_t ligature);

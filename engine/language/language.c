@@ -166,6 +166,15 @@ uint32_t language_post_hyphen(const Languages *languages, uint32_t language) {
   return character_or_none(language_value(languages, language, LANGUAGE_POST_HYPHEN));
 }
 
+uint32_t language_pre_exhyphen(const Languages *languages, uint32_t language) {
+  const int32_t value = language_value(languages, language, LANGUAGE_PRE_EXHYPHEN);
+  return value > 0 ? (uint32_t)value : '-';
+}
+
+uint32_t language_post_exhyphen(const Languages *languages, uint32_t language) {
+  return character_or_none(language_value(languages, language, LANGUAGE_POST_EXHYPHEN));
+}
+
 bool language_add_patterns(Languages *languages, uint32_t language, const char *source,
                            size_t length, Error *error) {
   if (!language_create(languages, language, error)) return false;

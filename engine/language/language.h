@@ -66,6 +66,9 @@ bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool 
 // The characters set before and after a break in a word (hyphen, none); 0 for none.
 uint32_t language_pre_hyphen(const Languages *languages, uint32_t language);
 uint32_t language_post_hyphen(const Languages *languages, uint32_t language);
+// The same for a break at a hyphen that the text has.
+uint32_t language_pre_exhyphen(const Languages *languages, uint32_t language);
+uint32_t language_post_exhyphen(const Languages *languages, uint32_t language);
 
 // What follows serves LuaTeX's `lang` library. A language exists from its first use, and reads as
 // an empty one until then. No change reaches the borrowed patterns.

@@ -24,36 +24,59 @@ static uint32_t character_argument(lua_State *lua, int index) {
 
 static int api_font_current(Api api) {
   Engine *const engine = script_of(api.lua)->engine;
-  if (!api_integer(api.lua, 1)) return api_return_integer(api, engine->font);
+  if (api_integer(api.lua, 1) <= 0) return api_return_integer(api, engine->font);
   engine->font = font_argument(api.lua)->id;
   return 0;
 }
 
 static int api_font_nextid(Api api) {
   const uint32_t id = font_set_next_id(fonts_of(api.lua), lua_toboolean(api.lua, 1));
-  if (!id) api_fail(api.lua, "there can be no more than %d fonts", FONT_LIMIT - 1);
+  if (!id) api_fail(api.lua, "having over %d fonts is not supported by tsbench", FONT_LIMIT - 1);
   return api_return_integer(api, id);
 }
 
 static int api_font_max(Api api) {
-  uint32_t id = FONT_LIMIT - 1;
-  while (fonts_of(api.lua)->fonts[id]->id != id) id--;
-  return api_return_integer(api, id);
+  font_set_open_built_in(fonts_of(api.lua));
+  const uint32_t next = font_set_next_id(fonts_of(api.lua), false);
+  return api_return_integer(api, (next ? next : FONT_LIMIT) - 1);
+}
+
+// NULL for an id that names no font. One that a finaliser replaces meanwhile stays in memory.
+static const Font *optional_font_argument(lua_State *lua) {
+  const lua_Integer id = luaL_checkinteger(lua, 1);
+  if (id <= NULL_FONT || id >= FONT_LIMIT) return NULL;
+  FontSet *const set = fonts_of(lua);
+  if (!set->fonts[id]->id) font_set_open_built_in(set);
+  return set->fonts[id]->id ? set->fonts[id] : NULL;
+}
+
+// Whether a plugin defined the font, and its name; nothing if there is no such font.
+static int api_internal_identify_font(Api api) {
+  const Font *const font = optional_font_argument(api.lua);
+  if (!font) return 0;
+  const FontDescription description = font_describe(font);
+  lua_pushboolean(api.lua, description.is_defined);
+  lua_pushstring(api.lua, description.name);
+  return 2;
 }
 
 // X(member of Font, its name among a font's parameters)
 #define FONT_PARAMETERS(X)                                                                         \
   X(slant) X(space) X(space_stretch) X(space_shrink) X(x_height) X(quad) X(extra_space)
 
-// A table of all but its characters; nothing if there is no such font.
+static int api_font_getparameters(Api api) {
+  const Font *const font = optional_font_argument(api.lua);
+  if (!font) return 0;
+  lua_createtable(api.lua, 0, 8);
+#define SET_PARAMETER(name) set_integer_field(api.lua, #name, font->name);
+  FONT_PARAMETERS(SET_PARAMETER)
+  return 1;
+}
+
+// A table of all but its parameters and characters.
 static int api_internal_describe_font(Api api) {
   lua_State *const lua = api.lua;
-  const uint32_t id = (uint32_t)api_integer(lua, 1);
-  if (id >= FONT_LIMIT || fonts_of(lua)->fonts[id]->id != id) return 0;
-  // The collector stands still, as a finaliser could replace the font.
-  const bool collects = lua_gc(lua, LUA_GCISRUNNING) == 1;
-  if (collects) lua_gc(lua, LUA_GCSTOP);
-  const Font *const font = fonts_of(lua)->fonts[id];
+  const Font *const font = font_argument(lua);
   const FontDescription description = font_describe(font);
   lua_newtable(lua);
   set_text_field(lua, "name", description.name);
@@ -65,11 +88,6 @@ static int api_internal_describe_font(Api api) {
   set_integer_field(lua, "units_per_em", description.units_per_em);
   set_integer_field(lua, "size", font->size);
   set_integer_field(lua, "hyphenchar", font->hyphen_character);
-  lua_newtable(lua);
-#define SET_PARAMETER(name) set_integer_field(lua, #name, font->name);
-  FONT_PARAMETERS(SET_PARAMETER)
-  lua_setfield(lua, -2, "parameters");
-  if (collects) lua_gc(lua, LUA_GCRESTART);
   return 1;
 }
 
@@ -121,7 +139,8 @@ static int api_internal_define_font(Api api) {
   return api_return_integer(api, font->id);
 }
 
-// (font, character, width, height, depth, glyph or nil, the characters that it stands for...)
+// (font, character, width, height, depth, glyph, the characters that it stands for...). The glyph
+// is nil for the file's own, and false for one that cannot be drawn.
 static int api_internal_define_character(Api api) {
   enum { FIRST_TEXT_INDEX = 7, LONGEST_TEXT = 32, UNICODE_LIMIT = 0x110000 };
   lua_State *const lua = api.lua;
@@ -129,13 +148,15 @@ static int api_internal_define_character(Api api) {
   uint32_t length = 0;
   for (int index = FIRST_TEXT_INDEX; index <= lua_gettop(lua) && length < LONGEST_TEXT; index++)
     text[length++] = api_below(lua, index, UNICODE_LIMIT, "tounicode");
-  const CharacterDefinition definition = {
-      scaled_clamp(api_dimension(lua, 3)),
-      scaled_clamp(api_dimension(lua, 4)),
-      scaled_clamp(api_dimension(lua, 5)),
-      lua_isnoneornil(lua, 6) ? -1 : (int32_t)api_below(lua, 6, UINT16_MAX + 1, "index"),
-      length ? text : NULL,
-      length};
+  const CharacterDefinition definition = {scaled_clamp(api_dimension(lua, 3)),
+                                          scaled_clamp(api_dimension(lua, 4)),
+                                          scaled_clamp(api_dimension(lua, 5)),
+                                          lua_isnoneornil(lua, 6) ? -1
+                                          : lua_isboolean(lua, 6)
+                                              ? UNDRAWABLE_GLYPH
+                                              : (int32_t)api_below(lua, 6, UINT16_MAX, "index"),
+                                          length ? text : NULL,
+                                          length};
   font_define_character(defined_font_argument(lua), character_argument(lua, 2), &definition);
   return 0;
 }
@@ -162,6 +183,6 @@ static int api_internal_define_ligature(Api api) {
   IN(font, current) IN(font, nextid) IN(font, max) IN(internal, describe_font)                     \
   IN(internal, describe_character) IN(internal, next_character) IN(internal, describe_pair)        \
   IN(internal, define_font) IN(internal, define_character) IN(internal, define_kern)               \
-  IN(internal, define_ligature)
+  IN(internal, define_ligature) IN(font, getparameters) IN(internal, identify_font)
 // clang-format on
 DEFINE_LIBRARY(font, FUNCTIONS)

@@ -1,5 +1,6 @@
 // The engine's side of the `lang` library. Each function takes a language's number first.
 #include "lua/api/api.h"
+#include "lua/api/matcher.h"
 
 enum { UNICODE_LIMIT = 0x110000 };
 
@@ -20,6 +21,13 @@ static int finish(Api api, bool done, const Error *error) {
   return 0;
 }
 
+static int push_scratch(lua_State *lua) {
+  const Buffer *const text = &script_of(lua)->scratch;
+  if (text->failed) api_fail(lua, "out of memory");
+  lua_pushlstring(lua, buffer_text(text), text->length);
+  return 1;
+}
+
 static int api_internal_create_language(Api api) {
   const uint32_t language =
       lua_isnoneornil(api.lua, 1) ? languages_next_id(languages_of(api)) : language_argument(api);
@@ -35,6 +43,7 @@ static int api_internal_language_value(Api api) {
   if (lua_isnoneornil(api.lua, 3))
     return api_return_integer(api, language_value(languages_of(api), language, which));
   const int32_t value = api_integer(api.lua, 3);
+  if (which != LANGUAGE_HYPHENATION_MIN && value > 0) character_argument(api, 3);
   Error error;
   return finish(api, language_set_value(languages_of(api), language, which, value, &error), &error);
 }
@@ -46,6 +55,8 @@ static int api_internal_hjcode(Api api) {
   if (lua_isnoneornil(api.lua, 3))
     return api_return_integer(api, language_hjcode(languages_of(api), language, character));
   const uint32_t code = character_argument(api, 3);
+  // LuaTeX takes such a code for the number of letters that the character counts as.
+  if (code && code <= ' ') api_fail(api.lua, "an hjcode from 1 to 32 is not supported by tsbench");
   Error error;
   return finish(api, language_set_hjcode(languages_of(api), language, character, code, &error),
                 &error);
@@ -59,6 +70,25 @@ static int api_internal_lccode(Api api) {
   const uint32_t code = character_argument(api, 2);
   Error error;
   return finish(api, languages_set_lccode(languages_of(api), character, code, &error), &error);
+}
+
+// (language, exception): its word. Of {pre}{post}{replace}, only the last part is left.
+static int api_internal_clean_word(Api api) {
+  const uint32_t language = language_argument(api);
+  const char *at = luaL_checkstring(api.lua, 2);
+  const char *const end = at + strcspn(at, " \t\n\v\f\r");
+  Buffer *const word = &script_of(api.lua)->scratch;
+  buffer_clear(word);
+  for (uint32_t open_part = 0; at < end;) {
+    const uint32_t character = (uint32_t)read_character(&at, end);
+    if (character == '{' || character == '}') {
+      open_part = character == '{' ? open_part + 1 : open_part % 3;
+    } else if (character != '-' && open_part % 3 == 0) {
+      const uint32_t letter = language_hjcode(languages_of(api), language, character);
+      buffer_append_character(word, character == '=' ? '-' : letter ? letter : character);
+    }
+  }
+  return push_scratch(api.lua);
 }
 
 typedef struct {
@@ -84,9 +114,7 @@ static int change_words(Api api, WordSet set) {
   Buffer *const list = &script_of(lua)->scratch;
   buffer_clear(list);
   set.list(languages_of(api), language, list);
-  if (list->failed) api_fail(lua, "out of memory");
-  lua_pushlstring(lua, buffer_text(list), list->length);
-  return 1;
+  return push_scratch(lua);
 }
 
 static int api_internal_patterns(Api api) {
@@ -102,6 +130,6 @@ static int api_internal_exceptions(Api api) {
 // clang-format off
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   IN(internal, create_language) IN(internal, language_value) IN(internal, hjcode)                  \
-  IN(internal, lccode) IN(internal, patterns) IN(internal, exceptions)
+  IN(internal, lccode) IN(internal, patterns) IN(internal, exceptions) IN(internal, clean_word)
 // clang-format on
 DEFINE_LIBRARY(lang, FUNCTIONS)

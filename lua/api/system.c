@@ -1,7 +1,9 @@
 // What lua/library needs of the system and of Lua's C interface.
-#include "base/process.h"
 #include "lua/api/api.h"
+#include "lua/api/helpers.h"
 
+#include <sys/times.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -10,41 +12,56 @@ static int api_internal_fail(Api api) {
   api_fail(api.lua, "%s", luaL_checkstring(api.lua, 1));
 }
 
-// (text): what TeX's kpsewhich makes of its variables and braces, or nothing if there is no TeX.
-// The program and the option are fixed, so this needs no --shell-escape.
-static int api_internal_expand_in_tex(Api api) {
-  const char *const option =
-      lua_pushfstring(api.lua, "-expand-%s=%s", lua_toboolean(api.lua, 2) ? "braces" : "var",
-                      luaL_checkstring(api.lua, 1));
-  const char *const argv[] = {"kpsewhich", "-progname=luatex", "-engine=luatex", option, NULL};
-  Buffer *const answer = &script_of(api.lua)->scratch;
-  Process process = {0};
-  Error error;
-  const bool done =
-      process_run(&process, &(ProcessOptions){.argv = argv}, &error) && !process.status;
-  buffer_clear(answer);
-  buffer_append(answer, buffer_text(&process.output), strcspn(buffer_text(&process.output), "\n"));
-  process_free(&process);
-  if (done) lua_pushstring(api.lua, buffer_text(answer));
-  return done;
+// (name of a set in helpers.h, table): that table, with the set's functions.
+static int api_internal_add_helpers(Api api) {
+#define AS_NAME(name) #name,
+#define AS_SET(name) name##_helpers,
+  static const char *const names[] = {HELPER_SETS(AS_NAME) NULL};
+  static const luaL_Reg *const sets[] = {HELPER_SETS(AS_SET)};
+  const luaL_Reg *const set = sets[luaL_checkoption(api.lua, 1, NULL, names)];
+  luaL_checktype(api.lua, 2, LUA_TTABLE);
+  lua_settop(api.lua, 2);
+  luaL_setfuncs(api.lua, set, 0);
+  return 1;
 }
 
-// (an ls-R file's text, a file's name): the folders that it lists the name in, such as "./tex".
-static int api_internal_listed_folders(Api api) {
-  lua_State *const lua = api.lua;
-  size_t length = 0;
-  const char *const text = luaL_checklstring(lua, 1, &length);
-  const char *const line = lua_pushfstring(lua, "\n%s\n", luaL_checkstring(lua, 2));
-  lua_newtable(lua);
-  lua_Integer count = 0;
-  for (const char *at = text; (at = memmem(at, length - (size_t)(at - text), line, strlen(line)));
-       at++) {
-    const char *heading_end = at;
-    while (heading_end > text && !(heading_end[0] == ':' && heading_end[1] == '\n')) heading_end--;
-    const char *heading = heading_end;
-    while (heading > text && heading[-1] != '\n') heading--;
-    lua_pushlstring(lua, heading, (size_t)(heading_end - heading));
-    lua_rawseti(lua, -2, ++count);
+// Lua's `next`, but a table that fills as it is read has a metamethod __fill, which is called
+// first.
+static int filling_next(lua_State *lua) {
+  luaL_checktype(lua, 1, LUA_TTABLE);
+  lua_settop(lua, 2);
+  if (UNLIKELY(lua_isnil(lua, 2)) && luaL_callmeta(lua, 1, "__fill")) lua_pop(lua, 1);
+  if (lua_next(lua, 1)) return 2;
+  lua_pushnil(lua);
+  return 1;
+}
+
+static int api_internal_make_next(Api api) {
+  lua_pushcfunction(api.lua, filling_next);
+  return 1;
+}
+
+static int api_os_uname(Api api) {
+  struct utsname system;
+  if (uname(&system) != 0) return api_return_nil(api);
+  lua_createtable(api.lua, 0, 5);
+  set_text_field(api.lua, "sysname", system.sysname);
+  set_text_field(api.lua, "machine", system.machine);
+  set_text_field(api.lua, "release", system.release);
+  set_text_field(api.lua, "version", system.version);
+  set_text_field(api.lua, "nodename", system.nodename);
+  return 1;
+}
+
+static int api_os_times(Api api) {
+  static const char *const names[] = {"utime", "stime", "cutime", "cstime"};
+  struct tms used;
+  times(&used);
+  const clock_t ticks[] = {used.tms_utime, used.tms_stime, used.tms_cutime, used.tms_cstime};
+  lua_createtable(api.lua, 0, COUNT_OF(names));
+  for (size_t index = 0; index < COUNT_OF(names); index++) {
+    lua_pushnumber(api.lua, (double)ticks[index] / (double)sysconf(_SC_CLK_TCK));
+    lua_setfield(api.lua, -2, names[index]);
   }
   return 1;
 }
@@ -98,7 +115,8 @@ static int api_lua_newtable(Api api) {
 
 // clang-format off
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
-  IN(internal, fail) IN(internal, expand_in_tex) IN(internal, listed_folders) IN(os, gettimeofday)      \
-  IN(os, sleep) IN(internal, environment) IN(internal, copy_table) IN(lua, newtable)
+  IN(internal, fail) IN(internal, add_helpers) IN(internal, make_next) IN(os, gettimeofday)        \
+  IN(os, sleep) IN(os, times) IN(os, uname) IN(internal, environment) IN(internal, copy_table)     \
+  IN(lua, newtable)
 // clang-format on
 DEFINE_LIBRARY(system, FUNCTIONS)

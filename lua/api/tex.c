@@ -35,16 +35,19 @@ static int api_internal_describe_parameter(Api api) {
   return 2;
 }
 
+static int push_spec(lua_State *lua, GlueSpec spec) {
+  const int32_t parts[] = {spec.width, spec.stretch, spec.shrink, spec.stretch_order,
+                           spec.shrink_order};
+  for (size_t index = 0; index < COUNT_OF(parts); index++) lua_pushinteger(lua, parts[index]);
+  return COUNT_OF(parts);
+}
+
 // (number): its value; for glue, five.
 static int api_internal_get_parameter(Api api) {
   const Parameter *const parameter = parameter_argument(api.lua);
   const void *const value = address_of(&script_of(api.lua)->engine->parameters, parameter);
   if (parameter->kind != KIND_GLUE) return api_return_integer(api, *(const int32_t *)value);
-  const GlueSpec *const spec = &((const GlueSource *)value)->spec;
-  const int32_t parts[] = {spec->width, spec->stretch, spec->shrink, spec->stretch_order,
-                           spec->shrink_order};
-  for (size_t index = 0; index < COUNT_OF(parts); index++) lua_pushinteger(api.lua, parts[index]);
-  return COUNT_OF(parts);
+  return push_spec(api.lua, ((const GlueSource *)value)->spec);
 }
 
 static GlueSpec spec_arguments(lua_State *lua, int first) {
@@ -94,31 +97,120 @@ static int api_internal_set_count(Api api) {
   return 0;
 }
 
-// The temp node before a list; none for "horizontal" outside a paragraph or box, and for "lines"
-// unless a paragraph's lines are being gathered.
-static int api_internal_list_head(Api api) {
-  static const char *const names[] = {"contributions", "page", "horizontal", "lines", NULL};
+// The temp node before the lines that are being gathered, or none.
+static Node lines_head(const Engine *engine) {
+  return engine->held.count ? engine->held.items[engine->held.count - 1] : NO_NODE;
+}
+
+// 1 in a paragraph or box, and 0 on the main vertical list.
+static uint32_t nest_depth(const Engine *engine) {
+  return engine->horizontal && !lines_head(engine);
+}
+
+static int api_internal_nest_depth(Api api) {
+  return api_return_integer(api, nest_depth(script_of(api.lua)->engine));
+}
+
+// (level): the temp node before its list; none for 1 outside a paragraph or box.
+static Node level_argument(lua_State *lua) {
+  const Engine *const engine = script_of(lua)->engine;
+  return api_integer(lua, 1) ? engine->horizontal : engine->contributions.head;
+}
+
+static int api_internal_nest_head(Api api) {
+  return api_push_node(api, level_argument(api.lua));
+}
+
+static int api_internal_nest_tail(Api api) {
   const Engine *const engine = script_of(api.lua)->engine;
-  const Node heads[] = {engine->contributions.head, engine->page.head, engine->horizontal,
-                        engine->held.count ? engine->held.items[engine->held.count - 1] : NO_NODE};
-  return api_push_node(api, heads[luaL_checkoption(api.lua, 1, NULL, names)]);
+  const Node lines = api_integer(api.lua, 1) ? NO_NODE : lines_head(engine);
+  const bool has_lines = lines && node_next(&engine->pool, api_follow(api.lua, lines));
+  return api_push_node(
+      api,
+      api_find_tail(api.lua, api_follow(api.lua, has_lines ? lines : level_argument(api.lua))));
+}
+
+static int api_internal_nest_mode(Api api) {
+  enum { VERTICAL = 1, HORIZONTAL = 134 };
+  const Node head = api_follow(api.lua, level_argument(api.lua));
+  if (!api_integer(api.lua, 1)) return api_return_integer(api, VERTICAL);
+  const bool is_box = head && node_subtype(pool_of(api.lua), head) == TEMP_OF_BOX;
+  return api_return_integer(api, is_box ? -HORIZONTAL : HORIZONTAL);
+}
+
+// (whether it is the page's): the temp node before the page, or before the contributions.
+static Node vertical_head_argument(lua_State *lua) {
+  const Engine *const engine = script_of(lua)->engine;
+  return api_follow(lua, lua_toboolean(lua, 1) ? engine->page.head : engine->contributions.head);
+}
+
+static int api_internal_vertical_head(Api api) {
+  return api_push_node(api, vertical_head_argument(api.lua));
+}
+
+// As in LuaTeX, the first node loses its back link.
+static int api_internal_vertical_list(Api api) {
+  const Node first =
+      api_follow(api.lua, node_next(pool_of(api.lua), vertical_head_argument(api.lua)));
+  if (first) api_set_prev(api.lua, first, NO_NODE);
+  return api_push_node(api, first);
+}
+
+// The last node of the current list, as LuaTeX has it. It still holds a list that is being
+// filtered: then the result is none for lines, and *is_paragraph_end for a paragraph.
+static Node last_node(lua_State *lua, bool *is_paragraph_end) {
+  const Engine *const engine = script_of(lua)->engine;
+  const Pool *const pool = &engine->pool;
+  const Node lines = api_follow(lua, lines_head(engine));
+  if (lines && node_next(pool, lines)) return api_find_tail(lua, lines);
+  if (lines && engine->contributions.prev_graf) return NO_NODE;
+  const Node head =
+      api_follow(lua, nest_depth(engine) ? engine->horizontal : engine->contributions.head);
+  if (node_next(pool, head)) return api_find_tail(lua, head);
+  if (!nest_depth(engine)) return api_find_tail(lua, api_follow(lua, engine->page.head));
+  if (node_subtype(pool, head) == TEMP_OF_BOX)
+    api_fail(lua, "the last node of a box that is empty or being filtered is not supported by "
+                  "tsbench");
+  *is_paragraph_end = true;
+  return NO_NODE;
+}
+
+// (name): its value; for glue, five.
+static int api_internal_last_value(Api api) {
+  static const char *const names[] = {"lastpenalty", "lastkern", "lastskip", NULL};
+  static const NodeType types[] = {NODE_PENALTY, NODE_KERN, NODE_GLUE};
+  const NodeType wanted = types[luaL_checkoption(api.lua, 1, NULL, names)];
+  Engine *const engine = script_of(api.lua)->engine;
+  Pool *const pool = &engine->pool;
+  bool is_paragraph_end = false;
+  const Node last = last_node(api.lua, &is_paragraph_end);
+  const bool is_wanted = last && node_type(pool, last) == wanted;
+  if (wanted == NODE_GLUE)
+    return push_spec(api.lua, is_wanted          ? *glue_spec(pool, last)
+                              : is_paragraph_end ? engine->parameters.parfillskip.spec
+                                                 : (GlueSpec){0});
+  if (!is_wanted) return api_return_integer(api, 0);
+  return api_return_integer(api, wanted == NODE_KERN ? kern_of(pool, last)->width
+                                                     : numbers_of(pool, last)->value);
+}
+
+static int api_tex_getpagestate(Api api) {
+  return api_return_integer(api, script_of(api.lua)->engine->page.has_box);
+}
+
+static int api_tex_resetparagraph(Api api) {
+  Parameters *const parameters = &script_of(api.lua)->engine->parameters;
+  parameters->looseness = parameters->hangindent = 0;
+  parameters->hangafter = 1;
+  return 0;
 }
 
 // (name, value to set or nothing): one of the numbers that the vertical list and the page keep.
 static int api_internal_list_number(Api api) {
-  static const char *const names[] = {"prevdepth",
-                                      "prevgraf",
-                                      "pagegoal",
-                                      "pagedepth",
-                                      "pagetotal",
-                                      "pageshrink",
-                                      "pagestretch",
-                                      "pagefilstretch",
-                                      "pagefillstretch",
-                                      "pagefilllstretch",
-                                      "pages",
-                                      "pagestate",
-                                      NULL};
+  static const char *const names[] = {"prevdepth",        "prevgraf",       "pagegoal",
+                                      "pagedepth",        "pagetotal",      "pageshrink",
+                                      "pagestretch",      "pagefilstretch", "pagefillstretch",
+                                      "pagefilllstretch", "pages",          NULL};
   Engine *const engine = script_of(api.lua)->engine;
   PageBuilder *const page = &engine->page;
   const size_t which = (size_t)luaL_checkoption(api.lua, 1, NULL, names);
@@ -130,7 +222,6 @@ static int api_internal_list_number(Api api) {
                               &page->stretch[ORDER_FIL],
                               &page->stretch[ORDER_FILL],
                               &page->stretch[ORDER_FILLL]};
-  const int64_t fixed[] = {page->pages_done, page->has_box};
   const bool sets = !lua_isnoneornil(api.lua, 2);
   if (which < COUNT_OF(narrow)) {
     if (sets) *narrow[which] = scaled_clamp(api_dimension(api.lua, 2));
@@ -138,7 +229,7 @@ static int api_internal_list_number(Api api) {
     return api_return_integer(api, is_open_goal ? MAX_DIMENSION : *narrow[which]);
   }
   const size_t later = which - COUNT_OF(narrow);
-  if (later >= COUNT_OF(wide)) return api_return_integer(api, fixed[later - COUNT_OF(wide)]);
+  if (later >= COUNT_OF(wide)) return api_return_integer(api, page->pages_done);
   if (sets) *wide[later] = api_dimension(api.lua, 2);
   return api_return_integer(api, *wide[later]);
 }
@@ -165,17 +256,27 @@ static void read_shape(lua_State *lua, Parameters *parameters) {
   parameters->shape_lines = (int32_t)count;
 }
 
+// LuaTeX's tex.linebreak takes these from its table, and all others from TeX.
+static bool can_be_overridden(const Parameter *parameter) {
+#define IS(name) parameter->offset == offsetof(Parameters, name)
+  return IS(pretolerance) || IS(tolerance) || IS(looseness) || IS(adjdemerits) || IS(linepenalty) ||
+         IS(doublehyphendemerits) || IS(finalhyphendemerits) || IS(hangafter) ||
+         IS(interlinepenalty) || IS(clubpenalty) || IS(widowpenalty) || IS(brokenpenalty) ||
+         IS(emergencystretch) || IS(hangindent) || IS(hsize) || IS(leftskip) || IS(rightskip);
+}
+
 // Overrides parameters with the fields of the table at index 2. Glue is given as a node.
 static void read_overrides(Api api, Parameters *parameters) {
   lua_State *const lua = api.lua;
   for (const Parameter *row = parameter_table; row < parameter_table + COUNT_OF(parameter_table);
        row++) {
     void *const value = address_of(parameters, row);
+    if (row->kind == KIND_GLUE) ((GlueSource *)value)->shared = NO_NODE;
+    if (!can_be_overridden(row)) continue;
     const int type = lua_getfield(lua, 2, row->name);
     if (row->kind == KIND_GLUE) {
       GlueSource *const source = value;
       const Node glue = is_userdata_node(lua, -1) ? api_node(api, -1) : NO_NODE;
-      source->shared = NO_NODE;
       if (glue && api_field(lua, glue, FIELD_stretch))
         source->spec = *glue_spec(pool_of(lua), glue);
     } else if (type == LUA_TNUMBER) {
@@ -223,6 +324,8 @@ static int api_internal_linebreak(Api api) {
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
   IN(internal, describe_parameter) IN(internal, get_parameter) IN(internal, set_parameter)         \
   IN(internal, new_glue_spec) IN(internal, get_count) IN(internal, set_count)                      \
-  IN(internal, list_head) IN(internal, list_number) IN(internal, linebreak)
+  IN(internal, nest_depth) IN(internal, nest_head) IN(internal, nest_tail) IN(internal, nest_mode) \
+  IN(internal, vertical_head) IN(internal, vertical_list) IN(internal, last_value)                 \
+  IN(internal, list_number) IN(internal, linebreak) IN(tex, getpagestate) IN(tex, resetparagraph)
 // clang-format on
 DEFINE_LIBRARY(tex, FUNCTIONS)

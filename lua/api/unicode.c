@@ -1,5 +1,5 @@
 // unicode.utf8. As in LuaTeX, `len`, `sub` and `byte` count characters, while the positions that
-// `find` and its kin take and give are in bytes. lua/library adds gmatch and gsub.
+// `find` and its kin take and give are in bytes.
 #include "lua/api/api.h"
 #include "lua/api/matcher.h"
 
@@ -32,7 +32,7 @@ static const char *skip_characters(Span text, lua_Integer count) {
 
 // The characters from `first` to `last`; negative numbers count from the end.
 static Span character_range(Span text, lua_Integer first, lua_Integer last) {
-  const lua_Integer count = first < 0 || last < 0 ? count_characters(text) : 0;
+  const lua_Integer count = count_characters(text);
   if (first < 0) first += count + 1;
   if (last < 0) last += count + 1;
   if (first < 1) first = 1;
@@ -132,7 +132,38 @@ static int push_captures(const Matcher *matcher) {
   return (int)matcher->capture_count;
 }
 
-// (text, pattern, start, plain): the first match; it has no start if there is none.
+static void start_matcher(Matcher *matcher, lua_State *lua, Span text, Span pattern) {
+  matcher->lua = lua;
+  matcher->text = text.start;
+  matcher->text_end = text.end;
+  matcher->pattern_end = pattern.end;
+  matcher->capture_count = 0;
+}
+
+// The first match from `at` on; it has no start if there is none.
+static Span find_from(Matcher *matcher, const char *at, const char *pattern, bool is_anchored) {
+  for (;; read_character(&at, matcher->text_end)) {
+    const char *const end = matcher_try(matcher, at, pattern + is_anchored);
+    if (end) return (Span){at, end};
+    if (is_anchored || at == matcher->text_end) return (Span){0};
+  }
+}
+
+// Where to look for the next match: an empty one is passed by a character. NULL at the end.
+static const char *after_match(const Matcher *matcher, Span found) {
+  if (found.start < found.end) return found.end;
+  if (found.end == matcher->text_end) return NULL;
+  read_character(&found.end, matcher->text_end);
+  return found.end;
+}
+
+static int push_match(const Matcher *matcher, Span found) {
+  if (matcher->capture_count) return push_captures(matcher);
+  push_span(matcher->lua, found);
+  return 1;
+}
+
+// (text, pattern, start)
 static Span search(lua_State *lua, Matcher *matcher, bool is_plain) {
   const Span text = text_argument(lua, 1);
   const Span pattern = text_argument(lua, 2);
@@ -140,23 +171,12 @@ static Span search(lua_State *lua, Matcher *matcher, bool is_plain) {
   lua_Integer first = luaL_optinteger(lua, 3, 1);
   if (first < 0) first += length + 1;
   first = first < 1 ? 0 : first > length ? length : first - 1;
-  matcher->lua = lua;
-  matcher->text = text.start;
-  matcher->text_end = text.end;
-  matcher->pattern_end = pattern.end;
-  matcher->capture_count = 0;
+  start_matcher(matcher, lua, text, pattern);
   const char *at = text.start + first;
-  if (is_plain) {
-    const size_t wanted = (size_t)(pattern.end - pattern.start);
-    at = memmem(at, (size_t)(text.end - at), pattern.start, wanted);
-    return (Span){at, at ? at + wanted : NULL};
-  }
-  const bool is_anchored = *pattern.start == '^';
-  for (;; read_character(&at, text.end)) {
-    const char *const end = matcher_try(matcher, at, pattern.start + is_anchored);
-    if (end) return (Span){at, end};
-    if (is_anchored || at == text.end) return (Span){0};
-  }
+  if (!is_plain) return find_from(matcher, at, pattern.start, *pattern.start == '^');
+  const size_t wanted = (size_t)(pattern.end - pattern.start);
+  at = memmem(at, (size_t)(text.end - at), pattern.start, wanted);
+  return (Span){at, at ? at + wanted : NULL};
 }
 
 static int api_unicode_find(Api api) {
@@ -171,15 +191,126 @@ static int api_unicode_find(Api api) {
 static int api_unicode_match(Api api) {
   Matcher matcher;
   const Span found = search(api.lua, &matcher, false);
-  if (!found.start) return api_return_nil(api);
-  if (matcher.capture_count) return push_captures(&matcher);
-  push_span(api.lua, found);
+  return found.start ? push_match(&matcher, found) : api_return_nil(api);
+}
+
+// The upvalues are the text, the pattern and the number of bytes that are done; -1 at the end.
+static int next_match(lua_State *lua) {
+  const Span text = text_argument(lua, lua_upvalueindex(1));
+  const Span pattern = text_argument(lua, lua_upvalueindex(2));
+  const lua_Integer done = lua_tointeger(lua, lua_upvalueindex(3));
+  Matcher matcher;
+  start_matcher(&matcher, lua, text, pattern);
+  const Span found =
+      done < 0 ? (Span){0} : find_from(&matcher, text.start + done, pattern.start, false);
+  if (!found.start) return 0;
+  const char *const next = after_match(&matcher, found);
+  lua_pushinteger(lua, next ? next - text.start : -1);
+  lua_replace(lua, lua_upvalueindex(3));
+  return push_match(&matcher, found);
+}
+
+static int api_unicode_gmatch(Api api) {
+  luaL_checkstring(api.lua, 1);
+  luaL_checkstring(api.lua, 2);
+  lua_settop(api.lua, 2);
+  lua_pushinteger(api.lua, 0);
+  lua_pushcclosure(api.lua, next_match, 3);
+  return 1;
+}
+
+static void add_span(luaL_Buffer *result, Span span) {
+  luaL_addlstring(result, span.start, (size_t)(span.end - span.start));
+}
+
+// Pushes the capture of that number, from 1. Without captures, the first is the whole match.
+static void push_capture(const Matcher *matcher, Span found, int number) {
+  const int count = push_match(matcher, found);
+  if (number > count) api_fail(matcher->lua, "invalid capture index in replacement string");
+  lua_copy(matcher->lua, number - count - 1, -count);
+  lua_pop(matcher->lua, count - 1);
+}
+
+static void add_template(luaL_Buffer *result, const Matcher *matcher, Span found, Span template) {
+  for (const char *at = template.start; at < template.end; at++) {
+    const bool is_escaped = *at == '%' && at + 1 < template.end;
+    at += is_escaped;
+    if (!is_escaped || *at < '0' || *at > '9') {
+      luaL_addchar(result, *at);
+    } else if (*at == '0') {
+      add_span(result, found);
+    } else {
+      push_capture(matcher, found, *at - '0');
+      luaL_addvalue(result);
+    }
+  }
+}
+
+static void add_replacement(luaL_Buffer *result, const Matcher *matcher, Span found, int index) {
+  lua_State *const lua = matcher->lua;
+  if (lua_isfunction(lua, index)) {
+    lua_pushvalue(lua, index);
+    lua_call(lua, push_match(matcher, found), 1);
+  } else if (lua_istable(lua, index)) {
+    push_capture(matcher, found, 1);
+    lua_gettable(lua, index);
+  } else {
+    add_template(result, matcher, found, text_argument(lua, index));
+    return;
+  }
+  if (!lua_toboolean(lua, -1)) {
+    lua_pop(lua, 1);
+    push_span(lua, found);
+  }
+  if (!lua_isstring(lua, -1))
+    api_fail(lua, "invalid replacement value (a %s)", luaL_typename(lua, -1));
+  luaL_addvalue(result);
+}
+
+// (text, pattern, replacement, most)
+static int api_unicode_gsub(Api api) {
+  lua_State *const lua = api.lua;
+  Span rest = text_argument(lua, 1);
+  const Span pattern = text_argument(lua, 2);
+  const lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER);
+  const bool is_anchored = *pattern.start == '^';
+  Matcher matcher;
+  start_matcher(&matcher, lua, rest, pattern);
+  lua_settop(lua, 3);
+  luaL_Buffer result;
+  luaL_buffinit(lua, &result);
+  lua_Integer count = 0;
+  for (const char *at = rest.start; at && count < most; count++) {
+    const Span found = find_from(&matcher, at, pattern.start, is_anchored);
+    if (!found.start) break;
+    add_span(&result, (Span){rest.start, found.start});
+    add_replacement(&result, &matcher, found, 3);
+    rest.start = found.end;
+    at = is_anchored ? NULL : after_match(&matcher, found);
+  }
+  add_span(&result, rest);
+  luaL_pushresult(&result);
+  return 1 + api_return_integer(api, count);
+}
+
+static int api_unicode_reverse(Api api) {
+  Span text = text_argument(api.lua, 1);
+  const size_t length = (size_t)(text.end - text.start);
+  luaL_Buffer result;
+  char *const reversed = luaL_buffinitsize(api.lua, &result, length);
+  while (text.start < text.end) {
+    const char *const character = text.start;
+    read_character(&text.start, text.end);
+    memcpy(reversed + (text.end - text.start), character, (size_t)(text.start - character));
+  }
+  luaL_pushresultsize(&result, length);
   return 1;
 }
 
 // clang-format off
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
-  IN(unicode, len) IN(unicode, sub) IN(unicode, byte) IN(unicode, char) IN(unicode, lower) IN(unicode, upper)        \
-  IN(unicode, find) IN(unicode, match) IN(utf8, char)
+  IN(unicode, len) IN(unicode, sub) IN(unicode, byte) IN(unicode, char) IN(unicode, lower)         \
+  IN(unicode, upper) IN(unicode, find) IN(unicode, match) IN(unicode, gmatch) IN(unicode, gsub)    \
+  IN(unicode, reverse) IN(utf8, char)
 // clang-format on
 DEFINE_LIBRARY(unicode, FUNCTIONS)

@@ -5,35 +5,79 @@ local internal = ...
 local fail = internal.fail
 local open, load, setmetatable, rawset, next = io.open, load, setmetatable, rawset, next
 
--- The chunk's name keeps the file's lines out of error positions; see api_fail.
-function internal.run(name, ...)
-  local file = assert(open(internal.data_folder .. "/library/" .. name .. ".lua"))
-  local source = file:read("a")
+function internal.read(name)
+  local file = assert(open(internal.data_folder .. "/library/" .. name))
+  local contents = file:read("a")
   file:close()
-  return assert(load(source, "=[tsbench " .. name .. "]"))(internal, ...)
+  return contents
 end
 
+-- The chunk's name keeps the file's lines out of error positions; see api_fail.
+function internal.run(name, ...)
+  return assert(load(internal.read(name .. ".lua"), "=[tsbench " .. name .. "]"))(internal, ...)
+end
+
+-- Every limit of tsbench's own that these files know of ends here.
+function internal.limit(what) fail(what .. " is not supported by tsbench") end
+
 function internal.unsupported(name)
-  return function() fail(name .. " is not supported by tsbench") end
+  return function() internal.limit(name) end
 end
 
 -- Gives `library` a function that refuses, by its name, for each word of `names`.
 function internal.refuse(library, prefix, names)
-  for name in names:gmatch("%S+") do library[name] = internal.unsupported(prefix .. "." .. name) end
+  for name in names:gmatch("%S+") do
+    if rawget(library, name) == nil then
+      rawset(library, name, internal.unsupported(prefix .. "." .. name))
+    end
+  end
 end
 
--- Makes a global table that the file of the same name fills when it is first looked into.
-local function lazy(name, file)
+local support = {}
+for _, group in ipairs(internal.run("support")) do support[group[1]] = group end
+internal.support = support
+
+local function nothing() end
+
+-- Gives a library the functions that support.lua marks as ignored or refused.
+function internal.complete(library, name)
+  for _, ignored in ipairs(support[name].ignored or {}) do
+    for word in ignored[1]:gmatch("%S+") do
+      if rawget(library, word) == nil then rawset(library, word, nothing) end
+    end
+  end
+  internal.refuse(library, name, support[name].refused or "")
+end
+
+-- Gives `metatable` what lets `next` and `pairs` see all of a table that fills as it is read.
+function internal.fills(metatable, fill)
+  metatable.__fill = fill
+  function metatable.__pairs(self)
+    fill(self)
+    return next, self, nil
+  end
+  return metatable
+end
+_G.next = internal.make_next()
+
+local control_sequences
+function internal.control_sequences()
+  control_sequences = control_sequences or internal.run("control-sequences")
+  return control_sequences
+end
+
+-- Makes a global table that `open_library` fills when it is first looked into.
+local function lazy(name, open_library)
   local library = _G[name] or {}
   local function fill()
     setmetatable(library, nil)
-    internal.run(file or name, library, name)
+    open_library(name, library)
+    if support[name] then internal.complete(library, name) end
   end
-  _G[name] = setmetatable(library, {
+  _G[name] = setmetatable(library, internal.fills({
     __index = function(_, key) return fill() or library[key] end,
     __newindex = function(_, key, value) return fill() or rawset(library, key, value) end,
-    __pairs = function() return fill() or next, library, nil end,
-  })
+  }, fill))
 end
 
 print = internal.print -- luacheck: ignore
@@ -43,13 +87,17 @@ tsbench.version = internal.version
 local bulk = _G.bulk
 package.preload["tsbench-bulk"], _G.bulk = function() return bulk end, nil
 
-for _, name in ipairs({ "standard", "modules", "node", "tex", "luatexbase" }) do
+for name in ("standard modules node parameters tex luatexbase"):gmatch("%S+") do
   internal.run(name)
 end
-for name in ("font kpse lang lua md5 pdf status token unicode"):gmatch("%S+") do lazy(name) end
-for name in ("fio sio"):gmatch("%S+") do lazy(name, "readers") end
-for name in ("fontloader gzip img mplib pdfe sha2 vf zip zlib"):gmatch("%S+") do
-  lazy(name, "absent")
+for name in ("luatexbase node os texio zlib"):gmatch("%S+") do internal.complete(_G[name], name) end
+internal.complete(node.direct, "node.direct")
+for name in ("font kpse lang lua md5 pdf status token unicode"):gmatch("%S+") do
+  lazy(name, internal.run)
+end
+lazy("sha2", internal.add_helpers)
+for name in ("fontloader gzip img mplib pdfe pdfscanner vf zip"):gmatch("%S+") do
+  lazy(name, nothing)
 end
 texconfig = {} -- luacheck: ignore
 

@@ -1,43 +1,35 @@
--- The `kpse` library. TeX's kpsewhich is asked for a search path once, and the search is done here.
+-- The `kpse` library, on libkpathsea. Its searches look beside the plugins first.
 local internal, kpse = ...
 
-local isfile, isdir = lfs.isfile, lfs.isdir
+local fail, limit = internal.fail, internal.limit
+local ask = internal.add_helpers("kpse", {})
 
--- A format's variable, and the endings that are tried for a name without them.
-local FORMATS = {
-  tex = { "TEXINPUTS", ".tex" },
-  lua = { "LUAINPUTS", ".lua" },
-  texmfscripts = { "TEXMFSCRIPTS" },
-  tfm = { "TFMFONTS", ".tfm" },
-  afm = { "AFMFONTS", ".afm" },
-  vf = { "VFFONTS", ".vf" },
-  ofm = { "OFMFONTS", ".ofm" },
-  ovf = { "OVFFONTS", ".ovf" },
-  map = { "TEXFONTMAPS", ".map" },
-  cnf = { "TEXMFCNF", ".cnf" },
-  web2c = { "WEB2C" },
-  ["opentype fonts"] = { "OPENTYPEFONTS", ".otf" },
-  ["truetype fonts"] = { "TTFONTS", ".ttf", ".ttc" },
-  ["type1 fonts"] = { "T1FONTS", ".pfa", ".pfb" },
-  ["enc files"] = { "ENCFONTS", ".enc" },
-  ["cid maps"] = { "FONTCIDMAPS", ".cid", ".cidmap" },
-  ["cmap files"] = { "CMAPFONTS" },
-  ["font feature files"] = { "FONTFEATURES", ".fea" },
-  ["misc fonts"] = { "MISCFONTS" },
-  ["other text files"] = { "TEXINPUTS" },
-}
-
-local function remembered(compute)
-  local known = {}
-  return function(key)
-    if known[key] == nil then known[key] = compute(key) or false end
-    return known[key] or nil
+-- Each has a number, a name and endings. They are read only as far as they are needed.
+local formats = {}
+local function find_format(matches)
+  for number = 0, math.huge do
+    if not formats[number] then
+      local described = { ask.describe_format("luatex", number) }
+      if not described[1] then return nil end
+      formats[number] = { number = number, name = described[1], table.unpack(described, 3) }
+    end
+    if matches(formats[number]) then return formats[number] end
   end
 end
 
-local function format_of(name)
-  return FORMATS[name or "tex"]
-    or internal.fail(("the kpse format '%s' is not supported by tsbench"):format(name))
+local function format_named(name)
+  formats[name] = formats[name] or find_format(function(format) return format.name == name end)
+  return formats[name] or fail(("kpse: there is no format '%s'"):format(name))
+end
+
+local function has_ending(name, format)
+  for _, ending in ipairs(format) do
+    if name:sub(-#ending) == ending then return true end
+  end
+end
+
+local function format_of_file(name)
+  return find_format(function(format) return has_ending(name, format) end) or format_named("tex")
 end
 
 -- Where plugins keep what they can make again. Their files are those of another Lua than LuaTeX's.
@@ -52,119 +44,105 @@ local function cache_folder()
   return folder
 end
 
+local IS_CACHE = { TEXMFCACHE = true, TEXMFVAR = true, TEXMFSYSVAR = true }
+local function cache_for(name) return IS_CACHE[name] and cache_folder() or nil end
 local function with_cache(text)
-  for _, name in ipairs({ "TEXMFCACHE", "TEXMFVAR", "TEXMFSYSVAR" }) do
-    if text:find("$" .. name, 1, true) then
-      text = text:gsub("%$" .. name, (cache_folder():gsub("%%", "%%%%")))
+  if not text:find("TEXMF", 1, true) then return text end
+  return (text:gsub("%${(%u+)}", cache_for):gsub("%$([%w_]+)", cache_for))
+end
+
+local function find_beside(name, format)
+  if name:find("^%.?%.?/") then return nil end
+  return format[1] and not has_ending(name, format) and internal.find_beside(name .. format[1])
+    or internal.find_beside(name)
+end
+
+local IS_BITMAP = { gf = true, pk = true, ["bitmap font"] = true }
+local function search(program, name, format, must_exist, wants_all)
+  if IS_BITMAP[format.name] then limit("a search for bitmap fonts") end
+  return ask.search(program, name, format.number, must_exist, wants_all)
+end
+
+local function search_one(program, name, format, must_exist)
+  local found = find_beside(name, format) or search(program, name, format, must_exist)
+  if not found or name:find("^%.?%.?/") or not internal.is_plugin(found) then return found end
+  for _, path in ipairs({ search(program, name, format, must_exist, true) }) do
+    if not internal.is_plugin(path) then return path end
+  end
+  return nil
+end
+
+-- The paths whose folder ends with one of `endings`.
+local function within(paths, endings)
+  local kept = {}
+  for _, path in ipairs(paths) do
+    for _, ending in ipairs(type(endings) == "table" and endings or { endings }) do
+      ending = ending:match("^(.-)/*$")
+      if (path:match("^(.-)/+[^/]*$") or ""):sub(-#ending) == ending then kept[#kept + 1] = path end
     end
   end
-  return text
+  return kept
 end
 
-local function expander(braces)
-  return remembered(function(text)
-    text = with_cache(text)
-    return text:find("[${]") and internal.expand_in_tex(text, braces) or text
-  end)
-end
-kpse.expand_var, kpse.expand_braces = expander(false), expander(true)
-local expand_var, expand_braces = kpse.expand_var, kpse.expand_braces
+-- Each takes a program's name first.
+local searches = { version = ask.version }
 
-function kpse.var_value(name)
-  local value = expand_var("$" .. name)
-  return value ~= "$" .. name and value or nil
+for name in ("expand_braces expand_path expand_var"):gmatch("%S+") do
+  searches[name] = function(program, text) return (ask[name](program, with_cache(text))) end
 end
 
-function kpse.show_path(format) return expand_braces("$" .. format_of(format)[1]) end
+function searches.var_value(program, name)
+  return cache_for(name) or (ask.var_value(program, name))
+end
 
-function kpse.expand_path(path)
-  local folders = {}
-  for folder in expand_braces(path):gsub("!!", ""):gmatch("[^:]+") do
-    if isdir(folder) then folders[#folders + 1] = folder:gsub("//+$", "") end
+function searches.show_path(program, format)
+  return (select(2, ask.describe_format(program, format_named(format or "tex").number)))
+end
+
+function searches.readable_file(_, path) return lfs.isfile(path) and path or nil end
+
+-- A format's name and whether the file must exist follow in any order.
+function searches.find_file(program, name, first, second)
+  if type(name) ~= "string" then fail("kpse.find_file needs a file's name") end
+  if type(second) == "string" or type(first) ~= "string" then first, second = second, first end
+  return (search_one(program, name, format_named(type(first) == "string" and first or "tex"),
+    second == true or type(second) == "number" and second > 0))
+end
+
+function searches.lookup(program, name, options)
+  options = options or {}
+  for option in internal.support["kpse.lookup options"].refused:gmatch("%S+") do
+    if options[option] then limit("kpse.lookup's " .. option) end
   end
-  return table.concat(folders, ":")
+  local wants_all = options.all or options.subdir
+  local paths
+  if options.path then
+    local path = searches.expand_path(program, (options.path:gsub(";", ":")))
+    paths = { ask.search(program, name, path) }
+  else
+    local format = options.format and format_named(options.format) or format_of_file(name)
+    if not wants_all then return (search_one(program, name, format, options.mustexist)) end
+    paths = { search(program, name, format, options.mustexist, true) }
+    local own = find_beside(name, format)
+    if own and own ~= paths[1] then table.insert(paths, 1, own) end
+  end
+  if options.subdir then paths = within(paths, options.subdir) end
+  return table.unpack(paths, 1, wants_all and math.max(#paths, 1) or 1)
 end
 
--- The text of the ls-R file in a folder.
-local database_of = remembered(function(folder)
-  local file = io.open(folder .. "/ls-R")
-  if not file then return nil end
-  local text = file:read(lfs.attributes(folder .. "/ls-R", "size"))
-  file:close()
-  return text
-end)
+local function program_named(path, name) return name or path:match("[^/]*$") end
 
--- The paths of the files of one name in a tree's database.
-local listed = remembered(function(root_and_name)
-  local root, name = root_and_name:match("^(.*)/(.*)$")
-  local paths = internal.listed_folders(database_of(root), name)
-  for index, folder in ipairs(paths) do
-    paths[index] = root .. folder:gsub("^%.", ""):gsub("/$", "") .. "/" .. name
-  end
-  return paths
-end)
-
-local function search_disk(folder, name, deep)
-  if isfile(folder .. "/" .. name) then return folder .. "/" .. name end
-  if not deep or not isdir(folder) then return nil end
-  local readable, entries, state = pcall(lfs.dir, folder)
-  for entry in readable and entries or next, readable and state or {} do
-    local inner = folder .. "/" .. entry
-    if not entry:find("^%.") and lfs.symlinkattributes(inner, "mode") == "directory" then
-      local found = search_disk(inner, name, deep)
-      if found then return found end
-    end
-  end
+local usual_program = "luatex"
+function kpse.set_program_name(...) usual_program = program_named(...) end
+for name, answer in pairs(searches) do
+  kpse[name] = function(...) return answer(usual_program, ...) end
 end
 
--- An element is a folder, with "//" for all below it, and "!!" first for the database alone.
-local function search_element(element, name)
-  local folder = element:gsub("^!!", ""):gsub("//.*", ""):gsub("/$", "")
-  local root = folder
-  while root and not database_of(root) do root = root:match("^(.+)/") end
-  if not root then
-    return not element:find("^!!") and search_disk(folder, name, element:find("//")) or nil
+function kpse.new(...)
+  local instance, program = {}, program_named(...)
+  for name, answer in pairs(searches) do
+    instance[name] = function(_, ...) return answer(program, ...) end
   end
-  for _, path in ipairs(listed(root .. "/" .. name:match("[^/]*$"))) do
-    if path:sub(1, #folder + 1) == folder .. "/" and path:sub(-#name - 1) == "/" .. name
-      and isfile(path) then
-      return path
-    end
-  end
+  internal.complete(instance, "kpse")
+  return instance
 end
-
-local function search(name, format)
-  if name:find("^%.?%.?/") then return isfile(name) and name or nil end
-  local own = internal.find_beside(name)
-  if own then return own end
-  for element in expand_braces("$" .. format[1]):gmatch("[^:]+") do
-    local found = element ~= "." and search_element(element, name)
-    if found then return found end
-  end
-end
-
-function kpse.find_file(name, format)
-  format = format_of(type(format) == "string" and format or nil)
-  for index = 2, #format do
-    local found = name:sub(-#format[index]) ~= format[index]
-      and search(name .. format[index], format)
-    if found then return found end
-  end
-  return search(name, format)
-end
-
-function kpse.lookup(name, options) return kpse.find_file(name, options and options.format) end
-function kpse.readable_file(path) return isfile(path) and path or nil end
-function kpse.version() return "kpathsea search paths, through tsbench" end
--- Searches are always LuaTeX's, and no list of files is recorded.
-function kpse.set_program_name() end
-function kpse.record_input_file() end
-function kpse.record_output_file() end
-
-function kpse.new()
-  return setmetatable({}, {
-    __index = function(_, name) return function(_, ...) return kpse[name](...) end end,
-  })
-end
-
-internal.refuse(kpse, "kpse", "check_permission default_texmfcnf init_prog")

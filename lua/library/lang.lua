@@ -18,6 +18,9 @@ lang.id = id_of
 
 for name, change in pairs({ patterns = internal.patterns, hyphenation = internal.exceptions }) do
   lang[name] = function(language, text)
+    if name == "hyphenation" and type(text) == "string" and text:find("{", 1, true) then
+      internal.limit("an exception with {pre}{post}{replace}")
+    end
     local list = change(id_of(language), text)
     return list ~= "" and list or nil
   end
@@ -39,8 +42,7 @@ function lang.sethjcode(language, character, code)
   internal.hjcode(id_of(language), character, code or character)
 end
 
--- An exception's word without its breaks.
+-- An exception's word without its breaks, in the letters that patterns know.
 function lang.clean(first, second)
-  local word = (second or first):match("%S*")
-  return (word:gsub("%b{}%b{}{(.-)}", "%1"):gsub("-", ""):gsub("=", "-"))
+  return internal.clean_word(second and id_of(first) or tex.language, second or first)
 end

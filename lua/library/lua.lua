@@ -1,14 +1,22 @@
 -- The `lua` library.
-local internal, lua = ...
+local _, lua = ...
 
 local functions = {}
 function lua.get_functions_table() return functions end
 
 lua.version = _VERSION
-lua.bytecode, lua.name = {}, {}
-function lua.getbytecode(index) return lua.bytecode[index] end
-function lua.setbytecode(index, code) lua.bytecode[index] = code end
+lua.name = {}
+
+-- A register holds a function's code, without its upvalues.
+local registers = {}
+function lua.getbytecode(index) return registers[index] end
+function lua.setbytecode(index, code, strips)
+  registers[index] = code and load(string.dump(code, strips))
+end
+lua.bytecode = setmetatable({}, {
+  __index = function(_, index) return lua.getbytecode(index) end,
+  __newindex = function(_, index, code) lua.setbytecode(index, code) end,
+})
+
 function lua.getluaname(index) return lua.name[index] end
 function lua.setluaname(name, index) lua.name[index] = name end
-
-internal.refuse(lua, "lua", "getcalllevel getcodepage getstacktop")

@@ -13,30 +13,30 @@ local KINDS = { list = LIST, data = DATA, exclusive = EXCLUSIVE, simple = SIMPLE
 local kinds = {}
 base.callbacktypes = kinds
 
--- Whether the engine has a hook for a callback. "idle" ones belong to things that tsbench has none
--- of, such as math, TeX's files and its log.
-local standing = {}
-local function declare(kind, state, names)
-  for name in names:gmatch("%S+") do kinds[name], standing[name] = kind, state end
+-- The callbacks that LuaTeX has. support.lua says which of them tsbench never calls.
+local is_built_in = {}
+local function declare(kind, names)
+  for name in names:gmatch("%S+") do kinds[name], is_built_in[name] = kind, true end
 end
-declare(LIST, "hook", "pre_linebreak_filter hpack_filter vpack_filter pre_output_filter")
-declare(REVERSE, "hook", "post_linebreak_filter")
-declare(EXCLUSIVE, "hook", "linebreak_filter append_to_vlist_filter hpack_quality new_graf")
-declare(SIMPLE, "hook", "hyphenate ligaturing kerning buildpage_filter stop_run wrapup_run")
-declare(SIMPLE, "hook", "contribute_filter insert_local_par")
-declare(SIMPLE, "idle", "start_page_number stop_page_number")
-declare(EXCLUSIVE, "idle", "vpack_quality glyph_not_found process_rule")
-declare(SIMPLE, "idle", [[pre_dump start_run show_error_hook show_warning_message show_error_message
-  show_lua_error_hook start_file stop_file call_edit finish_synctex]])
-declare(DATA, "idle", [[find_font_file find_output_file find_format_file find_vf_file find_map_file
+declare(LIST, "pre_linebreak_filter hpack_filter vpack_filter pre_output_filter")
+declare(REVERSE, "post_linebreak_filter")
+declare(SIMPLE, [[hyphenate ligaturing kerning buildpage_filter stop_run wrapup_run
+  contribute_filter insert_local_par start_page_number stop_page_number pre_dump start_run
+  show_error_hook show_warning_message show_error_message show_lua_error_hook start_file stop_file
+  call_edit finish_synctex]])
+declare(DATA, [[find_font_file find_output_file find_format_file find_vf_file find_map_file
   find_enc_file find_pk_file find_data_file find_opentype_file find_truetype_file find_type1_file
   find_image_file find_cidmap_file process_input_buffer process_output_buffer process_jobname
   finish_pdffile finish_pdfpage page_order_index process_pdf_image_content]])
-declare(EXCLUSIVE, "idle", [[find_read_file find_write_file open_read_file read_font_file
+declare(EXCLUSIVE, [[linebreak_filter append_to_vlist_filter hpack_quality new_graf vpack_quality
+  glyph_not_found process_rule find_read_file find_write_file open_read_file read_font_file
   read_vf_file read_map_file read_enc_file read_pk_file read_data_file read_truetype_file
   read_type1_file read_opentype_file read_cidmap_file build_page_insert mlist_to_hlist define_font
   glyph_info glyph_stream_provider make_extensible font_descriptor_objnum_provider
   input_level_string provide_charproc_data]])
+
+local is_called = {}
+for name in internal.support.callbacks.works:gmatch("%S+") do is_called[name] = true end
 
 -- By callback: entries in calling order, and the defaults of those that plugins created.
 local entries, defaults = {}, {}
@@ -97,8 +97,8 @@ end
 -- LuaTeX's own callback.register. Plugins that must get past luatexbase look for an upvalue of this
 -- name.
 local function callback_register(name, handler)
-  if standing[name] == nil then return nil, "No such callback exists." end
-  if handler and standing[name] == "idle" then
+  if not is_built_in[name] then return nil, "No such callback exists." end
+  if handler and not is_called[name] then
     texio.write_nl("tsbench: warning: the callback " .. name .. " is never called\n")
   elseif name == "stop_run" or name == "wrapup_run" then
     internal.set_hook("stop_run", finish_run)
@@ -155,7 +155,7 @@ end
 
 function base.declare_callback_rule(name, first, relation, second)
   if relation ~= "before" and relation ~= "after" then
-    fail(("the callback rule '%s' is not supported by tsbench"):format(relation))
+    internal.limit(("the callback rule '%s'"):format(relation))
   end
   rules[name] = rules[name] or {}
   table.insert(rules[name], relation == "before" and { first, second } or { second, first })
@@ -264,13 +264,11 @@ function base.new_user_whatsit(model, module)
   return function() return node.copy(template) end, template.user_id
 end
 
-internal.refuse(base, "luatexbase", "uninstall")
-
 -- Where LaTeX forbids callback.register, tsbench lets its function take a turn with the others.
 local OWN = "callback.register"
 callback = {}
 function callback.register(name, handler)
-  if standing[name] == nil then return nil, "No such callback exists." end
+  if not is_built_in[name] then return nil, "No such callback exists." end
   if position_of(name, OWN) then base.remove_from_callback(name, OWN) end
   if handler then
     base.add_to_callback(name, handler, OWN)
@@ -287,6 +285,6 @@ end
 
 function callback.list()
   local list = {}
-  for name in pairs(standing) do list[name] = registered[name] and true or false end
+  for name in pairs(is_built_in) do list[name] = registered[name] and true or false end
   return list
 end

@@ -14,13 +14,14 @@ function internal.search_beside(plugin)
   plugins[identity(plugin) or plugin] = true
 end
 
+function internal.is_plugin(path) return plugins[identity(path)] end
+
 -- A file beside a plugin or in the current folder. A plugin is never found itself, as a driver
 -- often bears the name of the file that it asks for.
 function internal.find_beside(name)
   for index = 1, #folders + 1 do
     local path = (folders[index] or ".") .. "/" .. name
-    local file = identity(path)
-    if file and not plugins[file] then return path end
+    if lfs.isfile(path) and not internal.is_plugin(path) then return path end
   end
 end
 

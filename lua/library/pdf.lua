@@ -1,23 +1,15 @@
 -- The `pdf` library. Plugins reach tsbench's PDF through whatsits alone.
 local internal, pdf = ...
 
+local BLACK = { ["0 g"] = true, ["0 g 0 G"] = true, ["0 G 0 g"] = true }
+
 local stacks = 0
-function pdf.newcolorstack()
+function pdf.newcolorstack(first)
+  if type(first) ~= "string" then internal.fail("pdf.newcolorstack needs a string") end
+  if not BLACK[first] then internal.limit("a colour stack that does not start with '0 g 0 G'") end
   stacks = stacks + 1
   return stacks
 end
 
+-- As they cannot be set, there are none.
 function pdf.getpageresources() return nil end
-
-for name in ([[catalog compresslevel decimaldigits destmargin gentounicode ignoreunknownimages
-  imageresolution inclusionerrorlevel info linkmargin majorversion minorversion names
-  objcompresslevel omitcharset omitcidset origin pageattributes pagesattributes pkresolution
-  recompress suppressoptionalinfo threadmargin trailer trailerid xformattributes xformmargin
-  xformresources]]):gmatch("%S+") do
-  internal.refuse(pdf, "pdf", "get" .. name .. " set" .. name)
-end
-internal.refuse(pdf, "pdf", [[fontname fontobjnum fontsize getcreationdate getfontname getfontobjnum
-  getfontsize gethpos getlastannot getlastlink getlastobj getmatrix getmaxobjnum getnofobjects
-  getobjtype getpageref getpos getretval getvpos getxformname hasmatrix immediateobj includechar
-  includefont includeimage mapfile mapline maxobjnum obj objtype pageref print refobj registerannot
-  reserveobj setfontattributes setforcefile setpageresources settypeonewidemode xformname]])

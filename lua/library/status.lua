@@ -13,6 +13,8 @@ local CONSTANTS = {
   shell_escape = internal.shell_escape,
   output_active = false, -- there is no output routine
   filename = internal.job_name,
+  log_name = internal.job_name .. ".log",
+  luatex_hashtype = "lua",
   linenumber = 0,
   inputid = 0,
   input_ptr = 0,
@@ -34,10 +36,13 @@ function status.list()
   return list
 end
 
-internal.refuse(status, "status", "resetmessages setexitcode")
+local refused = {}
+for name in internal.support["status values"].refused:gmatch("%S+") do refused[name] = true end
+
 setmetatable(status, {
   __index = function(_, name)
     if CURRENT[name] then return CURRENT[name]() end
+    if refused[name] then internal.limit("reading status." .. name) end
     return CONSTANTS[name]
   end,
 })

@@ -8,7 +8,7 @@ source tests/lua/common.sh
 export SUPPORT_OUT=$work/support
 NAMES_OUT=$work/names.tsbench expect_status 0 "$TSBENCH" typeset --plugin tests/lua/support.lua \
   --dump digest "$sample"
-sed -n '/^| Library | Supported/,/^$/{/^$/!p}' docs/lua-api.md >"$work/documented"
+sed -n '/^| Names | Working/,/^$/{/^$/!p}' docs/lua-api.md >"$work/documented"
 expect_same "$work/documented" "$work/support"
 
 need_luatex

@@ -13,7 +13,7 @@ filter() {
 expect_lua_error 'plugin.lua:1: token.scan_int is not supported' 'token.scan_int()'
 expect_lua_error 'plugin.lua:1: node.new: noad nodes are not supported' 'node.new("noad")'
 expect_lua_error "plugin.lua:1: module 'absent' not found: .* beside the plugin" 'require("absent")'
-expect_lua_error 'tex.sprint works only in \\directlua' 'tex.sprint("x")'
+expect_lua_error 'tex.sprint outside \\directlua is not supported' 'tex.sprint("x")'
 expect_lua_error 'tex.adjustspacing is not supported' 'tex.adjustspacing = 2'
 expect_lua_error 'a node was expected, not a number' \
   "$(filter 'node.length(node.direct.todirect(head))')"

@@ -1,25 +1,8 @@
 -- Writes what the API answers to the file named by $PROBE_OUT. LuaTeX and tsbench must agree.
 -- luacheck: read globals bit32 fio sio md5 string math
-local out = assert(io.open(os.getenv("PROBE_OUT"), "w"))
+local show = dofile(debug.getinfo(1, "S").source:match("^@(.*/)") .. "show.lua")
 local direct = node.direct
 local todirect = direct.todirect
-
-local function spell(value)
-  if node.is_node(value) then return "<" .. node.type(value.id) .. ">" end
-  if type(value) ~= "table" then return tostring(value) end
-  local parts = {}
-  for key, item in pairs(value) do parts[#parts + 1] = key .. "=" .. spell(item) end
-  table.sort(parts)
-  return "{" .. table.concat(parts, " ") .. "}"
-end
-
-local function show(label, ...)
-  local values = table.pack(...)
-  while values.n > 0 and values[values.n] == nil do values.n = values.n - 1 end
-  for index = 1, values.n do label = label .. " " .. spell(values[index]) end
-  out:write(label, "\n")
-  out:flush()
-end
 
 local function outline(head)
   local parts = {}

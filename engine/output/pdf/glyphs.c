@@ -1,5 +1,6 @@
 // Draws glyphs as text operators. The reader's pen is followed exactly, so that no rounding adds
 // up.
+#include "engine/fonts/definition.h"
 #include "engine/fonts/details.h"
 #include "engine/output/pdf/canvas.h"
 
@@ -178,7 +179,14 @@ static bool draw_glyph(TextPen *pen, const Page *page, const PlacedGlyph *placed
   EncodedFont *const font = encoded_font(pen->canvas, page->fonts->fonts[placed->font], error);
   if (!font) return false;
   const EncodedGlyph *glyph = known_glyph(font, placed);
-  if (!glyph || !glyph->subset) glyph = encode_glyph(pen->canvas, font, placed);
+  if (!glyph || !glyph->subset) {
+    if (placed->glyph == UNDRAWABLE_GLYPH)
+      return error_set(error,
+                       "drawing U+%04X of the font %s is not supported by tsbench: it has "
+                       "commands, or the font is slanted, stretched, outlined or vertical",
+                       placed->character, font->font->details->name);
+    glyph = encode_glyph(pen->canvas, font, placed);
+  }
   if (!glyph) return error_out_of_memory(error);
   const bool follows_western = pen->font && !pen->font->font->is_japanese;
   if (font != pen->font || glyph->subset != pen->subset) select_font(pen, font, glyph->subset);

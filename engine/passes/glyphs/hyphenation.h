@@ -48,7 +48,8 @@ ALWAYS_INLINE Node glyph_like(Engine *engine, Node model, uint32_t character) {
                    glyph_rules(pool, model), node_attributes(pool, model));
 }
 
-// Turns the hyphen after `before` into {-}{}{-} if a character other than a hyphen follows it.
+// Turns the hyphen after `before` into {-}{}{-}, or what its language has for the first two, if a
+// character other than a hyphen follows it.
 static inline bool break_at_hyphen(const Hyphenator *hyphenator, Node before) {
   Engine *const engine = hyphenator->engine;
   Pool *const pool = &engine->pool;
@@ -60,7 +61,11 @@ static inline bool break_at_hyphen(const Hyphenator *hyphenator, Node before) {
                              node_attributes(pool, hyphen));
   node_insert_after(pool, before, disc);
   disc_set_list(pool, disc, DISC_REPLACE, hyphen);
-  disc_set_list(pool, disc, DISC_PRE, glyph_like(engine, hyphen, HYPHEN));
+  const uint32_t language = glyph_rules(pool, hyphen).language;
+  disc_set_list(pool, disc, DISC_PRE,
+                glyph_like(engine, hyphen, language_pre_exhyphen(engine->languages, language)));
+  disc_set_list(pool, disc, DISC_POST,
+                glyph_like(engine, hyphen, language_post_exhyphen(engine->languages, language)));
   return true;
 }
 

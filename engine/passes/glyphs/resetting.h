@@ -49,12 +49,19 @@ static inline bool unset_glyph(Engine *engine, Node before) {
 }
 
 // Moves the letters that a \- has drawn into its lists back to either side of it.
-static inline bool unset_explicit_disc(Pool *pool, Node before) {
+static inline bool unset_explicit_disc(Engine *engine, Node before) {
+  Pool *const pool = &engine->pool;
   const Node disc = node_next(pool, before);
   const Node pre = disc_list(pool, disc, DISC_PRE);
   list_free(pool, disc_take_list(pool, disc, DISC_REPLACE));
-  node_couple(pool, disc,
-              list_join(pool, disc_take_list(pool, disc, DISC_POST), node_next(pool, disc)));
+  const Node post = disc_list(pool, disc, DISC_POST);
+  const bool keeps_hyphen =
+      post && node_is_glyph(pool, post) &&
+      glyph_character(pool, post) ==
+          language_post_hyphen(engine->languages, glyph_rules(pool, post).language);
+  const Node letters =
+      keeps_hyphen ? node_cut_after(pool, post) : disc_take_list(pool, disc, DISC_POST);
+  node_couple(pool, disc, list_join(pool, letters, node_next(pool, disc)));
   if (!pre || !node_next(pool, pre)) return false;
   Node last_letter = pre;
   while (node_next(pool, node_next(pool, last_letter))) last_letter = node_next(pool, last_letter);
@@ -77,7 +84,7 @@ static inline bool unset_node(Engine *engine, Node before) {
     replace_after(pool, before, disc_take_list(pool, node, DISC_REPLACE));
     return true;
   } else if (node_is(pool, node, NODE_DISC, DISC_EXPLICIT)) {
-    return unset_explicit_disc(pool, before);
+    return unset_explicit_disc(engine, before);
   }
   return false;
 }

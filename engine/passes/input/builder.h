@@ -143,6 +143,10 @@ static inline void add_soft_hyphen(Builder *builder) {
   if (hyphen)
     disc_set_list(&engine->pool, disc, DISC_PRE,
                   builder_glyph(builder, code_of(builder->font->id, hyphen)));
+  const uint32_t post = language_post_hyphen(engine->languages, builder->rules.language);
+  if (post)
+    disc_set_list(&engine->pool, disc, DISC_POST,
+                  builder_glyph(builder, code_of(builder->font->id, post)));
 }
 
 // Appends a Japanese glyph to a tail that ends a token, and returns its side.

@@ -46,6 +46,8 @@ static int api_last_node(Api api) {
 // Pushes the table of registers and a register's number.
 static void push_register(lua_State *lua, int index) {
   enum { REGISTERS = 65536 };
+  if (index > 0 && lua_type(lua, index) == LUA_TSTRING)
+    api_fail(lua, "a box register's name is not supported by tsbench: give its number");
   if (index < 1 || lua_type(lua, index) != LUA_TNUMBER)
     api_fail(lua, "a box register's number was expected");
   const uint32_t number = api_below(lua, index, REGISTERS, "a box register");

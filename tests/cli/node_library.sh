@@ -5,6 +5,7 @@ source tests/harness.sh
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 need_luatex
+need_tools pdftotext
 
 expect_status 0 tests/reference/luatex-lines "$sample" tests/lua/userdata.lua
 run_lua 0 'dofile("tests/lua/userdata.lua")'
@@ -35,6 +36,13 @@ done
 
 # A formula's surround, a paragraph's direction and leaders give LuaTeX's pages.
 expect_status 0 "$TSBENCH" verify --hsize 150pt --plugin tests/lua/rare-fields.lua "$sample"
+
+# Dir nodes and the directions of boxes turn Latin text round, in the order of LuaTeX's PDF.
+printf '%s\n' 'ab cd ef gh' '' 'ij kl mn op qr' >"$work/letters.txt"
+expect_status 0 "$TSBENCH" typeset "$work/letters.txt" --plugin tests/lua/turned.lua -o "$work/turned.pdf"
+pdftotext -layout "$work/turned.pdf" "$work/turned.txt"
+expect_match '^ab feab dc gh$' "$work/turned.txt"
+expect_match '^ +rq po nmij lk ji$' "$work/turned.txt"
 
 # Odd calls are refused by both engines, or give the same results. ODD_STRIDE=1 makes all 22,000.
 export ODD_STRIDE=${ODD_STRIDE-17}

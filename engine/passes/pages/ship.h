@@ -4,6 +4,7 @@
 #include "engine/output/bidi.h"
 #include "engine/passes/glyphs/ligatures.h"
 #include "engine/passes/lines/measuring.h"
+#include "engine/passes/pages/mirroring.h"
 
 // The position in a box. Glue is set from its running total, so that rounding does not add up.
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
   const Box *box;
   scaled_sum x, y;
   scaled_sum flex, given;
+  int32_t direction;
+  uint32_t open_directions; // here and in the enclosing boxes
 } Pen;
 
 ALWAYS_INLINE scaled_sum set_width(Pen *pen, const GlueSpec *spec) {
@@ -81,7 +84,7 @@ static inline void ship_rule(const Pen *pen, Node node, Dimensions size) {
     place_mark(pen, MARK_RULE, size);
 }
 
-NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum baseline);
+NEVER_INLINE void ship_box(const Pen *outer, Node node, scaled_sum x, scaled_sum baseline);
 
 // Fills `width` with a rule, or with copies of a box.
 static inline void ship_leaders(const Pen *pen, Node glue, scaled_sum width) {
@@ -100,7 +103,7 @@ static inline void ship_leaders(const Pen *pen, Node glue, scaled_sum width) {
   scaled_sum x = pen->x + (subtype == GLUE_CENTRED_LEADERS ? spare / 2 : gap);
   if (subtype == GLUE_LEADERS) x += (size.width - x % size.width) % size.width;
   for (; x + size.width <= pen->x + width; x += size.width + gap)
-    ship_box(pen->engine, leader, x, pen->y + box_of(pool, leader)->shift);
+    ship_box(pen, leader, x, pen->y + box_of(pool, leader)->shift);
 }
 
 static inline void ship_run(Pen *pen, const Run *run) {
@@ -141,7 +144,26 @@ ALWAYS_INLINE void ship_glyph(Pen *pen, Node node) {
   PUSH_OR_FAIL(engine, &engine->workspace->page.glyphs, placed);
 }
 
-static inline void ship_horizontal(Pen *pen, Node list) {
+static inline Node ship_horizontal(Pen *pen, Node list, bool is_in_direction);
+
+// From the dir node that opens it. Returns the one that closes it, or none.
+NEVER_INLINE Node ship_direction(Pen *pen, Node opener) {
+  enum { MOST_OPEN = 1000 };
+  const Pool *const pool = &pen->engine->pool;
+  const int32_t outside = pen->direction;
+  const Stretch stretch = stretch_from(pen->engine, pen->x);
+  if (++pen->open_directions > MOST_OPEN)
+    pool_fail(pool, "more than %d dir nodes are open", MOST_OPEN);
+  pen->direction = numbers_of(pool, opener)->value;
+  const Node closer = ship_horizontal(pen, node_next(pool, opener), true);
+  if (pen->direction != outside) mirror_stretch(pen->engine, stretch, pen->x);
+  pen->direction = outside;
+  pen->open_directions--;
+  return closer;
+}
+
+// Returns the dir node that it stopped at, or none.
+static inline Node ship_horizontal(Pen *pen, Node list, bool is_in_direction) {
   Engine *const engine = pen->engine;
   const Pool *const pool = &engine->pool;
   for (Node node = list; node; node = node_next(pool, node)) {
@@ -157,19 +179,26 @@ static inline void ship_horizontal(Pen *pen, Node list) {
       advance(pen, MARK_KERN, kern_of(pool, node)->width);
     } else if (type == NODE_DISC) {
       advance(pen, MARK_DISCRETIONARY, 0);
-      ship_horizontal(pen, disc_list(pool, node, DISC_REPLACE));
+      ship_horizontal(pen, disc_list(pool, node, DISC_REPLACE), false);
     } else if (is_run(pool, node)) {
       ship_run(pen, run_of(pool, node));
     } else if (type == NODE_WHATSIT) {
       ship_whatsit(pen, node);
+    } else if (type == NODE_DIR) {
+      if (!node_subtype(pool, node))
+        node = ship_direction(pen, node);
+      else if (is_in_direction)
+        return node;
+      if (!node) break;
     } else {
       const Dimensions size = solid_dimensions(pool, node);
       if (type == NODE_RULE) ship_rule(pen, node, size);
       if (type == NODE_HLIST || type == NODE_VLIST)
-        ship_box(engine, node, pen->x, pen->y + box_of(pool, node)->shift);
+        ship_box(pen, node, pen->x, pen->y + box_of(pool, node)->shift);
       pen->x += size.width;
     }
   }
+  return NO_NODE;
 }
 
 static inline void ship_vertical(Pen *pen, Node list) {
@@ -179,7 +208,7 @@ static inline void ship_vertical(Pen *pen, Node list) {
     const Dimensions size = solid_dimensions(pool, node);
     pen->y += size.height;
     if (type == NODE_HLIST || type == NODE_VLIST)
-      ship_box(pen->engine, node, pen->x + box_of(pool, node)->shift, pen->y);
+      ship_box(pen, node, pen->x + box_of(pool, node)->shift, pen->y);
     else if (type == NODE_RULE)
       ship_rule(pen, node, size);
     else if (type == NODE_GLUE)
@@ -198,15 +227,24 @@ static inline bool has_indent(const Pool *pool, Node list) {
   return list && !node_is_glyph(pool, list);
 }
 
-NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum baseline) {
+NEVER_INLINE void ship_box(const Pen *outer, Node node, scaled_sum x, scaled_sum baseline) {
+  Engine *const engine = outer->engine;
   const Pool *const pool = &engine->pool;
   Page *const page = &engine->workspace->page;
   const Box *const box = box_of(pool, node);
-  Pen pen = {.engine = engine, .box = box, .x = x, .y = baseline};
+  Pen pen = {.engine = engine,
+             .box = box,
+             .x = x,
+             .y = baseline,
+             .direction = box->direction,
+             .open_directions = outer->open_directions};
+  const Stretch stretch = stretch_from(engine, x);
+  const bool is_turned = UNLIKELY(box->direction != outer->direction);
   if (engine->output.outlines) place_mark(&pen, MARK_BOX, solid_dimensions(pool, node));
   if (node_type(pool, node) == NODE_VLIST) {
     pen.y -= box->height;
     ship_vertical(&pen, box->list);
+    if (is_turned) mirror_stretch(engine, stretch, x + box->width);
     return;
   }
   PlacedLine line = {.first_glyph = page->glyphs.count,
@@ -217,7 +255,8 @@ NEVER_INLINE void ship_box(Engine *engine, Node node, scaled_sum x, scaled_sum b
                      .right_to_left = box->direction == DIRECTION_TRT,
                      .starts_paragraph =
                          engine->fonts->has_right_to_left && has_indent(pool, box->list)};
-  ship_horizontal(&pen, box->list);
+  ship_horizontal(&pen, box->list, false);
+  if (is_turned) mirror_stretch(engine, stretch, x + box->width);
   line.glyph_count = page->glyphs.count - line.first_glyph;
   line.mark_count = page->marks.count - line.first_mark;
   if (node_subtype(pool, node) == BOX_LINE) PUSH_OR_FAIL(engine, &page->lines, line);
@@ -232,7 +271,7 @@ NEVER_INLINE void ship_page(Engine *engine, Node node) {
   page->width = engine->parameters.hsize;
   page->height = engine->parameters.vsize;
   page->glyphs.count = page->marks.count = page->lines.count = 0;
-  ship_box(engine, node, 0, box_of(pool, node)->height);
+  ship_box(&(Pen){.engine = engine}, node, 0, box_of(pool, node)->height);
   if (engine->fonts->has_right_to_left && !page_order_lines(page)) pool_out_of_memory(pool);
   if (engine->output.census) list_census(pool, node, &page->nodes, &page->node_bytes);
   Error error;

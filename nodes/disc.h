@@ -1,7 +1,7 @@
 // Discretionaries: three lists of glyphs, kerns, boxes and rules, and a penalty.
 #pragma once
 
-#include "nodes/node.h"
+#include "nodes/fields.h"
 
 typedef enum { DISC_PRE, DISC_POST, DISC_REPLACE, DISC_PARTS } DiscPart;
 

@@ -1,7 +1,7 @@
 // Glue, with its dimensions inline or in a shared, reference-counted spec.
 #pragma once
 
-#include "nodes/node.h"
+#include "nodes/fields.h"
 
 enum { SHARED_SPEC_WORDS = 4 };
 
@@ -112,4 +112,22 @@ ALWAYS_INLINE void glue_reset(Pool *pool, Node glue, uint16_t subtype, GlueSourc
   const Node shared = glue_source_share(pool, source);
   shared_spec_release(pool, fields->shared_spec);
   fields->shared_spec = shared;
+}
+
+// For glue, math and glue_spec nodes.
+ALWAYS_INLINE GlueSpec glue_amount(const Pool *pool, Node glue) {
+  return *glue_spec(pool, glue);
+}
+
+ALWAYS_INLINE void glue_set_amount(Pool *pool, Node glue, GlueSpec spec) {
+  *glue_writable_spec(pool, glue) = spec;
+}
+
+// For any node: whether it is glue that is finite and has no leader, as nearly all is.
+ALWAYS_INLINE bool node_is_ordinary_glue(const Pool *pool, Node node, GlueSpec *amount) {
+  if ((node_tag(pool, node) & (TAG_GLYPH | TAG_RECORD | TAG_TYPE_MASK)) != NODE_GLUE) return false;
+  const Glue *const glue = glue_of(pool, node);
+  *amount = pool_layout(pool)->shares_glue_specs ? shared_spec_of(pool, glue->shared_spec)->spec
+                                                 : glue->spec;
+  return !(glue->leader | amount->stretch_order | amount->shrink_order);
 }

@@ -1,7 +1,7 @@
 // Glyph nodes, whatever their size.
 #pragma once
 
-#include "nodes/node.h"
+#include "nodes/fields.h"
 
 enum { CHARACTER_BITS = 21, SHORT_RECORD_WORDS = 1 };
 
@@ -175,4 +175,48 @@ ALWAYS_INLINE void glyph_make_ligature(Pool *pool, Node glyph, Node components) 
   words[0] = glyph_code(pool, glyph);
   words[1] = components;
   node_head(pool, glyph)->tag = TAG_RECORD | record;
+}
+
+ALWAYS_INLINE scaled glyph_x_offset(const Pool *pool, Node glyph) {
+  const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  return detail ? detail->x_offset : 0;
+}
+
+ALWAYS_INLINE scaled glyph_y_offset(const Pool *pool, Node glyph) {
+  const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
+  return detail ? detail->y_offset : 0;
+}
+
+ALWAYS_INLINE void glyph_set_x_offset(Pool *pool, Node glyph, scaled x_offset) {
+  glyph_writable_detail(pool, glyph)->x_offset = x_offset;
+}
+
+ALWAYS_INLINE void glyph_set_y_offset(Pool *pool, Node glyph, scaled y_offset) {
+  glyph_writable_detail(pool, glyph)->y_offset = y_offset;
+}
+
+ALWAYS_INLINE void glyph_set_subtype(Pool *pool, Node glyph, uint16_t subtype) {
+  glyph_writable_detail(pool, glyph)->subtype = subtype;
+}
+
+ALWAYS_INLINE void glyph_set_rules(Pool *pool, Node glyph, WordRules rules) {
+  glyph_writable_detail(pool, glyph)->rules = rules;
+}
+
+ALWAYS_INLINE void glyph_set_components(Pool *pool, Node glyph, Node components) {
+  glyph_writable_detail(pool, glyph)->components = components;
+}
+
+// The glyph forgets its components, and the caller owns them.
+ALWAYS_INLINE Node glyph_take_components(Pool *pool, Node glyph) {
+  const Node components = glyph_components(pool, glyph);
+  if (components) *glyph_components_link(pool, glyph) = NO_NODE;
+  return components;
+}
+
+// For any node, without a branch: whether its tag has a code and it has a vertical offset.
+ALWAYS_INLINE bool node_is_raised_glyph(const Pool *pool, Node node) {
+  const NodeHead *const head = node_head(pool, node);
+  return glyphs_hold_detail(pool) &&
+         field_if(head, __builtin_offsetof(GlyphDetail, y_offset), 0U - (head->tag >> 31));
 }

@@ -17,8 +17,8 @@ typedef struct {
   Arguments arguments; // the user's, with the plugin that dumps the pages loaded last
   Job job;
   char *folder;
-  Buffer dumper, our_pages, their_pages;
-  WordList their_settings, plugin_copies;
+  Buffer dumper, our_pages, their_pages, their_setting;
+  WordList plugin_copies;
   LuatexJob luatex;
   Difference difference;
 } Verification;
@@ -59,10 +59,10 @@ static bool prepare(Verification *verification, const Arguments *given, Error *e
   buffer_format(&verification->their_pages, "%s/luatex.pages", verification->folder);
   // Fused passes, like TeX, hyphenate only the paragraphs that need it.
   const char *const flattens = given->config.values[KNOB_PASSES] == PASSES_FUSED ? "yes" : "no";
-  word_list_add(&verification->their_settings, PAGES_VARIABLE "=%s",
+  buffer_format(&verification->their_setting, PAGES_VARIABLE "=%s",
                 buffer_text(&verification->their_pages));
   if (verification->dumper.failed || verification->our_pages.failed ||
-      verification->their_pages.failed || verification->their_settings.failed ||
+      verification->their_pages.failed || verification->their_setting.failed ||
       setenv(PAGES_VARIABLE, verification->our_pages.bytes, true) != 0 ||
       setenv(FLATTENS_VARIABLE, flattens, true) != 0)
     return error_out_of_memory(error);
@@ -113,8 +113,8 @@ static Status run(const Arguments *arguments, Error *error) {
       prepare(&verification, arguments, error) &&
       job_open(&verification.job, &verification.arguments, arguments->operands.items[0], error) &&
       run_tsbench(&verification, error) &&
-      luatex_job_run(&verification.luatex, verification.folder,
-                     verification.their_settings.words.items[0], error) &&
+      luatex_job_run(&verification.luatex, verification.folder, verification.their_setting.bytes,
+                     error) &&
       difference_find(verification.our_pages.bytes, verification.their_pages.bytes,
                       &verification.difference, error);
   const Status status = compared ? report(&verification) : STATUS_ERROR;
@@ -124,7 +124,7 @@ static Status run(const Arguments *arguments, Error *error) {
   buffer_free(&verification.dumper);
   buffer_free(&verification.our_pages);
   buffer_free(&verification.their_pages);
-  word_list_free(&verification.their_settings);
+  buffer_free(&verification.their_setting);
   word_list_free(&verification.plugin_copies);
   buffer_free(&verification.difference.report);
   return status;

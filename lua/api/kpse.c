@@ -23,7 +23,7 @@
   X(reset_program_name) X(set_program_enabled) X(set_program_name) X(var_expand) X(var_value)      \
   X(version_string) X(xputenv)
 // clang-format on
-#define AS_MEMBER(name) __typeof__(kpathsea_##name) *name;
+#define AS_MEMBER(name) __typeof__(kpathsea_##name) *(name);
 static struct { SYMBOLS(AS_MEMBER) } library;
 static kpathsea instance;
 

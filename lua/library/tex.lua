@@ -36,7 +36,8 @@ tex.lists = setmetatable({}, { __index = get_list, __newindex = set_list })
 
 local function nest_level(level)
   local constants = { modeline = 0, spacefactor = 1000, mathdir = false, mathstyle = -1 }
-  local readers = { mode = internal.nest_mode, head = internal.nest_head, tail = internal.nest_tail }
+  local readers = { mode = internal.nest_mode, head = internal.nest_head,
+    tail = internal.nest_tail }
   return setmetatable({}, {
     __index = function(_, name)
       if readers[name] then return readers[name](level) end

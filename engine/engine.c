@@ -148,5 +148,5 @@ size_t engine_peak_bytes(const Engine *engine) {
 }
 
 uint64_t engine_stray_nodes(const Engine *engine) {
-  return engine->pool.made - engine->pool.freed - LIST_HEADS;
+  return pool_live_nodes(&engine->pool) - LIST_HEADS;
 }

@@ -27,10 +27,10 @@ ALWAYS_INLINE void append_box(Engine *engine, VerticalList *list, Node box, Para
     append_by_hook(engine, list, box, location);
     return;
   }
-  const Node glue = interline_glue(pool, parameters, list->prev_depth, box_of(pool, box)->height);
+  const Node glue = interline_glue(pool, parameters, list->prev_depth, box_height(pool, box));
   if (glue) vertical_append(pool, list, glue);
   vertical_append(pool, list, box);
-  list->prev_depth = box_of(pool, box)->depth;
+  list->prev_depth = box_depth(pool, box);
 }
 
 // For a break between line number `line`, from 1, and the next of `count`.
@@ -75,8 +75,8 @@ static inline void append_lines(Engine *engine, Node head, Parameters *parameter
     result->overfull_count += badness_found == OVERFULL_BADNESS;
     if (UNLIKELY(hooked)) find_tail(engine, target);
     node_set_subtype(pool, box, BOX_LINE);
-    box_of(pool, box)->direction = direction;
-    box_of(pool, box)->shift = line_indent(parameters, (int64_t)line);
+    box_set_direction(pool, box, direction);
+    box_set_shift(pool, box, line_indent(parameters, (int64_t)line));
     append_box(engine, target, box, parameters, "post_linebreak");
     if (engine_hooked(engine, HOOK_CONTRIBUTE)) {
       engine_notify(engine, HOOK_CONTRIBUTE, "box");
@@ -174,7 +174,7 @@ static inline Node start_paragraph(Engine *engine, const Source *source) {
   }
   if (is_indented) {
     const Node indent = node_new(pool, NODE_HLIST, BOX_INDENT, first_attributes(pool, source));
-    box_of(pool, indent)->width = engine->parameters.parindent;
+    box_set_width(pool, indent, engine->parameters.parindent);
     node_couple(pool, tail, indent);
   }
   // Without a hook to tell, the \parskip can wait for the lines.
@@ -218,10 +218,11 @@ NEVER_INLINE void count_overfull_lines(Engine *engine, Node lines) {
   const Pool *const pool = &engine->pool;
   for (Node line = lines; line; line = node_next(pool, line)) {
     if (node_type(pool, line) != NODE_HLIST) continue;
-    const Box *const box = box_of(pool, line);
-    if (box->glue_sign != SIGN_STRETCHING)
+    const GlueSetting setting = box_setting(pool, line);
+    if (setting.sign != SIGN_STRETCHING)
       engine->counters.overfull_lines +=
-          measure(engine, box->list, NO_NODE, box).width - ROUNDING > box->width;
+          measure(engine, box_list(pool, line), NO_NODE, setting).width - ROUNDING >
+          box_width(pool, line);
   }
 }
 

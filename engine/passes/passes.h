@@ -5,6 +5,7 @@
 #include "engine/engine.h"
 #include "engine/hooks.h"
 #include "engine/parameters.h"
+#include "nodes/fields.h"
 
 typedef enum {
   INLINE_NODE,       // the list takes the node
@@ -66,6 +67,6 @@ typedef struct {
   Node (*hpack)(Engine *engine, Node list, scaled size, PackMode mode, int32_t *badness);
   Node (*vpack)(Engine *engine, Node list, scaled size, PackMode mode, scaled max_depth,
                 int32_t *badness);
-  // Up to, but without, `end`. With `setting`, glue stretches or shrinks as in that box.
-  Dimensions (*measure)(Engine *engine, Node list, Node end, const Box *setting);
+  // Up to, but without, `end`. Glue stretches or shrinks by `setting`, which may be all zeros.
+  Dimensions (*measure)(Engine *engine, Node list, Node end, GlueSetting setting);
 } Passes;

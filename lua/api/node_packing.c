@@ -67,7 +67,10 @@ static int api_vpack(Api api) {
 
 static int push_dimensions(Api api, Node list, Node end, const Box *setting) {
   Engine *const engine = checked(api.lua, list, end, CHECK_TOP);
-  const Dimensions size = engine->passes->measure(engine, list, end, setting);
+  const Dimensions size = engine->passes->measure(
+      engine, list, end,
+      setting ? (GlueSetting){setting->glue_set, setting->glue_order, setting->glue_sign}
+              : (GlueSetting){0});
   lua_pushinteger(api.lua, size.width);
   lua_pushinteger(api.lua, size.height);
   lua_pushinteger(api.lua, size.depth);

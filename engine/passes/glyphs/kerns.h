@@ -13,7 +13,8 @@ ALWAYS_INLINE Node kern_between(Engine *engine, Node left, Node right) {
 // From here on a glyph is no longer a character to hyphenate.
 ALWAYS_INLINE void settle_glyph(Pool *pool, Node node) {
   if (glyphs_hold_detail(pool) && node_is_glyph(pool, node))
-    glyph_stored_detail(pool, node)->subtype &= (uint16_t)~GLYPH_CHARACTER;
+    glyph_set_subtype(pool, node,
+                      (uint16_t)(glyph_subtype(pool, node) & ~(uint32_t)GLYPH_CHARACTER));
 }
 
 // Kerns inside one of a disc's lists, and returns its last node.

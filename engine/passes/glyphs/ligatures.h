@@ -38,8 +38,7 @@ ALWAYS_INLINE void walk_past_gap(PairWalk *walk) {
 
 // Moves on to `glyph`, and returns its pair with the glyph before.
 ALWAYS_INLINE Pair walk_to(const Engine *engine, PairWalk *walk, Node glyph) {
-  const uint32_t slot =
-      tag_facts(engine, walk->shortcuts, node_head(&engine->pool, glyph)->tag)->slot;
+  const uint32_t slot = tag_facts(engine, walk->shortcuts, node_tag(&engine->pool, glyph))->slot;
   Pair *const known = &walk->shortcuts->pairs[walk->slot][slot];
   Pair pair = *known;
   if (UNLIKELY(!pair)) {
@@ -77,8 +76,7 @@ static inline Node components_of(Engine *engine, Node left, Node right) {
     return NO_NODE;
   }
   if (style == COMPONENTS_FLAT && glyph_components(pool, left)) {
-    const Node letters = glyph_components(pool, left);
-    *glyph_components_link(pool, left) = NO_NODE;
+    const Node letters = glyph_take_components(pool, left);
     node_free(pool, left);
     left = letters;
   }

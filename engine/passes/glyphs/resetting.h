@@ -33,10 +33,8 @@ static inline void replace_after(Pool *pool, Node before, Node list) {
 static inline bool unset_glyph(Engine *engine, Node before) {
   Pool *const pool = &engine->pool;
   const Node glyph = node_next(pool, before);
-  Node letters = glyph_components(pool, glyph);
-  if (letters) {
-    *glyph_components_link(pool, glyph) = NO_NODE;
-  } else {
+  Node letters = glyph_take_components(pool, glyph);
+  if (!letters) {
     uint32_t length = 0;
     const uint32_t *const spelling =
         glyph_spelling(engine, glyph_code(pool, glyph), is_ligature(pool, glyph), &length);
@@ -76,7 +74,8 @@ static inline bool unset_node(Engine *engine, Node before) {
   const Node node = node_next(pool, before);
   if (node_is_glyph(pool, node)) {
     if (unset_glyph(engine, before)) return true;
-    if (glyphs_hold_detail(pool)) glyph_stored_detail(pool, node)->subtype |= GLYPH_CHARACTER;
+    if (glyphs_hold_detail(pool))
+      glyph_set_subtype(pool, node, (uint16_t)(glyph_subtype(pool, node) | GLYPH_CHARACTER));
   } else if (node_is(pool, node, NODE_KERN, KERN_FONT)) {
     replace_after(pool, before, NO_NODE);
     return true;

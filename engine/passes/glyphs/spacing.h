@@ -79,7 +79,8 @@ static inline void widow_finish(Pool *pool, const Widow *widow) {
   if (node_type(pool, next) != NODE_PENALTY)
     node_insert_after(pool, widow->node,
                       penalty_new(pool, PENALTY_USER, 0, node_attributes(pool, next)));
-  numbers_of(pool, node_next(pool, widow->node))->value += japanese_widow_penalty;
+  const Node penalty = node_next(pool, widow->node);
+  penalty_set_value(pool, penalty, penalty_value(pool, penalty) + japanese_widow_penalty);
 }
 
 // Puts the joint's nodes after `before`, and returns the last node.

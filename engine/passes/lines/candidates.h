@@ -80,7 +80,7 @@ ALWAYS_INLINE void close_breaks(Gatherer *gatherer) {
 
 ALWAYS_INLINE int32_t break_penalty(Gatherer *gatherer, Node node, NodeType type) {
   const Pool *const pool = &gatherer->engine->pool;
-  if (type == NODE_PENALTY) return numbers_of(pool, node)->value;
+  if (type == NODE_PENALTY) return penalty_value(pool, node);
   if (type == NODE_MATH) gatherer->in_formula = node_subtype(pool, node) == MATH_BEGIN;
   const Node next = node_next(pool, node);
   const bool breaks =
@@ -96,7 +96,7 @@ ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType ty
     gatherer->open++;
   }
   if (type == NODE_KERN) {
-    gatherer->totals.width += kern_of(pool, node)->width;
+    gatherer->totals.width += kern_width(pool, node);
   } else if (type != NODE_PENALTY) {
     const GlueSpec spec = spacing_of(pool, node);
     pass_glue(gatherer, &spec);
@@ -111,7 +111,7 @@ ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType ty
 ALWAYS_INLINE scaled_sum rigid_width(const Engine *engine, Node node) {
   const Pool *const pool = &engine->pool;
   if (node_is_glyph(pool, node)) return engine_character(engine, glyph_code(pool, node))->width;
-  return node_type(pool, node) == NODE_KERN ? kern_of(pool, node)->width
+  return node_type(pool, node) == NODE_KERN ? kern_width(pool, node)
                                             : solid_dimensions(pool, node).width;
 }
 
@@ -255,14 +255,15 @@ ALWAYS_INLINE Node gather_stops(Gatherer *gatherer, const Stop *stop, const Stop
     const Node node = stop->node;
     const bool follows_skimmed = node != after_stop;
     after_stop = node_next(pool, node);
-    const GlueSpec *const spec = ordinary_glue(pool, node);
+    GlueSpec spec;
+    const bool is_ordinary = node_is_ordinary_glue(pool, node, &spec);
     if (follows_skimmed) gatherer->open = 0;
     gatherer->glue_breaks |= follows_skimmed;
     // A space between two words, without the general case's bookkeeping.
-    if (LIKELY(spec && gatherer->glue_breaks && !gatherer->open && !gatherer->in_formula &&
+    if (LIKELY(is_ordinary && gatherer->glue_breaks && !gatherer->open && !gatherer->in_formula &&
                after_stop && node_is_glyph(pool, after_stop))) {
       reserve_candidates(gatherer, 1);
-      write_joint(gatherer->next++, &gatherer->totals, spec,
+      write_joint(gatherer->next++, &gatherer->totals, &spec,
                   (Candidate){.end_infinite = gatherer->infinite,
                               .start_infinite = gatherer->infinite,
                               .node = node});

@@ -108,8 +108,11 @@ ALWAYS_INLINE Node cut_at(Cutter *cutter, const Candidate *at, bool *has_post) {
   if (is_run(pool, at->node)) return cut_in_run(cutter, at, has_post);
   switch (node_type(pool, at->node)) {
   case NODE_DISC: return cut_at_disc(cutter, at->node, has_post);
-  case NODE_KERN: kern_of(pool, at->node)->width = 0; break;
-  case NODE_MATH: *glue_of(pool, at->node) = (Glue){0}; break;
+  case NODE_KERN: kern_set_width(pool, at->node, 0); break;
+  case NODE_MATH:
+    math_set_surround(pool, at->node, 0);
+    glue_set_amount(pool, at->node, (GlueSpec){0});
+    break;
   default: break;
   }
   return at->node;
@@ -119,8 +122,8 @@ ALWAYS_INLINE Node cut_at(Cutter *cutter, const Candidate *at, bool *has_post) {
 ALWAYS_INLINE Node end_with_right_skip(Pool *pool, Node last, bool at_glue, GlueSource *skip) {
   if (at_glue) {
     glue_reset(pool, last, GLUE_RIGHT_SKIP, skip);
-    list_free(pool, glue_of(pool, last)->leader);
-    glue_of(pool, last)->leader = NO_NODE;
+    list_free(pool, glue_leader(pool, last));
+    glue_set_leader(pool, last, NO_NODE);
     return last;
   }
   if (pool_layout(pool)->holds_runs && spec_is_zero(&skip->spec)) return last;

@@ -5,7 +5,7 @@
 
 // That of the lines of the paragraph that starts with `first`, which may be none.
 ALWAYS_INLINE uint8_t paragraph_direction(const Pool *pool, Node first) {
-  return first && node_type(pool, first) == NODE_LOCAL_PAR ? local_par_of(pool, first)->direction
+  return first && node_type(pool, first) == NODE_LOCAL_PAR ? local_par_direction(pool, first)
                                                            : DIRECTION_TLT;
 }
 
@@ -13,11 +13,11 @@ ALWAYS_INLINE uint8_t paragraph_direction(const Pool *pool, Node first) {
 static inline Node track_direction(Pool *pool, Node open, Node node) {
   if (!node_subtype(pool, node)) {
     const Node copy = node_new(pool, NODE_DIR, 0, NO_NODE);
-    numbers_of(pool, copy)->value = numbers_of(pool, node)->value;
+    dir_set_direction(pool, copy, dir_direction(pool, node));
     node_couple(pool, copy, open);
     return copy;
   }
-  if (!open || numbers_of(pool, open)->value != numbers_of(pool, node)->value) return open;
+  if (!open || dir_direction(pool, open) != dir_direction(pool, node)) return open;
   const Node outer = node_cut_after(pool, open);
   node_free(pool, open);
   return outer;
@@ -37,7 +37,7 @@ static inline Node close_directions(Pool *pool, Node head) {
   const Node attributes = node_attributes(pool, node_next(pool, last));
   for (Node opener = open; opener; opener = node_next(pool, opener)) {
     const Node closer = node_new(pool, NODE_DIR, 1, attributes);
-    numbers_of(pool, closer)->value = numbers_of(pool, opener)->value;
+    dir_set_direction(pool, closer, dir_direction(pool, opener));
     node_insert_after(pool, last, closer);
     last = closer;
   }
@@ -52,7 +52,7 @@ NEVER_INLINE void balance_directions(Pool *pool, CutLine *lines, size_t count) {
     node_couple(pool, head, line->list);
     const Node start = node_is(pool, line->list, NODE_GLUE, GLUE_LEFT_SKIP) ? line->list : head;
     // The \leftskip has the attributes of what follows it, and these openers have none.
-    if (open && pool_has_link_word(pool)) node_set_attributes(pool, start, NO_NODE);
+    if (open && pool_has_attributes(pool)) node_set_attributes(pool, start, NO_NODE);
     while (open) {
       const Node outer = node_cut_after(pool, open);
       node_insert_after(pool, start, open);

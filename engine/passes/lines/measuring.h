@@ -4,7 +4,6 @@
 #include "engine/passes/runs/cells.h"
 
 #include <math.h>
-#include <stddef.h>
 
 typedef struct {
   Dimensions natural;
@@ -24,23 +23,19 @@ ALWAYS_INLINE void grow(Dimensions *total, Dimensions item) {
 ALWAYS_INLINE Dimensions glyph_dimensions(const Engine *engine, Node glyph) {
   const Pool *const pool = &engine->pool;
   const Character *const metrics = engine_character(engine, glyph_code(pool, glyph));
-  const GlyphDetail *const detail = glyph_stored_detail(pool, glyph);
-  if (LIKELY(!detail || !detail->y_offset))
-    return (Dimensions){metrics->width, metrics->height, metrics->depth};
-  return (Dimensions){metrics->width, scaled_clamp((scaled_sum)metrics->height + detail->y_offset),
-                      scaled_clamp((scaled_sum)metrics->depth - detail->y_offset)};
+  const scaled raise = glyph_y_offset(pool, glyph);
+  if (LIKELY(!raise)) return (Dimensions){metrics->width, metrics->height, metrics->depth};
+  return (Dimensions){metrics->width, scaled_clamp((scaled_sum)metrics->height + raise),
+                      scaled_clamp((scaled_sum)metrics->depth - raise)};
 }
 
 // For a box or a rule. Its shift is left out, and anything else has no size.
 ALWAYS_INLINE Dimensions solid_dimensions(const Pool *pool, Node node) {
   const NodeType type = node_type(pool, node);
-  if (type == NODE_HLIST || type == NODE_VLIST) {
-    const Box *const box = box_of(pool, node);
-    return (Dimensions){box->width, box->height, box->depth};
-  }
+  if (type == NODE_HLIST || type == NODE_VLIST)
+    return (Dimensions){box_width(pool, node), box_height(pool, node), box_depth(pool, node)};
   if (type != NODE_RULE) return (Dimensions){0};
-  const Rule *const rule = rule_of(pool, node);
-  return (Dimensions){rule->width, rule->height, rule->depth};
+  return (Dimensions){rule_width(pool, node), rule_height(pool, node), rule_depth(pool, node)};
 }
 
 ALWAYS_INLINE void extent_add_glue(Extent *extent, const GlueSpec *spec) {
@@ -84,38 +79,23 @@ ALWAYS_INLINE const Stop *skim(Engine *engine, Node *cursor, Dimensions *total, 
   const Pool *const pool = &engine->pool;
   static const TagFacts unknown = {.stops = 1};
   Shortcuts *const shortcuts = &engine->workspace->shortcuts;
-  const bool reads_offsets = with_heights && glyphs_hold_detail(pool);
   Dimensions sum = *total;
   uint32_t budget = SKIM_NODES;
   Node node = *cursor;
   do {
-    const NodeHead *const head = node_head(pool, node);
-    const TagFacts *facts = tag_facts(engine, shortcuts, head->tag);
-    if (reads_offsets &&
-        UNLIKELY(field_if(head, offsetof(GlyphDetail, y_offset), 0U - (head->tag >> 31))))
-      facts = &unknown;
+    const TagFacts *facts = tag_facts(engine, shortcuts, node_tag(pool, node));
+    if (with_heights && UNLIKELY(node_is_raised_glyph(pool, node))) facts = &unknown;
     stops->node = node;
     if (!with_heights) stops->width = sum.width;
     stops += facts->stops;
-    sum.width += facts->width + field_if(head, offsetof(Kern, width), facts->kern_mask);
+    sum.width += facts->width + kern_width_if(pool, node, facts->kern_mask);
     if (with_heights) grow(&sum, (Dimensions){0, facts->height, facts->depth});
-    node = head->next;
+    node = node_next(pool, node);
   } while (--budget && node);
   engine->counters.nodes_walked += SKIM_NODES - budget;
   *cursor = node;
   *total = sum;
   return stops;
-}
-
-// The dimensions of glue that is finite and has no leader, as nearly all is; else NULL.
-ALWAYS_INLINE const GlueSpec *ordinary_glue(const Pool *pool, Node node) {
-  if ((node_head(pool, node)->tag & (TAG_GLYPH | TAG_RECORD | TAG_TYPE_MASK)) != NODE_GLUE)
-    return NULL;
-  const Glue *const glue = glue_of(pool, node);
-  const GlueSpec *const spec = pool_layout(pool)->shares_glue_specs
-                                   ? &shared_spec_of(pool, glue->shared_spec)->spec
-                                   : &glue->spec;
-  return glue->leader | spec->stretch_order | spec->shrink_order ? NULL : spec;
 }
 
 NEVER_INLINE void measure_list(Engine *engine, Node list, Extent *extent);
@@ -126,7 +106,7 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
   Dimensions size = {0};
   switch (node_type(pool, node)) {
   case NODE_GLUE:
-    if (shown_leader(pool, node)) size = solid_dimensions(pool, glue_of(pool, node)->leader);
+    if (shown_leader(pool, node)) size = solid_dimensions(pool, glue_leader(pool, node));
     // fall through
   case NODE_MATH: {
     const GlueSpec spec = spacing_of(pool, node);
@@ -135,7 +115,7 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
     return size;
   }
   case NODE_GLYPH: return glyph_dimensions(engine, node);
-  case NODE_KERN: return (Dimensions){.width = kern_of(pool, node)->width};
+  case NODE_KERN: return (Dimensions){.width = kern_width(pool, node)};
   case NODE_DISC:
     if (disc_list(pool, node, DISC_REPLACE))
       measure_list(engine, disc_list(pool, node, DISC_REPLACE), extent);
@@ -143,9 +123,8 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
   case NODE_HLIST:
   case NODE_VLIST:
     size = solid_dimensions(pool, node);
-    return (Dimensions){size.width,
-                        scaled_clamp((scaled_sum)size.height - box_of(pool, node)->shift),
-                        scaled_clamp((scaled_sum)size.depth + box_of(pool, node)->shift)};
+    return (Dimensions){size.width, scaled_clamp((scaled_sum)size.height - box_shift(pool, node)),
+                        scaled_clamp((scaled_sum)size.depth + box_shift(pool, node))};
   case NODE_RULE: return solid_dimensions(pool, node);
   default: return is_run(pool, node) ? measure_run(engine, run_of(pool, node), extent) : size;
   }
@@ -165,14 +144,14 @@ NEVER_INLINE void measure_list(Engine *engine, Node list, Extent *extent) {
     Stop stops[SKIM_NODES];
     const Stop *const last = skim(engine, &list, &total, stops, true);
     for (const Stop *stop = stops; stop < last; stop++) {
-      const GlueSpec *const spec = ordinary_glue(pool, stop->node);
-      if (!spec) {
+      GlueSpec spec;
+      if (!node_is_ordinary_glue(pool, stop->node, &spec)) {
         grow(&total, measure_node(engine, stop->node, extent));
         continue;
       }
-      total.width += spec->width;
-      stretch += spec->stretch;
-      shrink += spec->shrink;
+      total.width += spec.width;
+      stretch += spec.stretch;
+      shrink += spec.shrink;
     }
   }
   extent->stretch[ORDER_NORMAL] += stretch;
@@ -180,26 +159,25 @@ NEVER_INLINE void measure_list(Engine *engine, Node list, Extent *extent) {
   grow(&extent->natural, total);
 }
 
-// How much `flex` of stretch or shrink gives in `box`, rounded half away from zero.
-ALWAYS_INLINE scaled_sum glue_given(const Box *box, scaled_sum flex) {
+// How much `flex` of stretch or shrink gives under `setting`, rounded half away from zero.
+ALWAYS_INLINE scaled_sum glue_given(GlueSetting setting, scaled_sum flex) {
   const double limit = 1e9;
-  const double exact = (double)box->glue_set * (double)flex;
+  const double exact = (double)setting.ratio * (double)flex;
   const double bounded = exact < limit ? (exact > -limit ? exact : -limit) : limit;
   const scaled_sum given = (scaled_sum)(bounded + copysign(0.5, bounded));
-  return box->glue_sign == SIGN_SHRINKING ? -given : given;
+  return setting.sign == SIGN_SHRINKING ? -given : given;
 }
 
 // The nodes up to, but without, `end`, one at a time as in LuaTeX.
-static inline Dimensions measure(Engine *engine, Node list, Node end, const Box *setting) {
+static inline Dimensions measure(Engine *engine, Node list, Node end, GlueSetting setting) {
   Extent extent = {0};
   for (; list && list != end; list = node_next(&engine->pool, list)) {
     grow(&extent.natural, measure_node(engine, list, &extent));
     engine->counters.nodes_walked++;
   }
-  if (setting && setting->glue_sign != SIGN_NORMAL) {
-    const scaled_sum *const flex =
-        setting->glue_sign == SIGN_STRETCHING ? extent.stretch : extent.shrink;
-    extent.natural.width += glue_given(setting, flex[setting->glue_order]);
+  if (setting.sign != SIGN_NORMAL) {
+    const scaled_sum *const flex = setting.sign == SIGN_STRETCHING ? extent.stretch : extent.shrink;
+    extent.natural.width += glue_given(setting, flex[setting.order]);
   }
   return extent.natural;
 }

@@ -7,6 +7,7 @@
 enum { OVERFULL_BADNESS = 1000000 };
 
 typedef struct {
+  GlueSetting setting;
   int32_t badness;
   scaled_sum overflow; // beyond all that the glue can shrink
   bool is_short;
@@ -20,25 +21,35 @@ ALWAYS_INLINE uint8_t highest_order(const scaled_sum flex[ORDER_COUNT]) {
   return order;
 }
 
-// The ratio is rounded to single precision, as in LuaTeX.
-ALWAYS_INLINE Fit set_glue(Box *box, const Extent *extent, scaled_sum excess) {
+// How the glue of `list` makes up `excess`. The ratio is rounded to single precision, as in LuaTeX.
+ALWAYS_INLINE Fit fit_glue(const Extent *extent, scaled_sum excess, Node list) {
   Fit fit = {.is_short = excess > 0};
   if (!excess) return fit;
   const scaled_sum *const flex = fit.is_short ? extent->stretch : extent->shrink;
   const scaled_sum needed = fit.is_short ? excess : -excess;
-  box->glue_order = highest_order(flex);
-  const scaled_sum available = flex[box->glue_order];
+  fit.setting.order = highest_order(flex);
+  const scaled_sum available = flex[fit.setting.order];
   if (available) {
-    box->glue_sign = fit.is_short ? SIGN_STRETCHING : SIGN_SHRINKING;
-    box->glue_set = (float)((double)needed / (double)available);
+    fit.setting.sign = fit.is_short ? SIGN_STRETCHING : SIGN_SHRINKING;
+    fit.setting.ratio = (float)((double)needed / (double)available);
   }
-  if (box->glue_order != ORDER_NORMAL || !box->list) return fit;
-  if (!fit.is_short && needed > available) {
-    box->glue_set = 1.0F;
-    return (Fit){.badness = OVERFULL_BADNESS, .overflow = needed - available};
+  if (fit.setting.order != ORDER_NORMAL || !list) return fit;
+  if (fit.is_short || needed <= available) {
+    fit.badness = badness(needed, available);
+    return fit;
   }
-  fit.badness = badness(needed, available);
+  fit.setting.ratio = 1.0F;
+  fit.badness = OVERFULL_BADNESS;
+  fit.overflow = needed - available;
   return fit;
+}
+
+ALWAYS_INLINE void fill_box(Pool *pool, Node box, Node list, Dimensions size, GlueSetting setting) {
+  box_set_list(pool, box, list);
+  box_set_width(pool, box, scaled_clamp(size.width));
+  box_set_height(pool, box, size.height);
+  box_set_depth(pool, box, size.depth);
+  box_set_setting(pool, box, setting);
 }
 
 NEVER_INLINE void report_quality(Engine *engine, Node box, Fit fit) {
@@ -54,8 +65,8 @@ NEVER_INLINE void report_quality(Engine *engine, Node box, Fit fit) {
     quality.incident = fit.badness > WORST_LOOSE_LINE ? "underfull" : "loose";
   }
   const Node mark = engine->hooks.hpack_quality(engine->hooks.context, box, quality);
-  Box *const fields = box_of(&engine->pool, box);
-  fields->list = list_join(&engine->pool, fields->list, mark);
+  Pool *const pool = &engine->pool;
+  box_set_list(pool, box, list_join(pool, box_list(pool, box), mark));
 }
 
 static inline Node hpack(Engine *engine, Node list, scaled size, PackMode mode,
@@ -65,13 +76,10 @@ static inline Node hpack(Engine *engine, Node list, scaled size, PackMode mode,
   clear_extent(&extent);
   measure_list(engine, list, &extent);
   const Node node = node_new(pool, NODE_HLIST, BOX_UNKNOWN, attributes_current(pool));
-  Box *const box = box_of(pool, node);
   const scaled_sum width = mode == PACK_EXACTLY ? size : extent.natural.width + size;
-  box->list = list;
-  box->width = scaled_clamp(width);
-  box->height = extent.natural.height;
-  box->depth = extent.natural.depth;
-  const Fit fit = set_glue(box, &extent, width - extent.natural.width);
+  const Fit fit = fit_glue(&extent, width - extent.natural.width, list);
+  fill_box(pool, node, list, (Dimensions){width, extent.natural.height, extent.natural.depth},
+           fit.setting);
   if (badness_found) *badness_found = fit.badness;
   if (engine_hooked(engine, HOOK_HPACK_QUALITY)) report_quality(engine, node, fit);
   return node;
@@ -88,14 +96,14 @@ static inline Node vpack(Engine *engine, Node list, scaled size, PackMode mode, 
     const NodeType type = node_type(pool, item);
     Dimensions solid = solid_dimensions(pool, item);
     if (type == NODE_HLIST || type == NODE_VLIST) {
-      solid.width += box_of(pool, item)->shift;
+      solid.width += box_shift(pool, item);
     } else if (type == NODE_GLUE) {
       const Node leader = shown_leader(pool, item);
-      extent_add_glue(&extent, glue_spec(pool, item));
-      solid = (Dimensions){leader ? solid_dimensions(pool, leader).width : 0,
-                           glue_spec(pool, item)->width, 0};
+      const GlueSpec spec = glue_amount(pool, item);
+      extent_add_glue(&extent, &spec);
+      solid = (Dimensions){leader ? solid_dimensions(pool, leader).width : 0, spec.width, 0};
     } else if (type == NODE_KERN) {
-      solid.height = kern_of(pool, item)->width;
+      solid.height = kern_width(pool, item);
     } else if (type != NODE_RULE) {
       continue;
     }
@@ -108,11 +116,9 @@ static inline Node vpack(Engine *engine, Node list, scaled size, PackMode mode, 
     depth = max_depth;
   }
   const Node node = node_new(pool, NODE_VLIST, BOX_UNKNOWN, attributes_current(pool));
-  Box *const box = box_of(pool, node);
   const scaled_sum goal = mode == PACK_EXACTLY ? size : height + size;
-  *box = (Box){
-      .width = scaled_clamp(width), .height = scaled_clamp(goal), .depth = depth, .list = list};
-  const Fit fit = set_glue(box, &extent, goal - height);
+  const Fit fit = fit_glue(&extent, goal - height, list);
+  fill_box(pool, node, list, (Dimensions){width, scaled_clamp(goal), depth}, fit.setting);
   if (badness_found) *badness_found = fit.badness;
   return node;
 }

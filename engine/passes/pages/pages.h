@@ -33,6 +33,7 @@ static inline void retire_page(Engine *engine, Node box) {
     box = displaced;
   }
   list_free(&engine->pool, box);
+  pool_end_page(&engine->pool);
 }
 
 // Ends the page at its best break, and gives what follows back to the main vertical list.
@@ -48,8 +49,8 @@ NEVER_INLINE void output_page(Engine *engine) {
   const Node at = node_next(pool, contributions);
   engine->parameters.outputpenalty = INFINITE_PENALTY;
   if (node_type(pool, at) == NODE_PENALTY) {
-    engine->parameters.outputpenalty = numbers_of(pool, at)->value;
-    numbers_of(pool, at)->value = INFINITE_PENALTY;
+    engine->parameters.outputpenalty = penalty_value(pool, at);
+    penalty_set_value(pool, at, INFINITE_PENALTY);
   }
   Node list = node_cut_after(pool, page->head);
   const FilterArguments arguments = {"output", page->goal, page->max_depth, PACK_EXACTLY, NO_NODE};
@@ -112,7 +113,7 @@ static inline void start_page(Engine *engine, Node box) {
 // The penalty for a break before `node`, which is glue, a kern or a penalty.
 ALWAYS_INLINE int32_t page_break_penalty(const Pool *pool, const PageBuilder *page, Node node) {
   const NodeType type = node_type(pool, node);
-  if (type == NODE_PENALTY) return numbers_of(pool, node)->value;
+  if (type == NODE_PENALTY) return penalty_value(pool, node);
   if (type == NODE_GLUE) return node_type(pool, page->tail) < NODE_MATH ? 0 : INFINITE_PENALTY;
   return node_type(pool, node_next(pool, node)) == NODE_GLUE ? 0 : INFINITE_PENALTY;
 }
@@ -123,12 +124,12 @@ ALWAYS_INLINE void add_to_page(Pool *pool, PageBuilder *page, Node node) {
   page->tail = node;
   Dimensions size = solid_dimensions(pool, node);
   if (type == NODE_GLUE) {
-    const GlueSpec *const spec = glue_spec(pool, node);
-    page->stretch[spec->stretch_order] += spec->stretch;
-    page->shrink += spec->shrink;
-    size.height = spec->width;
+    const GlueSpec spec = glue_amount(pool, node);
+    page->stretch[spec.stretch_order] += spec.stretch;
+    page->shrink += spec.shrink;
+    size.height = spec.width;
   } else if (type == NODE_KERN) {
-    size.height = kern_of(pool, node)->width;
+    size.height = kern_width(pool, node);
   } else if (type > NODE_RULE) {
     return;
   }

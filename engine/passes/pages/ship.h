@@ -9,22 +9,23 @@
 // The position in a box. Glue is set from its running total, so that rounding does not add up.
 typedef struct {
   Engine *engine;
-  const Box *box;
+  Dimensions size; // of the box
+  GlueSetting setting;
   scaled_sum x, y;
   scaled_sum flex, given;
   int32_t direction;
   uint32_t open_directions; // here and in the enclosing boxes
 } Pen;
 
-ALWAYS_INLINE scaled_sum set_width(Pen *pen, const GlueSpec *spec) {
-  const Box *const box = pen->box;
-  if (box->glue_sign == SIGN_STRETCHING && spec->stretch_order == box->glue_order)
-    pen->flex += spec->stretch;
-  else if (box->glue_sign == SIGN_SHRINKING && spec->shrink_order == box->glue_order)
-    pen->flex += spec->shrink;
+ALWAYS_INLINE scaled_sum set_width(Pen *pen, GlueSpec spec) {
+  const GlueSetting setting = pen->setting;
+  if (setting.sign == SIGN_STRETCHING && spec.stretch_order == setting.order)
+    pen->flex += spec.stretch;
+  else if (setting.sign == SIGN_SHRINKING && spec.shrink_order == setting.order)
+    pen->flex += spec.shrink;
   const scaled_sum before = pen->given;
-  pen->given = glue_given(box, pen->flex);
-  return spec->width + pen->given - before;
+  pen->given = glue_given(setting, pen->flex);
+  return spec.width + pen->given - before;
 }
 
 ALWAYS_INLINE PlacedGlyph placed_glyph(const Engine *engine, GlyphCode code, bool ligature,
@@ -67,18 +68,17 @@ static inline void ship_whatsit(const Pen *pen, Node node) {
   case WHATSIT_PDF_SET_MATRIX: kind = MARK_MATRIX; break;
   default: return;
   }
-  const Whatsit *const whatsit = whatsit_of(pool, node);
   PlacedMark *const mark = place_mark(pen, kind, (Dimensions){0});
-  mark->mode = whatsit->numbers[WHATSIT_MODE];
-  mark->stack = whatsit->numbers[WHATSIT_STACK];
-  mark->text = string_bytes(pool, whatsit->text, &mark->text_length);
+  mark->mode = whatsit_mode(pool, node);
+  mark->stack = whatsit_stack(pool, node);
+  mark->text = string_bytes(pool, whatsit_text(pool, node), &mark->text_length);
 }
 
 // Running dimensions are those of the enclosing box.
 static inline void ship_rule(const Pen *pen, Node node, Dimensions size) {
-  if (size.width == RUNNING_DIMENSION) size.width = pen->box->width;
-  if (size.height == RUNNING_DIMENSION) size.height = pen->box->height;
-  if (size.depth == RUNNING_DIMENSION) size.depth = pen->box->depth;
+  if (size.width == RUNNING_DIMENSION) size.width = pen->size.width;
+  if (size.height == RUNNING_DIMENSION) size.height = pen->size.height;
+  if (size.depth == RUNNING_DIMENSION) size.depth = pen->size.depth;
   if (node_subtype(&pen->engine->pool, node) != RULE_EMPTY && size.width > 0 &&
       (scaled_sum)size.height + size.depth > 0)
     place_mark(pen, MARK_RULE, size);
@@ -90,7 +90,7 @@ NEVER_INLINE void ship_box(const Pen *outer, Node node, scaled_sum x, scaled_sum
 static inline void ship_leaders(const Pen *pen, Node glue, scaled_sum width) {
   enum { MOST_COPIES = 10000 };
   const Pool *const pool = &pen->engine->pool;
-  const Node leader = glue_of(pool, glue)->leader;
+  const Node leader = glue_leader(pool, glue);
   const Dimensions size = solid_dimensions(pool, leader);
   if (node_type(pool, leader) == NODE_RULE) {
     ship_rule(pen, leader, (Dimensions){width, size.height, size.depth});
@@ -103,7 +103,7 @@ static inline void ship_leaders(const Pen *pen, Node glue, scaled_sum width) {
   scaled_sum x = pen->x + (subtype == GLUE_CENTRED_LEADERS ? spare / 2 : gap);
   if (subtype == GLUE_LEADERS) x += (size.width - x % size.width) % size.width;
   for (; x + size.width <= pen->x + width; x += size.width + gap)
-    ship_box(pen, leader, x, pen->y + box_of(pool, leader)->shift);
+    ship_box(pen, leader, x, pen->y + box_shift(pool, leader));
 }
 
 static inline void ship_run(Pen *pen, const Run *run) {
@@ -128,18 +128,17 @@ static inline void ship_run(Pen *pen, const Run *run) {
             placed_glyph(engine, piece->code & ~PIECE_LIGATURE, piece->code & PIECE_LIGATURE, x, y);
     page->glyphs.count = (size_t)(next - page->glyphs.items);
     pen->x = x;
-    if (cell->glue) advance(pen, MARK_GLUE, set_width(pen, cell_glue(engine, cell)));
+    if (cell->glue) advance(pen, MARK_GLUE, set_width(pen, *cell_glue(engine, cell)));
   }
 }
 
 ALWAYS_INLINE void ship_glyph(Pen *pen, Node node) {
   Engine *const engine = pen->engine;
   const Pool *const pool = &engine->pool;
-  const GlyphDetail *const detail = glyph_stored_detail(pool, node);
   const GlyphCode code = glyph_code(pool, node);
   const PlacedGlyph placed =
-      placed_glyph(engine, code, is_ligature(pool, node), pen->x + (detail ? detail->x_offset : 0),
-                   scaled_clamp(pen->y - (detail ? detail->y_offset : 0)));
+      placed_glyph(engine, code, is_ligature(pool, node), pen->x + glyph_x_offset(pool, node),
+                   scaled_clamp(pen->y - glyph_y_offset(pool, node)));
   pen->x += engine_character(engine, code)->width;
   PUSH_OR_FAIL(engine, &engine->workspace->page.glyphs, placed);
 }
@@ -154,7 +153,7 @@ NEVER_INLINE Node ship_direction(Pen *pen, Node opener) {
   const Stretch stretch = stretch_from(pen->engine, pen->x);
   if (++pen->open_directions > MOST_OPEN)
     pool_fail(pool, "more than %d dir nodes are open", MOST_OPEN);
-  pen->direction = numbers_of(pool, opener)->value;
+  pen->direction = dir_direction(pool, opener);
   const Node closer = ship_horizontal(pen, node_next(pool, opener), true);
   if (pen->direction != outside) mirror_stretch(pen->engine, stretch, pen->x);
   pen->direction = outside;
@@ -171,12 +170,11 @@ static inline Node ship_horizontal(Pen *pen, Node list, bool is_in_direction) {
     if (type == NODE_GLYPH) {
       ship_glyph(pen, node);
     } else if (type == NODE_GLUE || type == NODE_MATH) {
-      const GlueSpec spec = spacing_of(pool, node);
-      const scaled_sum width = set_width(pen, &spec);
+      const scaled_sum width = set_width(pen, spacing_of(pool, node));
       if (type == NODE_GLUE && shown_leader(pool, node)) ship_leaders(pen, node, width);
       advance(pen, MARK_GLUE, width);
     } else if (type == NODE_KERN) {
-      advance(pen, MARK_KERN, kern_of(pool, node)->width);
+      advance(pen, MARK_KERN, kern_width(pool, node));
     } else if (type == NODE_DISC) {
       advance(pen, MARK_DISCRETIONARY, 0);
       ship_horizontal(pen, disc_list(pool, node, DISC_REPLACE), false);
@@ -194,7 +192,7 @@ static inline Node ship_horizontal(Pen *pen, Node list, bool is_in_direction) {
       const Dimensions size = solid_dimensions(pool, node);
       if (type == NODE_RULE) ship_rule(pen, node, size);
       if (type == NODE_HLIST || type == NODE_VLIST)
-        ship_box(pen, node, pen->x, pen->y + box_of(pool, node)->shift);
+        ship_box(pen, node, pen->x, pen->y + box_shift(pool, node));
       pen->x += size.width;
     }
   }
@@ -208,13 +206,13 @@ static inline void ship_vertical(Pen *pen, Node list) {
     const Dimensions size = solid_dimensions(pool, node);
     pen->y += size.height;
     if (type == NODE_HLIST || type == NODE_VLIST)
-      ship_box(pen, node, pen->x + box_of(pool, node)->shift, pen->y);
+      ship_box(pen, node, pen->x + box_shift(pool, node), pen->y);
     else if (type == NODE_RULE)
       ship_rule(pen, node, size);
     else if (type == NODE_GLUE)
-      pen->y += set_width(pen, glue_spec(pool, node));
+      pen->y += set_width(pen, glue_amount(pool, node));
     else if (type == NODE_KERN)
-      pen->y += kern_of(pool, node)->width;
+      pen->y += kern_width(pool, node);
     else if (type == NODE_WHATSIT)
       ship_whatsit(pen, node);
     pen->y += size.depth;
@@ -231,32 +229,32 @@ NEVER_INLINE void ship_box(const Pen *outer, Node node, scaled_sum x, scaled_sum
   Engine *const engine = outer->engine;
   const Pool *const pool = &engine->pool;
   Page *const page = &engine->workspace->page;
-  const Box *const box = box_of(pool, node);
   Pen pen = {.engine = engine,
-             .box = box,
+             .size = solid_dimensions(pool, node),
+             .setting = box_setting(pool, node),
              .x = x,
              .y = baseline,
-             .direction = box->direction,
+             .direction = box_direction(pool, node),
              .open_directions = outer->open_directions};
   const Stretch stretch = stretch_from(engine, x);
-  const bool is_turned = UNLIKELY(box->direction != outer->direction);
-  if (engine->output.outlines) place_mark(&pen, MARK_BOX, solid_dimensions(pool, node));
+  const bool is_turned = UNLIKELY(pen.direction != outer->direction);
+  if (engine->output.outlines) place_mark(&pen, MARK_BOX, pen.size);
   if (node_type(pool, node) == NODE_VLIST) {
-    pen.y -= box->height;
-    ship_vertical(&pen, box->list);
-    if (is_turned) mirror_stretch(engine, stretch, x + box->width);
+    pen.y -= pen.size.height;
+    ship_vertical(&pen, box_list(pool, node));
+    if (is_turned) mirror_stretch(engine, stretch, x + pen.size.width);
     return;
   }
   PlacedLine line = {.first_glyph = page->glyphs.count,
                      .first_mark = page->marks.count,
                      .x = x,
                      .y = scaled_clamp(baseline),
-                     .width = box->width,
-                     .right_to_left = box->direction == DIRECTION_TRT,
-                     .starts_paragraph =
-                         engine->fonts->has_right_to_left && has_indent(pool, box->list)};
-  ship_horizontal(&pen, box->list, false);
-  if (is_turned) mirror_stretch(engine, stretch, x + box->width);
+                     .width = box_width(pool, node),
+                     .right_to_left = pen.direction == DIRECTION_TRT,
+                     .starts_paragraph = engine->fonts->has_right_to_left &&
+                                         has_indent(pool, box_list(pool, node))};
+  ship_horizontal(&pen, box_list(pool, node), false);
+  if (is_turned) mirror_stretch(engine, stretch, x + pen.size.width);
   line.glyph_count = page->glyphs.count - line.first_glyph;
   line.mark_count = page->marks.count - line.first_mark;
   if (node_subtype(pool, node) == BOX_LINE) PUSH_OR_FAIL(engine, &page->lines, line);
@@ -271,7 +269,7 @@ NEVER_INLINE void ship_page(Engine *engine, Node node) {
   page->width = engine->parameters.hsize;
   page->height = engine->parameters.vsize;
   page->glyphs.count = page->marks.count = page->lines.count = 0;
-  ship_box(&(Pen){.engine = engine}, node, 0, box_of(pool, node)->height);
+  ship_box(&(Pen){.engine = engine}, node, 0, box_height(pool, node));
   if (engine->fonts->has_right_to_left && !page_order_lines(page)) pool_out_of_memory(pool);
   if (engine->output.census) list_census(pool, node, &page->nodes, &page->node_bytes);
   Error error;

@@ -48,12 +48,12 @@ NEVER_INLINE void report_lines(Engine *engine, Node list) {
   engine_phase(engine, PHASE_OUTPUT);
   for (Node node = list; node; node = node_next(pool, node)) {
     if (node_type(pool, node) != NODE_HLIST) continue;
-    const Node line = box_of(pool, node)->list;
+    const Node line = box_list(pool, node);
     buffer_clear(text);
     spell_list(engine, line, text);
     if (text->failed) pool_out_of_memory(pool);
     output->line(output->context, buffer_text(text), text->length,
-                 measure(engine, line, NO_NODE, NULL).width);
+                 measure(engine, line, NO_NODE, (GlueSetting){0}).width);
   }
   if (output->paragraph_end) output->paragraph_end(output->context);
 }

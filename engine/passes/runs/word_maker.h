@@ -30,7 +30,7 @@ ALWAYS_INLINE void maker_add(WordMaker *maker, Piece piece) {
 ALWAYS_INLINE void maker_add_node(WordMaker *maker, Node node) {
   const Pool *const pool = &maker->engine->pool;
   if (!node_is_glyph(pool, node)) {
-    maker_add(maker, (Piece){PIECE_KERN, kern_of(pool, node)->width});
+    maker_add(maker, (Piece){PIECE_KERN, kern_width(pool, node)});
     return;
   }
   const GlyphCode code = glyph_code(pool, node);

@@ -99,12 +99,18 @@ ALWAYS_INLINE int api_return_boolean(Api api, bool value) {
 
 int32_t api_convert_number(lua_State *lua, int index, bool rounds);
 
-// As in LuaTeX, nil is 0, and a fraction is rounded in a dimension but is 0 elsewhere.
-ALWAYS_INLINE int32_t api_number(lua_State *lua, int index, bool rounds) {
+// Anything but a 32-bit integer is left to `convert`.
+ALWAYS_INLINE int32_t api_number_by(lua_State *lua, int index, bool rounds,
+                                    int32_t (*convert)(lua_State *lua, int index, bool rounds)) {
   int is_integer = 0;
   const lua_Integer value = lua_tointegerx(lua, index, &is_integer);
   return LIKELY(is_integer && value == (int32_t)value) ? (int32_t)value
-                                                       : api_convert_number(lua, index, rounds);
+                                                       : convert(lua, index, rounds);
+}
+
+// As in LuaTeX, nil is 0, and a fraction is rounded in a dimension but is 0 elsewhere.
+ALWAYS_INLINE int32_t api_number(lua_State *lua, int index, bool rounds) {
+  return api_number_by(lua, index, rounds, api_convert_number);
 }
 
 ALWAYS_INLINE int32_t api_integer(lua_State *lua, int index) {

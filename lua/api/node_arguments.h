@@ -46,10 +46,7 @@ int32_t take_odd_number(lua_State *lua, int index, bool rounds);
 
 // As api_number, but any value that is no number is 0.
 ALWAYS_INLINE int32_t take_number(lua_State *lua, int index, bool rounds) {
-  int is_integer = 0;
-  const lua_Integer value = lua_tointegerx(lua, index, &is_integer);
-  return LIKELY(is_integer && value == (int32_t)value) ? (int32_t)value
-                                                       : take_odd_number(lua, index, rounds);
+  return api_number_by(lua, index, rounds, take_odd_number);
 }
 
 ALWAYS_INLINE int32_t take_integer(lua_State *lua, int index) {

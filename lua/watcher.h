@@ -1,6 +1,7 @@
 // What a checker or a profiler hears of a script. Without a watcher, each event costs one branch.
 #pragma once
 
+#include "engine/hooks.h"
 #include "lua/api/field_names.h"
 #include "lua/script.h"
 #include "nodes/pool.h"
@@ -20,10 +21,17 @@ typedef struct Watcher {
   // The API is in place, and no plugin has been loaded.
   void (*opened)(void *context, Script *script, lua_State *lua);
   void (*loading)(void *context, lua_State *lua, const char *path, bool done);
+  // Pushes a plugin's chunk, in the script's stead.
+  void (*compiling)(void *context, lua_State *lua, const char *path);
+  // A function, on top of the stack, is added to a callback.
+  void (*registering)(void *context, lua_State *lua, const FilterCall *call);
   void (*entering)(void *context, lua_State *lua, const FilterCall *call);
   void (*leaving)(void *context, lua_State *lua, const FilterCall *call);
   // An error is on its way out of Lua: the message is on top, and the call stack is intact.
   void (*failing)(void *context, lua_State *lua);
+  // Whether or not a plugin has the callback, the engine takes over the sound list that it leaves:
+  // HOOK_LINEBREAK's to break it, HOOK_BUILDPAGE's for the page, HOOK_PRE_OUTPUT's to ship it out.
+  void (*handing_over)(void *context, Hook hook, Node list);
 
   // An API function starts, with its arguments on the stack. See api_function_at. The nodes that it
   // walks unseen are added to the engine's nodes_walked.

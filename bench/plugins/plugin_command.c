@@ -84,7 +84,7 @@ static json_t *finding_json(const Findings *findings, const Finding *finding, co
                 "page", count_or_null(finding->page), "near", text_or_null(&finding->words),
                 "nodes", count_or_null(finding->nodes), "cost_ns",
                 finding->cost_ns > 0 ? json_figure(finding->cost_ns) : json_null(), "fix",
-                finding_kind_fix(finding->kind), "related", "text", text_or_null(&text)));
+                finding->fix, "related", "text", text_or_null(&text)));
   for (size_t index = 0; index < RELATED_LIMIT && finding->related[index].site; index++) {
     json_t *const related = json_pack("{ss}", "role", finding->related[index].role);
     site_describe(&findings->sites, finding->related[index].site, related);
@@ -95,17 +95,20 @@ static json_t *finding_json(const Findings *findings, const Finding *finding, co
 }
 
 bool findings_describe(const Findings *findings, const char *plugin, json_t *object) {
-  json_object_update_new(object, json_pack("{s[] s[]}", "findings", "notes"));
+  json_object_update_new(object, json_pack("{s[] s[] s[]}", "findings", "limits", "notes"));
   for (size_t index = 0; index < findings->all.count; index++) {
     const Finding *const finding = &findings->all.items[index];
-    if (!json_append_at(object, finding->kind == FINDING_NOTE ? "notes" : "findings",
+    if (!json_append_at(object,
+                        finding->kind == FINDING_NOTE    ? "notes"
+                        : finding->kind == FINDING_LIMIT ? "limits"
+                                                         : "findings",
                         finding_json(findings, finding, plugin)))
       return false;
   }
   return true;
 }
 
-static const char *const finding_lists[] = {"findings", "notes"};
+static const char *const finding_lists[] = {"findings", "limits", "notes"};
 
 void present_findings(const json_t *object, Document *document) {
   for (size_t key = 0; key < COUNT_OF(finding_lists); key++) {

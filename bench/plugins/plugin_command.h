@@ -25,7 +25,7 @@ bool arguments_with_plugin(const Arguments *given, const char *plugin, Arguments
 
 // Sets "file" and "line", or nulls for NO_SITE.
 void site_describe(const Sites *sites, Site site, json_t *object);
-// Sets the arrays "findings" and "notes". False when memory runs out.
+// Sets the arrays "findings", "limits" and "notes". False when memory runs out.
 bool findings_describe(const Findings *findings, const char *plugin, json_t *object);
 // Shows those arrays as a compiler would print them.
 void present_findings(const json_t *object, Document *document);

@@ -27,6 +27,12 @@ static void on_opened(void *context, Script *script, lua_State *lua) {
   checker->pool = &script->engine->pool;
   retire_small_handles(checker->pool);
   ticker_watch_coroutines(&checker->ticker, lua);
+  dialect_open(checker, lua);
+  checker->engine_passes = script->engine->passes;
+  checker->passes = *checker->engine_passes;
+  script->engine->passes = &checker->passes;
+  readers_open(checker);
+  if (checker->options->adds_rare_nodes) rare_nodes_open(checker);
 }
 
 static noreturn void stop(Checker *checker, lua_State *lua) {
@@ -46,35 +52,14 @@ static void on_loading(void *context, lua_State *lua, const char *path, bool don
   if (!done) clock_start(checker, lua, LOADING_TIMEOUT_FACTOR * checker->options->timeout_seconds);
 }
 
-// Returns its index, plus 1.
-static uint32_t find_filter(Checker *checker, lua_State *lua, const FilterCall *call) {
-  CheckReport *const report = checker->report;
-  size_t index = 0;
-  while (index < report->filters.count &&
-         (strcmp(buffer_text(&report->filters.items[index].callback), call->callback) != 0 ||
-          strcmp(buffer_text(&report->filters.items[index].description), call->description) != 0))
-    index++;
-  if (index == report->filters.count) {
-    const Site site = sites_defining(&report->findings.sites, lua, 1);
-    if (!ARRAY_PUSH(&report->filters, (FilterSummary){.site = site}))
-      api_fail(lua, "out of memory");
-    buffer_append_text(&report->filters.items[index].callback, call->callback);
-    buffer_append_text(&report->filters.items[index].description, call->description);
-    report->findings.failed |= report->filters.items[index].callback.failed ||
-                               report->filters.items[index].description.failed;
-  }
-  while (checker->habits.count <= index)
-    if (!ARRAY_PUSH(&checker->habits, (Habits){0})) api_fail(lua, "out of memory");
-  report->filters.items[index].calls++;
-  return (uint32_t)index + 1;
-}
-
 static void on_entering(void *context, lua_State *lua, const FilterCall *call) {
   Checker *const checker = context;
   Frame frame = {.call = call,
                  .rule = callback_rule(call->callback),
-                 .filter = find_filter(checker, lua, call),
+                 .filter = coverage_count_call(checker, lua, call),
                  .edits = checker->script->edits};
+  while (checker->habits.count < frame.filter)
+    if (!ARRAY_PUSH(&checker->habits, (Habits){0})) api_fail(lua, "out of memory");
   if (!checker->frames.count && !checker->is_loading) {
     checker->own_nodes.count = 0;
     checker->is_stopped = false;
@@ -89,6 +74,7 @@ static void on_entering(void *context, lua_State *lua, const FilterCall *call) {
     frame.list = outer->list;
     frame.stamp = outer->stamp;
   }
+  if (!outer && !checker->is_loading) tails_on_entering(checker, &frame);
   checker->returned = NO_SITE;
   if (!ARRAY_PUSH(&checker->frames, frame)) api_fail(lua, "out of memory");
 }
@@ -102,12 +88,20 @@ static void on_leaving(void *context, lua_State *lua, const FilterCall *call) {
   if (is_outermost) clock_stop(checker, lua);
   Node list = NO_NODE;
   if (frame.rule && !returns_check(checker, lua, &frame, &list)) stop(checker, lua);
-  if (frame.rule && is_outermost) notes_on_leaving(checker, &frame, list);
+  if (frame.rule && is_outermost) {
+    tails_on_leaving(checker, &frame, list);
+    notes_on_leaving(checker, &frame, list);
+  }
   checker->last_filter = frame.filter;
   checker->frames.count--;
   checker->is_stopped = false;
   if (checker->frames.count)
     checker_frame(checker)->touches_other_lists |= frame.touches_other_lists;
+}
+
+// The engine has met what a plugin left, after the last filter.
+static bool error_is_about_lists(const char *message) {
+  return strstr(message, "corrupt node list") || strstr(message, "user_defined whatsit");
 }
 
 static bool typeset(Checker *checker, const PluginRun *run, Error *error) {
@@ -120,13 +114,18 @@ static bool typeset(Checker *checker, const PluginRun *run, Error *error) {
   if (options->adds_boxes && !checker->first_paragraph &&
       !boxes_add(run->engine, &checker->boxed, error))
     return false;
-  const bool done = engine_run(run->engine, &rest, NULL, options->output, error);
+  const bool done = engine_run(run->engine, &rest, NULL, NULL, error);
   checker->report->paragraphs = checker->first_paragraph + run->engine->paragraphs_done;
   checker->report->pages = checker->first_page + run->engine->page.pages_done;
   // Lua calls no handler when its memory runs out.
   if (!done && !checker->is_stopped && checker->frames.count) {
     checker_report(checker, FINDING_LUA_ERROR, NO_SITE, NO_NODE, "%s", error->message);
     checker->is_stopped = checker->has_timed_out = true;
+  }
+  if (!done && !checker->is_stopped && error_is_about_lists(error->message)) {
+    if (!findings_count_mistakes(&checker->report->findings))
+      checker_report(checker, FINDING_LUA_ERROR, NO_SITE, NO_NODE, "%s", error->message);
+    checker->is_stopped = true;
   }
   if (!done || !leaks_find(checker, error)) return false;
   notes_add(checker);
@@ -138,14 +137,18 @@ static bool run_once(Checker *checker, Error *error) {
   Watcher watcher = {.context = checker,
                      .opened = on_opened,
                      .loading = on_loading,
+                     .compiling = dialect_compile,
+                     .registering = coverage_on_registering,
                      .entering = on_entering,
                      .leaving = on_leaving};
   watch_nodes(&watcher);
   watch_failures(&watcher);
+  watch_readers(&watcher);
   checker->ticker = (Ticker){.hook = on_lua_hook, .mask = LUA_MASKCOUNT | LUA_MASKRET};
   checker->returns_left = WATCHED_RETURNS;
   checker->observed_calls_left = OBSERVED_CALLS;
   checker->site_call = UINT64_MAX;
+  checker->tails_epoch = 1;
   PluginRun run = {0};
   const bool done =
       ((ARRAY_PUSH(&checker->traces, (Trace){0}) && ARRAY_PUSH(&checker->traces, (Trace){0})) ||
@@ -160,6 +163,9 @@ static bool run_once(Checker *checker, Error *error) {
   free(checker->own_nodes.items);
   free(checker->habits.items);
   free(checker->visited.items);
+  free(checker->saves.items);
+  free(checker->restores.items);
+  free(checker->colour_depths.items);
   return done;
 }
 
@@ -183,14 +189,20 @@ bool check_plugins(const PluginJob *job, const CheckOptions *options, CheckRepor
       break;
     again.script.quiet = true;
   }
-  return true;
+  if (report->is_complete) coverage_add_notes(report);
+  return findings_are_whole(&report->findings, error);
+}
+
+static void free_filters(Filters *filters) {
+  for (size_t index = 0; index < filters->count; index++) {
+    buffer_free(&filters->items[index].callback);
+    buffer_free(&filters->items[index].description);
+  }
+  free(filters->items);
 }
 
 void check_report_free(CheckReport *report) {
-  for (size_t index = 0; index < report->filters.count; index++) {
-    buffer_free(&report->filters.items[index].callback);
-    buffer_free(&report->filters.items[index].description);
-  }
-  free(report->filters.items);
+  free_filters(&report->filters);
+  free_filters(&report->registered);
   findings_free(&report->findings);
 }

@@ -4,6 +4,7 @@
 #include "lua/api/api.h"
 #include "lua/check/check.h"
 #include "lua/inspect/boxes.h"
+#include "lua/inspect/refusals.h"
 #include "lua/inspect/ticker.h"
 
 // A link that Lua wrote. Serials count all such writes; 0 stands for a link that the engine made.
@@ -19,14 +20,28 @@ typedef struct {
   uint32_t paragraph, page;
 } Moment;
 
-// The history of a node that Lua has made, linked or freed.
+// A write to a node.
+typedef struct {
+  Site site;
+  uint32_t filter; // as in Moment
+} Touch;
+
+// The history of a node that Lua has made, linked, changed or freed.
 typedef struct {
   LinkWrite next, prev;
   LinkWrite holder;   // that last made it the head of another node's list
   LinkWrite unlinked; // that last overwrote a link to it
   uint64_t inserted;  // the serial of the last insert_before or insert_after with it
   Site made, freed;
-  Moment moment; // when it was made; else when it was unlinked
+  Moment moment;   // when it was made; else when it was unlinked
+  uint64_t placed; // the serial of the last link to it
+  Touch touches[ASPECT_COUNT];
+  Touch cut;           // that last set its next link to none
+  uint32_t touched_in; // the paragraph of the last touch
+  uint64_t refusals;   // a bit for each Refusal that has been reported
+  Node tails[2]; // of a disc's pre and post, as LuaTeX would have them, if the epoch is current
+  uint32_t tails_epoch;
+  bool comes_from_new; // or is a copy of such a node
   bool is_stale_link_reported;
 } Trace;
 
@@ -45,6 +60,7 @@ typedef struct {
   Returns returns;
   DiscRule discs;
   bool is_vertical;
+  bool precedes_breaking; // no built-in pass comes between it and the line breaker
 } CallbackRule;
 
 // One call of one filter.
@@ -53,6 +69,7 @@ typedef struct {
   const CallbackRule *rule; // NULL for a callback that a plugin created
   uint32_t filter;          // as in Moment
   Node list;                // its argument
+  Node tail;                // the list's last node, where LuaTeX remembers it
   uint32_t stamp;           // of that list's nodes, and of those that the filter makes
   uint64_t edits;           // as the call began
 
@@ -68,10 +85,13 @@ typedef struct {
 typedef enum {
   CALL_UNKNOWN,
   CALL_OTHER,
+  CALL_MAKES,
+  CALL_RUNS_PASS,
   CALL_FREES_NODE,
   CALL_FREES_LIST,
   CALL_ITERATES,
-  CALL_NAMES_FIELD,
+  CALL_GETS_FIELD,
+  CALL_SETS_FIELD,
   CALL_VISITS
 } CallRole;
 
@@ -89,6 +109,9 @@ typedef struct {
   BoxedText boxed;
   Script *script;
   Pool *pool;
+  Passes passes; // the engine's, some behind functions of the checker's
+  const Passes *engine_passes;
+  Node (*engine_filter)(void *context, Hook hook, Node list, const FilterArguments *arguments);
 
   ARRAY(NodeMark) marks; // by handle, halved: no node is smaller than two words
   ARRAY(Trace) traces;
@@ -115,7 +138,17 @@ typedef struct {
   ARRAY(Node) visited;  // the glyphs that the outermost filter has looked at
   uint32_t observed_calls_left;
   uint32_t passes_done; // a bit for each Hook
-  uint8_t slot_roles[LIBRARY_COUNT * LIBRARY_SLOTS];
+  struct {
+    uint8_t role, aspect; // a CallRole, and the Aspect that it sets or ASPECT_COUNT
+  } slots[LIBRARY_COUNT * LIBRARY_SLOTS];
+  bool is_making; // in node.new
+
+  Node judged; // the list that the engine is taking over
+  uint32_t tails_epoch;
+  Node page_tail;              // as LuaTeX would have it; none once Lua has assigned the page
+  ARRAY(Node) saves, restores; // on this page: those still open, and all
+  ARRAY(uint64_t) colour_depths;
+  int32_t last_colour_stack;
 
   Ticker ticker;
   uint64_t deadline_ns;
@@ -130,6 +163,11 @@ typedef struct {
 
 static inline Checker *checker_of(lua_State *lua) {
   return script_of(lua)->watcher->context;
+}
+
+// The engine uses the checker's table of passes to the last, even for finalisers.
+static inline Checker *checker_of_engine(const Engine *engine) {
+  return (Checker *)((uintptr_t)engine->passes - offsetof(Checker, passes)); // NOLINT(*-int-to-ptr)
 }
 
 // The live list node, of either API, that a value names; else none.
@@ -169,6 +207,8 @@ Site checker_site(Checker *checker);
 // Adds a finding about `node`, which may be none, at this moment. Returns it if it is new.
 Finding *checker_report(Checker *checker, FindingKind kind, Site site, Node node,
                         const char *format, ...) PRINTF_LIKE(5);
+// Adds the words around `node`, which may be none, its history and the moment.
+void checker_describe(Checker *checker, Finding *finding, Node node, Moment moment);
 void checker_place(const Checker *checker, Finding *finding, Moment moment);
 // Such as "glyph 'a'" or "kern".
 typedef struct {
@@ -179,6 +219,11 @@ NodeName node_name(const Checker *checker, Node node);
 // events.c
 
 void watch_nodes(Watcher *watcher);
+// `names` has a space on either side of each.
+bool is_among(const char *name, const char *names);
+static inline bool frame_is_for(const Frame *frame, const char *callbacks) {
+  return frame && frame->rule && is_among(frame->rule->name, callbacks);
+}
 // For an entry or the head of an attribute list. Returns whether other nodes share the list.
 bool report_if_shared(Checker *checker, Node entry);
 
@@ -202,6 +247,54 @@ const CallbackRule *callback_rule(const char *name);
 // Checks what the filter has returned, and the lists that it leaves. Sets the list that goes on.
 bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *kept);
 
+// writes.c
+
+// ASPECT_COUNT for any other function of the node library.
+Aspect aspect_of_setter(const char *name);
+void writes_touch(Checker *checker, Node node, Aspect aspect);
+void writes_on_setter(Checker *checker, lua_State *lua, Aspect aspect);
+void writes_on_setfield(Checker *checker, lua_State *lua);
+// Reports a refusal, if it is one, once for each node and at the write that is to blame.
+void checker_refuse(Checker *checker, Refusal refusal, Node node);
+// The two halves of that.
+bool checker_first_refuses(Checker *checker, Refusal refusal, Node node);
+void checker_refuse_at(Checker *checker, Refusal refusal, Node node, Touch touch);
+
+// tails.c
+
+// For the outermost filter. `list` is sound.
+void tails_on_entering(Checker *checker, Frame *frame);
+void tails_on_leaving(Checker *checker, const Frame *frame, Node list);
+void tails_on_assigning(Checker *checker, Node disc, DiscPart part, Node list);
+// After a call in which LuaTeX would find the ends of discretionaries' lists again.
+void tails_forget(Checker *checker);
+// The node after which node.write would put `list`, whose end takes its place; none if the running
+// filter's list is not LuaTeX's current one.
+Node tails_write(Checker *checker, Node list);
+// The same for node.last_node: the node to take, whose prev takes its place.
+Node tails_take(Checker *checker);
+// Blames the write that made a node the last of its list.
+void refuse_last_node(Checker *checker, Refusal refusal, Node last);
+
+// readers.c, back_end.c and rare_nodes.c
+
+void watch_readers(Watcher *watcher);
+void readers_open(Checker *checker);
+void back_end_judge(Checker *checker, Node list);
+void rare_nodes_open(Checker *checker);
+
+// dialect.c
+
+void dialect_open(Checker *checker, lua_State *lua);
+void dialect_compile(void *context, lua_State *lua, const char *path);
+
+// coverage.c
+
+void coverage_on_registering(void *context, lua_State *lua, const FilterCall *call);
+// Returns the filter's index, plus 1.
+uint32_t coverage_count_call(Checker *checker, lua_State *lua, const FilterCall *call);
+void coverage_add_notes(CheckReport *report);
+
 // failures.c
 
 void watch_failures(Watcher *watcher);
@@ -220,6 +313,8 @@ bool leaks_find(Checker *checker, Error *error);
 
 // Calls `visit` for each live node whose handle Lua can still reach.
 void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node node), void *context);
+// Whether the running function has a table at hand with a userdata node among its keys.
+bool holds_node_as_key(lua_State *lua);
 
 // notes.c
 

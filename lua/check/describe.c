@@ -35,14 +35,27 @@ static bool is_printable(uint32_t character) {
          (character >= 0xE000 && character <= LAST_OF_UNICODE);
 }
 
+static const char *whatsit_name(uint32_t subtype) {
+  static const char *const names[] = {[WHATSIT_SPECIAL] = "special",
+                                      [WHATSIT_USER_DEFINED] = "user_defined whatsit",
+                                      [WHATSIT_PDF_LITERAL] = "pdf_literal",
+                                      [WHATSIT_PDF_COLOUR_STACK] = "pdf_colorstack",
+                                      [WHATSIT_PDF_SET_MATRIX] = "pdf_setmatrix",
+                                      [WHATSIT_PDF_SAVE] = "pdf_save",
+                                      [WHATSIT_PDF_RESTORE] = "pdf_restore"};
+  return subtype < COUNT_OF(names) ? names[subtype] : NULL;
+}
+
 NodeName node_name(const Checker *checker, Node node) {
   const Pool *const pool = checker->pool;
   lua_State *const lua = checker->script->running;
   NodeName name = {"node"};
   if (!lua_checkstack(lua, 2)) return name;
   Buffer text = {0};
-  buffer_append_text(&text, api_type_name(lua, node_type(pool, node)));
-  lua_pop(lua, 1);
+  const char *const whatsit =
+      node_type(pool, node) == NODE_WHATSIT ? whatsit_name(node_subtype(pool, node)) : NULL;
+  buffer_append_text(&text, whatsit ? whatsit : api_type_name(lua, node_type(pool, node)));
+  if (!whatsit) lua_pop(lua, 1);
   if (node_is_glyph(pool, node) && is_printable(glyph_character(pool, node))) {
     buffer_append_text(&text, " '");
     buffer_append_character(&text, glyph_character(pool, node));
@@ -132,6 +145,21 @@ void checker_place(const Checker *checker, Finding *finding, Moment moment) {
   if (!finding->words.length) describe_paragraph(checker, moment.paragraph, &finding->words);
 }
 
+void checker_describe(Checker *checker, Finding *finding, Node node, Moment moment) {
+  const Frame *const frame = checker_frame(checker);
+  const Node list = checker->judged ? checker->judged : frame ? frame->list : NO_NODE;
+  if (node) {
+    // A node that is out of its list still has its old neighbour.
+    const bool has_prev = !type_is_attribute(node_type(checker->pool, node));
+    if (!describe_surroundings(checker, list, node, &finding->words) && has_prev)
+      describe_surroundings(checker, list, node_prev(checker->pool, node), &finding->words);
+    const Trace *const trace = trace_of(checker, node);
+    if (trace->made != finding->site) finding_relate(finding, trace->made, "made here");
+    if (trace->freed != finding->site) finding_relate(finding, trace->freed, "freed here");
+  }
+  checker_place(checker, finding, moment);
+}
+
 Finding *checker_report(Checker *checker, FindingKind kind, Site site, Node node,
                         const char *format, ...) {
   const Moment moment = checker_moment(checker);
@@ -144,17 +172,6 @@ Finding *checker_report(Checker *checker, FindingKind kind, Site site, Node node
   error_set_list(&message, format, arguments);
   va_end(arguments);
   buffer_append_text(&finding->message, message.message);
-
-  const Frame *const frame = checker_frame(checker);
-  if (node) {
-    // A node that is out of its list still has its old neighbour.
-    const bool has_prev = !type_is_attribute(node_type(checker->pool, node));
-    if (frame && !describe_surroundings(checker, frame->list, node, &finding->words) && has_prev)
-      describe_surroundings(checker, frame->list, node_prev(checker->pool, node), &finding->words);
-    const Trace *const trace = trace_of(checker, node);
-    if (trace->made != finding->site) finding_relate(finding, trace->made, "made here");
-    if (trace->freed != finding->site) finding_relate(finding, trace->freed, "freed here");
-  }
-  checker_place(checker, finding, moment);
+  checker_describe(checker, finding, node, moment);
   return finding;
 }

@@ -16,6 +16,7 @@ static void note_birth(Checker *checker, Node node) {
   Trace *const trace = trace_edit(checker, node);
   trace->made = site;
   trace->moment = checker_moment(checker);
+  writes_touch(checker, node, ASPECT_BIRTH);
   clock_note_birth(checker);
   const Frame *const frame = checker_frame(checker);
   if (!frame || !marks_reserve(checker)) return;
@@ -23,16 +24,24 @@ static void note_birth(Checker *checker, Node node) {
   checker->report->findings.failed |= !ARRAY_PUSH(&checker->own_nodes, node);
 }
 
+static void note_placing(Checker *checker, Node node, LinkWrite write) {
+  trace_edit(checker, node)->placed = write.serial;
+  writes_touch(checker, node, ASPECT_PLACE);
+}
+
 static void on_made(void *context, lua_State *lua, Node node) {
   (void)lua;
   Checker *const checker = context;
   note_birth(checker, node);
+  trace_edit(checker, node)->comes_from_new = checker->is_making;
+  checker->is_making = false;
   // A packer links the list that it is given.
   const Node list =
       node_type(checker->pool, node) <= NODE_VLIST ? box_of(checker->pool, node)->list : NO_NODE;
   if (!list) return;
   const LinkWrite write = {++checker->serial, checker_site(checker), NO_NODE};
   trace_edit(checker, list)->holder = write;
+  note_placing(checker, list, write);
   note_contact(checker, list);
 }
 
@@ -42,11 +51,19 @@ static void on_inserting(void *context, lua_State *lua, Node head, Node current,
   (void)current;
   Checker *const checker = context;
   trace_edit(checker, node)->inserted = ++checker->serial;
+  writes_touch(checker, node, ASPECT_PLACE);
 }
 
 static void on_copied(void *context, Node original, Node copy) {
-  (void)original;
-  if (is_in_lua(context)) note_birth(context, copy);
+  Checker *const checker = context;
+  if (!checker->pool || (!is_in_lua(checker) && !trace_of(checker, original)->touched_in)) return;
+  // What was wrong with the original's fields is wrong with the copy's.
+  Trace *const trace = trace_edit(checker, copy);
+  const Trace *const source = trace_of(checker, original);
+  memcpy(trace->touches, source->touches, sizeof trace->touches);
+  trace->touches[ASPECT_PLACE] = (Touch){0};
+  trace->comes_from_new = source->comes_from_new;
+  if (is_in_lua(checker)) note_birth(checker, copy);
 }
 
 static Node current_target(lua_State *lua, Node owner, FieldName link) {
@@ -64,6 +81,9 @@ static Node current_target(lua_State *lua, Node owner, FieldName link) {
 static void on_linking(void *context, lua_State *lua, Node owner, FieldName link, Node target) {
   Checker *const checker = context;
   if (link == FIELD_attr) return;
+  if (owner == checker->script->engine->page.head) checker->page_tail = NO_NODE;
+  if (link == FIELD_pre || link == FIELD_post)
+    tails_on_assigning(checker, owner, link == FIELD_pre ? DISC_PRE : DISC_POST, target);
   const Node old = current_target(lua, owner, link);
   // Only a write that changes a link can be to blame for it.
   if (old == target) return;
@@ -76,8 +96,11 @@ static void on_linking(void *context, lua_State *lua, Node owner, FieldName link
     return;
   }
   if (link == FIELD_next) trace_edit(checker, owner)->next = write;
+  if (link == FIELD_next && !target)
+    trace_edit(checker, owner)->cut = (Touch){write.site, checker_moment(checker).filter};
   if (target) {
     note_contact(checker, target);
+    note_placing(checker, target, write);
     Trace *const trace = trace_edit(checker, target);
     trace->is_stale_link_reported = false;
     if (link != FIELD_next) trace->holder = write;
@@ -119,7 +142,7 @@ static void check_freeing(Checker *checker, Node node, bool whole_list, uint32_t
   }
 }
 
-static bool is_among(const char *name, const char *names) {
+bool is_among(const char *name, const char *names) {
   char spaced[64];
   snprintf(spaced, sizeof spaced, " %s ", name);
   return strstr(names, spaced);
@@ -127,26 +150,39 @@ static bool is_among(const char *name, const char *names) {
 
 static CallRole role_of(const ApiFunction *function) {
   static const char *const names[] = {
+      [CALL_MAKES] = " new ",
+      [CALL_RUNS_PASS] = " kerning ligaturing ",
       [CALL_FREES_NODE] = " free flush_node ",
       [CALL_FREES_LIST] = " flush_list ",
       [CALL_ITERATES] = " next_id next_glyph next_char ",
-      [CALL_NAMES_FIELD] = " getfield setfield ",
+      [CALL_GETS_FIELD] = " getfield ",
+      [CALL_SETS_FIELD] = " setfield ",
       [CALL_VISITS] = (" getchar setchar getfont setfont is_char is_glyph uses_font getoffsets "
                        "setoffsets set_attribute getlang setlang ")};
-  for (CallRole role = CALL_FREES_NODE; role <= CALL_VISITS; role++)
-    if (!strncmp(function->table, "node", strlen("node")) && is_among(function->name, names[role]))
-      return role;
+  for (CallRole role = CALL_MAKES; role <= CALL_VISITS; role++)
+    if (is_among(function->name, names[role])) return role;
   return CALL_OTHER;
 }
 
 static void on_calling(void *context, lua_State *lua, uint32_t slot) {
   Checker *const checker = context;
-  if (!checker->slot_roles[slot])
-    checker->slot_roles[slot] = (uint8_t)role_of(api_function_at(slot));
-  const CallRole role = checker->slot_roles[slot];
+  if (!checker->pool) return;
+  if (!checker->slots[slot].role) {
+    const ApiFunction *const function = api_function_at(slot);
+    const bool is_for_nodes = !strncmp(function->table, "node", strlen("node"));
+    checker->slots[slot].role = (uint8_t)(is_for_nodes ? role_of(function) : CALL_OTHER);
+    checker->slots[slot].aspect =
+        (uint8_t)(is_for_nodes ? aspect_of_setter(function->name) : ASPECT_COUNT);
+  }
+  const CallRole role = checker->slots[slot].role;
+  checker->is_making = role == CALL_MAKES;
+  if (checker->slots[slot].aspect < ASPECT_COUNT)
+    writes_on_setter(checker, lua, checker->slots[slot].aspect);
+  if (role == CALL_SETS_FIELD) writes_on_setfield(checker, lua);
+  if (role == CALL_RUNS_PASS) tails_forget(checker);
   if (role >= CALL_ITERATES) {
     if (checker->observed_calls_left) notes_on_call(checker, lua, role);
-  } else if (role != CALL_OTHER && checker->pool && marks_reserve(checker)) {
+  } else if (role >= CALL_FREES_NODE && marks_reserve(checker)) {
     const Node node = any_node_at(lua, 1);
     if (node) check_freeing(checker, node, role == CALL_FREES_LIST, ++checker->stamp, 0);
   }

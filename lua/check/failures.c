@@ -1,7 +1,9 @@
 // Lua errors, and filters that do not come back.
 #include "base/clock.h"
 #include "lua/check/checker.h"
+#include "lua/inspect/error_causes.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum {
@@ -154,8 +156,9 @@ static Site take_position(Checker *checker, lua_State *lua, const char **message
     line = strtol(colon + 1, &end, 10);
     if (end > colon + 1 && !strncmp(end, ": ", 2)) break;
   }
-  char file[LUA_IDSIZE];
-  if (!colon || colon - *message >= LUA_IDSIZE || **message == '[') return NO_SITE;
+  char file[PATH_MAX];
+  const ptrdiff_t longest = strstr(*message, SYNTAX_OF_54) ? PATH_MAX : LUA_IDSIZE;
+  if (!colon || colon - *message >= longest || **message == '[') return NO_SITE;
   snprintf(file, sizeof file, "%.*s", (int)(colon - *message), *message);
   *message = end + 2;
   lua_Debug frame;
@@ -178,10 +181,25 @@ static void on_failing(void *context, lua_State *lua) {
   if (finds_corruption(checker, lua, message) || finds_shared_relinking(checker, lua, message))
     return;
   const Site running = sites_running(&checker->report->findings.sites, lua);
-  const Site named = take_position(checker, lua, &message);
-  Finding *const finding = checker_report(checker, FINDING_LUA_ERROR, named ? named : running,
-                                          NO_NODE, "%.*s", (int)strcspn(message, "\n"), message);
-  if (finding && named && running != named) finding_relate(finding, running, "raised here");
+  Site named = take_position(checker, lua, &message);
+  // `require` puts its own line before the compiler's.
+  const Site compiled =
+      strstr(message, SYNTAX_OF_54) ? take_position(checker, lua, &message) : NO_SITE;
+  if (compiled) named = compiled;
+  ErrorCause cause = error_cause(message);
+  if (cause.kind == FINDING_LUA_ERROR && strstr(message, "nil") && holds_node_as_key(lua))
+    cause.kind = FINDING_NODE_AS_KEY;
+  const Moment moment = checker_moment(checker);
+  const Site site = named ? named : running ? running : checker_filter_site(checker, moment.filter);
+  Finding *const finding =
+      findings_add_with_fix(&checker->report->findings, cause.kind, site, cause.fix);
+  if (!finding) return;
+  buffer_format(&finding->message, "%.*s%s", (int)strcspn(message, "\n"), message,
+                cause.kind == FINDING_NODE_AS_KEY
+                    ? "; a table here has nodes as keys, but each fetch of a node is a new key"
+                    : "");
+  if (named && running != named) finding_relate(finding, running, "raised here");
+  checker_place(checker, finding, moment);
 }
 
 void watch_failures(Watcher *watcher) {

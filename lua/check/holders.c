@@ -78,3 +78,38 @@ void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node nod
     lua_settop(lua, PENDING);
   }
 }
+
+// Pops the value. Tables are searched `depth` deep, and only so far, as any may be huge.
+static bool has_node_key(lua_State *lua, int depth, uint32_t *steps_left) {
+  const int table = lua_gettop(lua);
+  bool has = false;
+  if (lua_istable(lua, table) && lua_checkstack(lua, 3))
+    for (lua_pushnil(lua); !has && *steps_left && lua_next(lua, table);) {
+      --*steps_left;
+      has = is_userdata_node(lua, -2) || (depth > 1 && has_node_key(lua, depth - 1, steps_left));
+      lua_settop(lua, table + 1);
+    }
+  lua_settop(lua, table - 1);
+  return has;
+}
+
+static bool pop_has_node_key(lua_State *lua) {
+  enum { DEPTH = 2, STEPS = 10000 };
+  return has_node_key(lua, DEPTH, &(uint32_t){STEPS});
+}
+
+bool holds_node_as_key(lua_State *lua) {
+  lua_Debug frame;
+  int level = 0;
+  while (lua_getstack(lua, level, &frame) && lua_getinfo(lua, "S", &frame) && !plugin_file(&frame))
+    level++;
+  if (!lua_getstack(lua, level, &frame) || !lua_checkstack(lua, 2)) return false;
+  bool holds = false;
+  for (int index = 1; !holds && lua_getlocal(lua, &frame, index); index++)
+    holds = pop_has_node_key(lua);
+  lua_getinfo(lua, "f", &frame);
+  for (int index = 1; !holds && lua_getupvalue(lua, -1, index); index++)
+    holds = pop_has_node_key(lua);
+  lua_pop(lua, 1);
+  return holds;
+}

@@ -29,7 +29,7 @@ typedef struct {
   ARRAY(Node) alive;
   ARRAY(Node) pending;
   ARRAY(Kept) kept;
-  Loss *losses; // by site
+  Loss *losses; // by site, once all that is held has been reached
 } Audit;
 
 static void queue(Audit *audit, Node node) {
@@ -37,6 +37,18 @@ static void queue(Audit *audit, Node node) {
   if (!is_list_node(checker->pool, node) || mark_of(checker, node)->stamp == audit->reached) return;
   mark_of(checker, node)->stamp = audit->reached;
   checker->report->findings.failed |= !ARRAY_PUSH(&audit->pending, node);
+}
+
+// What follows a node, or none. A removed node still names its old neighbour: if that was linked
+// anew and unlinked in its turn, the two were not lost together.
+static Node follower(const Audit *audit, Node node) {
+  const Checker *const checker = audit->checker;
+  const Node next = node_next(checker->pool, node);
+  if (!audit->losses || !next) return next;
+  const Trace *const trace = trace_of(checker, next);
+  const bool is_lost_apart = trace->placed > trace_of(checker, node)->next.serial &&
+                             trace->unlinked.serial > trace->placed;
+  return is_lost_apart ? NO_NODE : next;
 }
 
 // Returns the next node that the queued ones lead to, themselves included; none at the end.
@@ -47,7 +59,7 @@ static Node reach_next(Audit *audit) {
   Node *links[MAX_SUBLISTS];
   const uint32_t count = node_sublists(pool, node, links);
   for (uint32_t index = 0; index < count; index++) queue(audit, *links[index]);
-  queue(audit, node_next(pool, node));
+  queue(audit, follower(audit, node));
   return node;
 }
 
@@ -97,7 +109,8 @@ static void charge_lost_nodes(Audit *audit) {
     if (!pool->live[node] || mark_of(checker, node)->stamp == audit->reached) continue;
     Node *links[MAX_SUBLISTS + 1];
     uint32_t count = node_sublists(pool, node, links);
-    links[count++] = &node_head(pool, node)->next;
+    Node next = follower(audit, node);
+    links[count++] = &next;
     while (count--)
       if (is_list_node(pool, *links[count]) &&
           mark_of(checker, *links[count])->stamp != audit->reached)

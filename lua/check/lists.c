@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
   Checker *checker;
   uint32_t stamp;
-  bool is_finished; // else back links may be wrong for the while
+  bool has_met_mistake; // in a box register
+  bool is_finished;     // else back links may be wrong for the while
   ARRAY(Node) roots;
   ARRAY(Misled) misled;
 } Walk;
@@ -244,6 +245,19 @@ static bool walk_engine(Walk *walk) {
   return true;
 }
 
+static void walk_register(void *context, Node box) {
+  Walk *const walk = context;
+  // A box may lie in a register for a filter to find it again.
+  if (walk->has_met_mistake || mark_of(walk->checker, box)->stamp == walk->stamp) return;
+  mark_of(walk->checker, box)->stamp = walk->stamp;
+  walk->has_met_mistake = !walk_sublists(walk, box, DISCS_ANY, 0);
+}
+
+static bool walk_registers(Walk *walk) {
+  script_each_stored_list(walk->checker->script, walk_register, walk);
+  return !walk->has_met_mistake;
+}
+
 // Wrong back links come last, as any worse mistake causes some too.
 static bool finish_walk(Walk *walk, bool is_sound) {
   for (size_t index = 0; is_sound && index < walk->misled.count; index++)
@@ -259,8 +273,9 @@ bool lists_check(Checker *checker, const Frame *frame, Node list, DiscRule discs
   Walk walk = {.checker = checker, .stamp = ++checker->stamp, .is_finished = true};
   // An inner filter runs while the outer one is halfway through its changes.
   const bool includes_engine = !frame || (frame->touches_other_lists && checker->frames.count == 1);
-  return finish_walk(&walk,
-                     walk_root(&walk, list, discs) && (!includes_engine || walk_engine(&walk)));
+  return finish_walk(&walk, walk_root(&walk, list, discs) &&
+                                (!includes_engine || walk_engine(&walk)) &&
+                                (checker->frames.count > 1 || walk_registers(&walk)));
 }
 
 bool lists_check_unfinished(Checker *checker, Node list, DiscRule discs) {

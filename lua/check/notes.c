@@ -10,8 +10,8 @@ static const char SKIPS_DISCS[] = "check: skips discretionaries";
 void notes_on_call(Checker *checker, lua_State *lua, CallRole role) {
   if (checker->frames.count != 1) return;
   checker->observed_calls_left--;
-  const bool only_navigates = role == CALL_NAMES_FIELD && lua_type(lua, 2) == LUA_TSTRING &&
-                              api_field_name(lua, 2) <= FIELD_id;
+  const bool only_navigates = (role == CALL_GETS_FIELD || role == CALL_SETS_FIELD) &&
+                              lua_type(lua, 2) == LUA_TSTRING && api_field_name(lua, 2) <= FIELD_id;
   // An iterator is called again with each node that it has given.
   const Node node = only_navigates ? NO_NODE : any_node_at(lua, role == CALL_ITERATES ? 2 : 1);
   if (node && node_is_glyph(checker->pool, node))

@@ -2,23 +2,23 @@
 #include "lua/check/checker.h"
 
 static const CallbackRule rules[] = {
-    {"hyphenate", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
-    {"ligaturing", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
-    {"kerning", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false},
-    {"pre_linebreak_filter", 1, RETURNS_LIST, DISCS_BREAKABLE, false},
-    {"linebreak_filter", 1, RETURNS_LINES, DISCS_BREAKABLE, true},
-    {"hpack_quality", 3, RETURNS_EXTRA, DISCS_NO_SPACE, false},
-    {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_NO_SPACE, true},
-    {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
-    {"new_graf", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
-    {"insert_local_par", 0, RETURNS_NOTHING, DISCS_NO_SPACE, false},
-    {"contribute_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
-    {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
-    {"pre_output_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
-    {"hpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, false},
-    {"vpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true},
-    {"stop_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
-    {"wrapup_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true},
+    {"hyphenate", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false, false},
+    {"ligaturing", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false, false},
+    {"kerning", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false, true},
+    {"pre_linebreak_filter", 1, RETURNS_LIST, DISCS_BREAKABLE, false, true},
+    {"linebreak_filter", 1, RETURNS_LINES, DISCS_BREAKABLE, true, false},
+    {"hpack_quality", 3, RETURNS_EXTRA, DISCS_NO_SPACE, false, false},
+    {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_NO_SPACE, true, false},
+    {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true, false},
+    {"new_graf", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
+    {"insert_local_par", 0, RETURNS_NOTHING, DISCS_NO_SPACE, false, false},
+    {"contribute_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
+    {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
+    {"pre_output_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true, false},
+    {"hpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, false, false},
+    {"vpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true, false},
+    {"stop_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
+    {"wrapup_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
 };
 
 const CallbackRule *callback_rule(const char *name) {
@@ -54,7 +54,8 @@ static bool check_value(Checker *checker, lua_State *lua, const Frame *frame, in
   const Returns returns = frame->rule->returns;
   if (type == LUA_TNUMBER && any_node_at(lua, index))
     return refuse(checker, frame, "a direct node", "which LuaTeX takes for a plain number");
-  if (returns == RETURNS_LINES || returns == RETURNS_EXTRA) return true;
+  if (returns == RETURNS_LINES && type != LUA_TUSERDATA) return true;
+  if (returns == RETURNS_EXTRA && type == LUA_TNIL) return true;
   if (returns == RETURNS_LIST && type == LUA_TNIL)
     return refuse(checker, frame, "nothing", "which loses the list");
   if (returns == RETURNS_LIST && type == LUA_TBOOLEAN)
@@ -82,17 +83,26 @@ static bool check_vertical(Checker *checker, const Frame *frame, Node list) {
          refuse(checker, frame, "a list without a line", "which LuaTeX cannot append");
 }
 
-// No link is overwritten when a filter drops the head of its list, so the filter is to blame.
-static void note_dropped_head(Checker *checker, const Frame *frame) {
-  if (!is_list_node(checker->pool, frame->list)) return;
-  if (mark_of(checker, frame->list)->stamp == checker->stamp) return;
-  const Site site = return_site(checker, frame);
-  const Node next = node_next(checker->pool, frame->list);
-  const LinkWrite cut = next ? trace_of(checker, next)->prev : (LinkWrite){0};
-  Trace *const trace = trace_edit(checker, frame->list);
-  trace->unlinked =
-      (LinkWrite){++checker->serial, cut.old == frame->list ? cut.site : site, NO_NODE};
-  if (!trace->made) trace->moment = checker_moment(checker);
+// No link is overwritten when a filter drops the head of its list. The write that cleared the next
+// node's back link is to blame, or else the filter.
+static void note_dropped_heads(Checker *checker, const Frame *frame) {
+  const Pool *const pool = checker->pool;
+  uint64_t earlier = 0;
+  for (Node head = frame->list;
+       is_list_node(pool, head) && mark_of(checker, head)->stamp != checker->stamp;) {
+    const Node next = node_next(pool, head);
+    const LinkWrite cut = next ? trace_of(checker, next)->prev : (LinkWrite){0};
+    const bool is_cut = cut.old == head && cut.serial > earlier;
+    if (earlier && !is_cut) return;
+    const Site site = is_cut ? cut.site : return_site(checker, frame);
+    Trace *const trace = trace_edit(checker, head);
+    if (earlier) trace->placed = earlier;
+    trace->unlinked = (LinkWrite){++checker->serial, site, NO_NODE};
+    if (!trace->made) trace->moment = checker_moment(checker);
+    if (!is_cut) return;
+    earlier = cut.serial;
+    head = next;
+  }
 }
 
 bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *kept) {
@@ -101,6 +111,8 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
   const bool is_node = rule->returns != RETURNS_NOTHING && is_userdata_node(lua, index);
   if (rule->returns != RETURNS_NOTHING && !is_node && !check_value(checker, lua, frame, index))
     return false;
+  if (frame_is_for(frame, " new_graf ") && lua_type(lua, index) > LUA_TBOOLEAN)
+    refuse(checker, frame, "no boolean", "of which LuaTeX warns");
   const Node result = is_node ? (Node)api_handle((Api){lua, false}, index) : NO_NODE;
   if (is_node && pool_is_live(checker->pool, result) && !is_list_node(checker->pool, result))
     return refuse(checker, frame, "an attribute node", "not a node list");
@@ -114,11 +126,12 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
     return true;
   const bool is_broken = is_node && rule->returns == RETURNS_LINES;
   if (!lists_check(checker, frame, list, is_broken ? DISCS_NO_SPACE : rule->discs)) return false;
-  if (list != frame->list) note_dropped_head(checker, frame);
+  if (list != frame->list) note_dropped_heads(checker, frame);
   // tsbench can go on after this, though LuaTeX cannot.
   if (is_node && rule->returns == RETURNS_LIST && rule->discs == DISCS_BREAKABLE &&
       list != frame->list && node_type(checker->pool, list) != NODE_LOCAL_PAR &&
-      !engine_hooked(checker->script->engine, HOOK_LINEBREAK))
+      !(checker->script->lua_hooks >> HOOK_LINEBREAK & 1) &&
+      checker_first_refuses(checker, REFUSED_NO_LOCAL_PAR, list))
     refuse(checker, frame, "a paragraph that does not start with its local_par",
            "which is fatal in LuaTeX's line breaker");
   if (!is_replaced && result) return lists_check(checker, frame, result, DISCS_NO_SPACE);

@@ -11,17 +11,20 @@ static Paragraph start_of(Paragraph paragraph, uint32_t characters) {
   return paragraph;
 }
 
+Node boxes_stack(Engine *engine, Node list) {
+  const FilterArguments arguments = {"vbox", 0, MAX_DIMENSION, PACK_ADDITIONAL,
+                                     attributes_current(&engine->pool)};
+  if (engine_hooked(engine, HOOK_VPACK))
+    list = engine->hooks.filter(engine->hooks.context, HOOK_VPACK, list, &arguments);
+  return engine->passes->vpack(engine, list, 0, PACK_ADDITIONAL, MAX_DIMENSION, NULL);
+}
+
 static Node make_vbox(Engine *engine, const Source *source) {
   Pool *const pool = &engine->pool;
   const Node line = engine->passes->hbox(engine, source, "adjusted_hbox", 0, PACK_ADDITIONAL);
   const Node skip =
       glue_new(pool, GLUE_LINE_SKIP, (GlueSpec){.width = POINT}, attributes_current(pool));
-  Node list = list_join(pool, line, list_join(pool, skip, node_copy(pool, line)));
-  const FilterArguments arguments = {"vbox", 0, MAX_DIMENSION, PACK_ADDITIONAL,
-                                     attributes_current(pool)};
-  if (engine_hooked(engine, HOOK_VPACK))
-    list = engine->hooks.filter(engine->hooks.context, HOOK_VPACK, list, &arguments);
-  return engine->passes->vpack(engine, list, 0, PACK_ADDITIONAL, MAX_DIMENSION, NULL);
+  return boxes_stack(engine, list_join(pool, line, list_join(pool, skip, node_copy(pool, line))));
 }
 
 static void add_boxes(Engine *engine, void *argument) {

@@ -9,6 +9,8 @@ typedef struct {
   uint32_t current;                // from 1, while a paragraph is being set; else 0
 } BoxedText;
 
+// \vbox: filters a list and packs it.
+Node boxes_stack(Engine *engine, Node list);
 bool boxes_are_filtered(const Engine *engine);
 // Sets the start of each paragraph as \vbox{\hbox{...}\hbox{...}} would, on the page.
 bool boxes_add(Engine *engine, BoxedText *boxed, Error *error);

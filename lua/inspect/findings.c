@@ -27,8 +27,15 @@ static const struct {
                                   "wrap anything else with node.hpack"},
     [FINDING_SHARED_ATTRIBUTE_WRITE] = {"shared-attribute-write",
                                         "use node.set_attribute, which copies a shared list first"},
-    [FINDING_LUA_ERROR] = {"lua-error",
-                           "correct this line; docs/lua-api.md lists what tsbench supports"},
+    [FINDING_BAD_PARAGRAPH] = {"bad-paragraph", NULL},
+    [FINDING_MISPLACED_NODE] = {"misplaced-node", NULL},
+    [FINDING_BAD_FIELD] = {"bad-field", NULL},
+    [FINDING_UNBALANCED] = {"unbalanced", NULL},
+    [FINDING_NOT_IN_LUATEX] = {"not-in-luatex", "use only what Lua 5.3 has"},
+    [FINDING_NODE_AS_KEY] =
+        {"node-as-key",
+         "use node.direct.todirect(n) as the key, or keep the value with node.setproperty"},
+    [FINDING_LUA_ERROR] = {"lua-error", "correct this line"},
     [FINDING_TIMEOUT] = {"timeout", "make every path through the loop advance; if the work is "
                                     "just slow, raise --timeout"},
     [FINDING_FORCED_GC] = {"forced-gc", "leave collecting to Lua"},
@@ -36,15 +43,14 @@ static const struct {
                                      "compile once, when the plugin loads, and pass arguments"},
     [FINDING_SUPERLINEAR] = {"superlinear", "do this once outside the loop, or carry its result "
                                             "along as the loop advances"},
+    [FINDING_LIMIT] =
+        {"unsupported",
+         "this is a limit of tsbench's, and no mistake; docs/lua-api.md lists what it supports"},
     [FINDING_NOTE] = {"note", NULL},
 };
 
 const char *finding_kind_name(FindingKind kind) {
   return kinds[kind].name;
-}
-
-const char *finding_kind_fix(FindingKind kind) {
-  return kinds[kind].fix;
 }
 
 Finding *findings_find(const Findings *findings, FindingKind kind, Site site) {
@@ -56,12 +62,18 @@ Finding *findings_find(const Findings *findings, FindingKind kind, Site site) {
 }
 
 Finding *findings_add(Findings *findings, FindingKind kind, Site site) {
-  Finding *const known = kind == FINDING_NOTE ? NULL : findings_find(findings, kind, site);
-  if (known) {
+  return findings_add_with_fix(findings, kind, site, NULL);
+}
+
+Finding *findings_add_with_fix(Findings *findings, FindingKind kind, Site site, const char *fix) {
+  if (!fix) fix = kinds[kind].fix;
+  for (size_t index = 0; fix && index < findings->all.count; index++) {
+    Finding *const known = &findings->all.items[index];
+    if (known->kind != kind || known->site != site || known->fix != fix) continue;
     known->count++;
     return NULL;
   }
-  if (ARRAY_PUSH(&findings->all, (Finding){.kind = kind, .site = site, .count = 1}))
+  if (ARRAY_PUSH(&findings->all, (Finding){.kind = kind, .site = site, .fix = fix, .count = 1}))
     return &findings->all.items[findings->all.count - 1];
   findings->failed = true;
   return NULL;
@@ -78,7 +90,7 @@ void finding_relate(Finding *finding, Site site, const char *role) {
 size_t findings_count_mistakes(const Findings *findings) {
   size_t count = 0;
   for (size_t index = 0; index < findings->all.count; index++)
-    count += findings->all.items[index].kind != FINDING_NOTE;
+    count += findings->all.items[index].kind < FINDING_LIMIT;
   return count;
 }
 
@@ -128,6 +140,6 @@ void finding_format(const Findings *findings, const Finding *finding, const char
     buffer_format(text, "\n  %s: ", finding->related[index].role);
     format_site(findings, finding->related[index].site, text);
   }
-  if (kinds[finding->kind].fix) buffer_format(text, "\n  fix: %s", kinds[finding->kind].fix);
+  if (finding->fix) buffer_format(text, "\n  fix: %s", finding->fix);
   buffer_append_text(text, "\n");
 }

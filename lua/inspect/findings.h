@@ -15,12 +15,20 @@ typedef enum {
   FINDING_BAD_RETURN,
   FINDING_BAD_DISC_CONTENT,
   FINDING_SHARED_ATTRIBUTE_WRITE,
+  FINDING_BAD_PARAGRAPH,
+  FINDING_MISPLACED_NODE,
+  FINDING_BAD_FIELD,
+  FINDING_UNBALANCED,
+  FINDING_NOT_IN_LUATEX,
+  FINDING_NODE_AS_KEY,
   FINDING_LUA_ERROR,
   FINDING_TIMEOUT,
   FINDING_FORCED_GC,
   FINDING_COMPILE_IN_CALLBACK,
   FINDING_SUPERLINEAR,
-  FINDING_NOTE, // no mistake; each is kept apart
+  // These two are no mistakes.
+  FINDING_LIMIT, // of tsbench's own
+  FINDING_NOTE,  // each is kept apart, unless it has a fix
   FINDING_KIND_COUNT
 } FindingKind;
 
@@ -34,6 +42,7 @@ typedef struct {
 typedef struct {
   FindingKind kind;
   Site site;
+  const char *fix; // a literal, or NULL
   uint64_t count;
   // The rest describes the first occurrence, and is empty or 0 where it is not known.
   Buffer message, callback, filter, words;
@@ -52,19 +61,18 @@ typedef struct {
 // Counts one more occurrence. Returns the finding for the caller to describe if it is the first,
 // else NULL. It stays valid until the next call.
 Finding *findings_add(Findings *findings, FindingKind kind, Site site);
+// With a fix in place of the kind's own, unless it is NULL. Each fix makes a finding of its own.
+Finding *findings_add_with_fix(Findings *findings, FindingKind kind, Site site, const char *fix);
 Finding *findings_find(const Findings *findings, FindingKind kind, Site site);
 // Does nothing for NO_SITE.
 void finding_relate(Finding *finding, Site site, const char *role);
 
-// Of those that are no notes.
 size_t findings_count_mistakes(const Findings *findings);
 // False if memory ran out at any point.
 bool findings_are_whole(const Findings *findings, Error *error);
 void findings_free(Findings *findings);
 
 const char *finding_kind_name(FindingKind kind);
-// How to put it right; NULL for a note.
-const char *finding_kind_fix(FindingKind kind);
 // Appends the finding as a compiler would print it. `file` stands in for a site that is not known.
 void finding_format(const Findings *findings, const Finding *finding, const char *file,
                     Buffer *text);

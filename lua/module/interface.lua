@@ -38,9 +38,8 @@ local OPTIONS = {
 }
 
 -- Errors are raised at the line that called the module.
-local function start(source, given, capture)
+local function start(source, given, options)
   if type(source) ~= "string" then error("tsbench: the text must be a string", 3) end
-  local options = { capture = capture }
   for name, value in pairs(given or {}) do
     if not OPTIONS[name] then error(("tsbench: unknown option '%s'"):format(name), 3) end
     local converted, expected = OPTIONS[name](value)
@@ -48,11 +47,16 @@ local function start(source, given, capture)
     options[name] = converted
   end
   options.plugins = options.plugin or {}
-  local all, lines = run(source, options)
+  local all, lines, obstacle = run(source, options)
   if not all then error("tsbench: " .. lines, 3) end
-  local findings, notes = {}, {}
+  local findings, notes, details = {}, {}, {}
   for _, finding in ipairs(all) do
-    table.insert(finding.kind == "note" and notes or findings, finding)
+    local is_mistake = finding.kind ~= "note" and finding.kind ~= "unsupported"
+    table.insert(is_mistake and findings or notes, finding)
+    table.insert(details, finding.text)
+  end
+  if obstacle and not lines then
+    error(("tsbench: %s\n%s"):format(obstacle, table.concat(details)), 3)
   end
   return findings, notes, lines
 end
@@ -60,7 +64,8 @@ end
 local tsbench = { version = version }
 
 function tsbench.typeset(source, options)
-  local findings, notes, lines = start(source, options, data_folder .. "/module/capture.lua")
+  local capture = data_folder .. "/module/capture.lua"
+  local findings, notes, lines = start(source, options, { capture = capture })
   if not lines then error(findings[#findings].text, 0) end
   local result = { lines = {}, findings = findings, notes = notes }
   for row in lines:gmatch("[^\n]+") do
@@ -70,13 +75,14 @@ function tsbench.typeset(source, options)
 end
 
 function tsbench.check(plugin, source, options)
+  local rare_nodes = source and 0 or 1
   if not source then
     local file <close> = assert(io.open(data_folder .. "/check/awkward.txt"))
     source = file:read("a")
   end
   local all_options = { plugin = plugin }
   for name, value in pairs(options or {}) do all_options[name] = value end
-  local findings, notes = start(source, all_options)
+  local findings, notes = start(source, all_options, { rare_nodes = rare_nodes })
   return findings, notes
 end
 

@@ -48,6 +48,8 @@ static void read_request(lua_State *lua, Request *request) {
                       .hsize = (scaled)number_option(lua, "hsize", DEFAULT_HSIZE)};
   request->check.timeout_seconds = number_option(lua, "timeout", DEFAULT_TIMEOUT_SECONDS);
   request->check.adds_boxes = request->check.goes_on_after_mistakes = !request->capture_path;
+  request->check.keeps_tsbench_global = request->capture_path;
+  request->check.adds_rare_nodes = number_option(lua, "rare_nodes", 0) != 0;
 
   ScriptOptions *const script = &request->job.script;
   script->plugins = request->plugins;
@@ -135,7 +137,7 @@ static void push_finding(lua_State *lua, const Findings *findings, const Finding
 }
 
 // (text, options): returns the findings and the lines, or nil for these if a mistake cut the run
-// short; or nil and a message.
+// short, and what kept the plugin from being judged, if anything; or nil and a message.
 static int run(lua_State *lua) {
   Request request = {0};
   CheckReport report = {0};
@@ -148,13 +150,15 @@ static int run(lua_State *lua) {
       lua_rawseti(lua, -2, (lua_Integer)index + 1);
     }
     lua_pushstring(lua, request.lines.bytes);
+    lua_pushstring(lua, verdict_obstacle(check_verdict(&report)));
   } else {
     lua_pushnil(lua);
     lua_pushstring(lua, error.message);
+    lua_pushnil(lua);
   }
   check_report_free(&report);
   buffer_free(&request.lines);
-  return 2;
+  return 3;
 }
 
 __attribute__((visibility("default"))) int luaopen_tsbench(lua_State *lua);

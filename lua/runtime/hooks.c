@@ -56,7 +56,20 @@ static void call_callback(lua_State *lua, int results) {
   lua_call(lua, lua_gettop(lua) - 1, results);
 }
 
+// The hooks that the engine must call for the watcher's sake.
+static uint32_t watched_hooks(const Script *script) {
+  return script->watcher && script->watcher->handing_over
+             ? 1U << HOOK_LINEBREAK | 1U << HOOK_BUILDPAGE | 1U << HOOK_PRE_OUTPUT
+             : 0;
+}
+
+static void hand_over(const Script *script, Hook hook, Node list) {
+  if (UNLIKELY(watched_hooks(script) >> hook & 1) && list)
+    script->watcher->handing_over(script->watcher->context, hook, list);
+}
+
 static void run(Script *script, ScriptWork *work, HookCall *call) {
+  if (call->hook < HOOK_COUNT && !(script->lua_hooks >> call->hook & 1)) return;
   Engine *const engine = script->engine;
   const Phase resumed = engine_phase(engine, PHASE_LUA);
   engine->counters.lua_callbacks++;
@@ -125,6 +138,7 @@ static void do_filter(lua_State *lua, void *argument) {
 static Node filter(void *context, Hook hook, Node list, const FilterArguments *arguments) {
   HookCall call = {.hook = hook, .list = list, .arguments = arguments};
   run(context, do_filter, &call);
+  hand_over(context, hook, call.list);
   return call.list;
 }
 
@@ -141,6 +155,7 @@ static void do_linebreak(lua_State *lua, void *argument) {
 static Node linebreak(void *context, Node list) {
   HookCall call = {.hook = HOOK_LINEBREAK, .list = list};
   run(context, do_linebreak, &call);
+  if (!call.second) hand_over(context, HOOK_LINEBREAK, list);
   return call.second;
 }
 
@@ -216,11 +231,17 @@ static void do_notify(lua_State *lua, void *argument) {
 
 static void notify(void *context, Hook hook, const char *reason) {
   run(context, do_notify, &(HookCall){.hook = hook, .text = reason});
+  const Engine *const engine = ((const Script *)context)->engine;
+  hand_over(context, hook, node_next(&engine->pool, engine->contributions.head));
 }
 
+// LuaTeX links the node only afterwards, so it has no prev meanwhile.
 static void insert_local_par(void *context, Node local_par) {
+  Engine *const engine = ((Script *)context)->engine;
+  node_set_prev(&engine->pool, local_par, NO_NODE);
   run(context, do_notify,
       &(HookCall){.hook = HOOK_INSERT_LOCAL_PAR, .second = local_par, .text = "new_graf"});
+  node_couple(&engine->pool, engine->horizontal, node_next(&engine->pool, engine->horizontal));
 }
 
 typedef struct {
@@ -256,6 +277,7 @@ static const char *run_code(void *context, const char *name, const char *code, s
 
 void hooks_attach(Script *script) {
   script->engine->hooks = (Hooks){.context = script,
+                                  .active = watched_hooks(script),
                                   .pass = pass,
                                   .filter = filter,
                                   .linebreak = linebreak,
@@ -270,7 +292,8 @@ void hooks_attach(Script *script) {
 // (name, function or false or nil): returns whether the engine has such a hook.
 static int api_internal_set_hook(Api api) {
   lua_State *const lua = api.lua;
-  Engine *const engine = script_of(lua)->engine;
+  Script *const script = script_of(lua);
+  Engine *const engine = script->engine;
   const char *const name = luaL_checkstring(lua, 1);
   Hook hook = 0;
   while (hook < HOOK_COUNT && strcmp(name, hook_names[hook]) != 0) hook++;
@@ -281,7 +304,8 @@ static int api_internal_set_hook(Api api) {
     api_fail(lua, "fused passes have no '%s' step to replace: use --passes separate", name);
   const uint32_t bit = 1U << hook;
   const bool is_off = is_pass && lua_isboolean(lua, 2);
-  engine->hooks.active = (engine->hooks.active & ~bit) | (lua_isfunction(lua, 2) ? bit : 0);
+  script->lua_hooks = (script->lua_hooks & ~bit) | (lua_isfunction(lua, 2) ? bit : 0);
+  engine->hooks.active = script->lua_hooks | watched_hooks(script);
   engine->hooks.disabled = (engine->hooks.disabled & ~bit) | (is_off ? bit : 0);
   push_table(lua, TABLE_HOOKS);
   lua_insert(lua, 2);
@@ -308,9 +332,9 @@ static int call_watched(lua_State *lua) {
 
 // (callback, description, function): the function to call in its place.
 static int api_internal_watched(Api api) {
-  luaL_checkstring(api.lua, 1);
-  luaL_checkstring(api.lua, 2);
+  const FilterCall call = {luaL_checkstring(api.lua, 1), luaL_checkstring(api.lua, 2), 0};
   lua_settop(api.lua, 3);
+  WATCH(api.lua, registering, api.lua, &call);
   if (script_of(api.lua)->watcher) lua_pushcclosure(api.lua, call_watched, 3);
   return 1;
 }

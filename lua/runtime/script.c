@@ -112,7 +112,11 @@ static void load_plugin(lua_State *lua, const char *path, const char *argument) 
   push_internal(lua, "search_beside");
   lua_pushstring(lua, path);
   lua_call(lua, 1, 0);
-  if (luaL_loadfilex(lua, path, "t")) lua_error(lua);
+  const Watcher *const watcher = script_of(lua)->watcher;
+  if (watcher && watcher->compiling)
+    watcher->compiling(watcher->context, lua, path);
+  else if (luaL_loadfilex(lua, path, "t"))
+    lua_error(lua);
   if (argument) lua_pushstring(lua, argument);
   lua_call(lua, argument != NULL, 0);
   sandbox_return_home(script_of(lua));

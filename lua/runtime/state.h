@@ -66,6 +66,7 @@ struct Script {
   uint64_t edits; // links written and nodes freed by Lua: while it stands, sound lists stay sound
 
   lua_State *main;
+  uint32_t lua_hooks; // a bit for each Hook that has a Lua function
   ScriptOptions options;
   int tables[TABLE_COUNT]; // references into the registry
   ScriptWork *work;        // on its way into a protected call

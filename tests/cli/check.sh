@@ -1,16 +1,19 @@
 # shellcheck shell=bash
 # check finds each kind of mistake at its line, and nothing in correct plugins.
 source tests/harness.sh
+source tests/faults/cases.sh
+need_tools jq
 
 # expect_finding FILE KIND: the first finding has that kind, at the line marked "here" if any.
 expect_finding() {
-  local file=$1 kind=$2 line
+  local file=$1 kind=$2 line status=1
   if [ "$kind" = nothing ]; then
     expect_status 0 "$TSBENCH" check "$file"
     return
   fi
-  line=$(grep -n -e '-- here$' "$file" | cut -d: -f1 || true)
-  expect_status 1 "$TSBENCH" check "$file" --timeout "$([[ $kind == timeout || $kind == cycle ]] && echo 0.2 || echo 5)"
+  line=$(grep -n -e '-- here$' "$file" | head -1 | cut -d: -f1 || true)
+  [ "$kind" != note ] || status=0
+  expect_status "$status" "$TSBENCH" check "$file" --timeout "$([[ $kind == timeout || $kind == cycle ]] && echo 0.2 || echo 5)"
   head -1 "$work/out" | grep -Eq "^$file:${line:-[0-9]+}: $kind: " ||
     fail "expected $kind at line $line of"$'\n'"$(cat -n "$file" "$work/out")"
 }
@@ -20,19 +23,7 @@ for file in tests/faults/*.lua; do
   expect_finding "$file" "$([ -n "$from" ] && echo nothing || echo "$kind")"
 done
 
-# Each case becomes a plugin of its own.
-mkdir "$work/cases"
-awk -v folder="$work/cases" '
-  function finish() { if (file) print "end, \"case\")" >file }
-  /^-- case / {
-    finish()
-    file = folder "/" ++count "." $3 ".lua"
-    print "local direct, state = node.direct, {}" >file
-    print "luatexbase.add_to_callback(\"" $4 "\", function(head)" >file
-    next
-  }
-  file && NF { print >file }
-  END { finish() }' tests/faults/*.cases
+split_cases tests/faults/*.cases
 for file in "$work"/cases/*.lua; do
   expect_finding "$file" "$(basename "$file" | cut -d. -f2)"
 done
@@ -73,6 +64,59 @@ expect_match 'slow-load.lua:3: note: .* never those inside discretionaries' "$wo
 echo 'luatexbase.add_to_callback("kerning", function() end, "none")' >"$work/no-kerns.lua"
 expect_status 0 "$TSBENCH" check "$work/no-kerns.lua"
 expect_match 'no-kerns.lua:1: note: the built-in kerning pass is replaced and never run' "$work/out"
+
+# Each leak has its own line, also when the heads of a list are dropped.
+expect_status 1 "$TSBENCH" check tests/faults/two-leaks.lua
+expect_match 'two-leaks.lua:7: leak: ' "$work/out"
+cat >"$work/two-heads.lua" <<'LUA'
+luatexbase.add_to_callback("hpack_filter", function(head)
+  if node.length(head) < 3 then return true end
+  head = node.remove(head, head)
+  head = node.remove(head, head)
+  return head
+end, "two heads")
+LUA
+expect_status 1 "$TSBENCH" check "$work/two-heads.lua"
+for line in 3 4; do expect_match "two-heads.lua:$line: leak: " "$work/out"; done
+
+# The default text has the nodes of a real document, in paragraphs, in boxes and between lines.
+cat >"$work/census.lua" <<'LUA'
+for _, name in ipairs({ "pre_linebreak_filter", "hpack_filter", "post_linebreak_filter" }) do
+  luatexbase.add_to_callback(name, function(head)
+    for n in node.traverse(head) do print(name .. " " .. node.type(n.id)) end
+    return true
+  end, "census")
+end
+LUA
+expect_status 0 "$TSBENCH" check "$work/census.lua"
+for met in {pre_linebreak,hpack}_filter\ {math,mark,whatsit,dir,vlist,rule} 'post_linebreak_filter mark'; do
+  expect_match "^$met\$" "$work/err"
+done
+
+# Lua 5.4's syntax is found in a required file, and in a plugin from a pipe.
+printf '\xEF\xBB\xBF\nlocal limit <const> = 1\n' >"$work/newer.lua"
+echo 'require("newer")' >"$work/requires.lua"
+expect_status 1 "$TSBENCH" check "$work/requires.lua"
+expect_match 'newer.lua:2: not-in-luatex: ' "$work/out"
+expect_status 1 "$TSBENCH" check <(cat "$work/newer.lua")
+expect_match ':2: not-in-luatex: ' "$work/out"
+
+# What never ran is named. With nothing else, or at a limit of tsbench's, there is no verdict.
+echo 'luatexbase.add_to_callback("mlist_to_hlist", function() end, "formulas")' >"$work/idle.lua"
+expect_refusal "none of the plugin's filters ran" check "$work/idle.lua" --plugin tests/faults/clean.lua
+expect_match 'idle.lua:1: note: mlist_to_hlist "formulas" never ran: tsbench never calls' "$work/out"
+expect_match '^Not checked: ' "$work/out"
+expect_refusal "none of the plugin's filters ran" check /dev/null
+cat tests/faults/clean.lua >>"$work/idle.lua"
+expect_status 0 "$TSBENCH" check "$work/idle.lua" --json "$work/idle.json"
+expect_match '^No findings; .* and 1 never ran' "$work/out"
+expect_match '^passed formulas$' <(jq -r '.verdict + " " + .never_ran[].filter' "$work/idle.json")
+for code in 'node.new("noad")' 'tex.runtoks(print)' 'tex.print("x")' 'socket.gettime()' \
+  'luatexbase.add_to_callback("pre_shipout_filter", print, "x")'; do
+  echo "luatexbase.add_to_callback('hpack_filter', function() $code end, 'x')" >"$work/limit.lua"
+  expect_refusal 'needs what tsbench lacks' check "$work/limit.lua"
+  expect_match 'limit.lua:1: unsupported: ' "$work/out"
+done
 
 # Every export, and a saved result, shows what the terminal does.
 exports=(--json "$work/saved.json" --html "$work/saved.html" --markdown "$work/saved.md")

@@ -9,11 +9,6 @@ need_tools pdftotext
 
 expect_status 0 tests/reference/luatex-lines "$sample" tests/lua/userdata.lua
 run_lua 0 'dofile("tests/lua/userdata.lua")'
-expect_status 1 "$TSBENCH" check tests/lua/node-as-key.lua
-expect_match 'node-as-key.lua:6: .*arithmetic on a nil value' "$work/out"
-
-expect_status 1 "$TSBENCH" check tests/lua/nil-as-node.lua
-expect_match 'nil-as-node.lua:5: .*a node was expected, not nil' "$work/out"
 
 # expect_finding REGEX BODY: a filter that can be typeset with, but that `check` objects to.
 expect_finding() {

@@ -8,7 +8,7 @@
 enum { SOFT_HYPHEN = 0xAD, LONGEST_DECOMPOSITION = 4 };
 
 // The Japanese rules count these among the ideographs, so a plugin that reads them does too.
-enum { FIRST_MADE_JAPANESE = 0x1F0000 };
+enum { FIRST_MADE_JAPANESE = 0xD0000 };
 
 // upTeX's box for every Japanese character, in ems.
 static const double japanese_height = 0.88, japanese_depth = 0.12;
@@ -37,7 +37,7 @@ bool character_is_greek(uint32_t character) {
 
 uint8_t character_kind(uint32_t character) {
   if (character < 0x7F) return character > ' ' && character != '-' ? CHARACTER_PLAIN : 0;
-  if (character >= UNICODE_LIMIT) return CHARACTER_PLAIN;
+  if (character_is_made(character)) return CHARACTER_PLAIN;
   if (character == 0x200C || character == 0x200D || is_variation_selector(character))
     return CHARACTER_COMPLEX | CHARACTER_MARK | CHARACTER_INVISIBLE;
   const utf8proc_property_t *const property = utf8proc_get_property((int32_t)character);
@@ -155,7 +155,7 @@ const Character *font_load_character(Font *font, uint32_t character) {
   if (!record) return &absent;
   if (record->flags) return record;
   record->flags = CHARACTER_LOADED;
-  if (!font->details->face || font->details->is_defined || character >= UNICODE_LIMIT)
+  if (!font->details->face || font->details->is_defined || character_is_made(character))
     return record;
   if (font->is_japanese)
     load_japanese(font, character, record);
@@ -193,7 +193,7 @@ static uint32_t add_made(Font *font, uint64_t key, const MadeGlyph *made, uint8_
   struct FontDetails *const details = font->details;
   const uint32_t character =
       (font->is_japanese ? FIRST_MADE_JAPANESE : FIRST_MADE_CHARACTER) + details->made_count;
-  if (character == (font->is_japanese ? CHARACTER_LIMIT : FIRST_MADE_JAPANESE)) {
+  if (character == (font->is_japanese ? MADE_CHARACTER_LIMIT : FIRST_MADE_JAPANESE)) {
     Error error;
     error_set(&error, "shaping gave more than %u different glyph forms in the font %s",
               details->made_count, details->name);

@@ -114,7 +114,8 @@ bool font_next_character(Font *font, uint32_t *character) {
   struct FontDetails *const details = font->details;
   if (details->face && !details->is_defined) {
     while (hb_set_next(face_characters(details->face), character))
-      if (*character < UNICODE_LIMIT && font_character(font, *character)->flags & CHARACTER_EXISTS)
+      if (!character_is_made(*character) &&
+          font_character(font, *character)->flags & CHARACTER_EXISTS)
         return true;
     return false;
   }

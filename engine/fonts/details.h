@@ -6,8 +6,6 @@
 #include "engine/fonts/face.h"
 #include "engine/fonts/font_set.h"
 
-enum { UNICODE_LIMIT = FIRST_MADE_CHARACTER };
-
 // What few characters have.
 typedef struct {
   uint32_t *spelling; // NULL for a character that stands for itself

@@ -7,9 +7,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Codes from FIRST_MADE_CHARACTER up name glyphs that Unicode does not: an unmapped ligature, or
-// a shaped glyph together with its text, advance and offsets.
-enum { FIRST_MADE_CHARACTER = 0x110000, CHARACTER_LIMIT = 0x200000, FONT_LIMIT = 1024 };
+// A made character is a glyph that Unicode does not name: an unmapped ligature, or a shaped glyph
+// together with its text, advance and offsets. Plugins expect every glyph to have a code point, and
+// texts use the private ones, so their codes are those of Unicode's empty planes, 4 to 13.
+enum { FIRST_MADE_CHARACTER = 0x40000, MADE_CHARACTER_LIMIT = 0xE0000, UNICODE_LIMIT = 0x110000 };
+enum { CHARACTER_LIMIT = 0x200000, FONT_LIMIT = 1024 };
+
+// A plugin's own font may have such glyphs beyond Unicode.
+ALWAYS_INLINE bool character_is_made(uint32_t character) {
+  return UNLIKELY(character >= FIRST_MADE_CHARACTER) &&
+         (character < MADE_CHARACTER_LIMIT || character >= UNICODE_LIMIT);
+}
 
 enum {
   CHARACTER_LOADED = 1,

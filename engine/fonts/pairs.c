@@ -29,13 +29,13 @@ static bool spell_pair(const Font *font, uint32_t left, uint32_t right, Spelling
 // Whether it was spelt out from the start. Another character gets a spelling only once some pair
 // has made it, and no result may depend on that.
 static bool is_always_spelt(uint32_t character) {
-  return character >= FIRST_MADE_CHARACTER || (character >= 0xFB00 && character <= 0xFB06);
+  return character_is_made(character) || (character >= 0xFB00 && character <= 0xFB06);
 }
 
 static hb_script_t script_of(const Font *font, uint32_t character) {
   uint32_t length = 0;
   const uint32_t *const letters =
-      character >= FIRST_MADE_CHARACTER ? font_spelling(font, character, &length) : NULL;
+      character_is_made(character) ? font_spelling(font, character, &length) : NULL;
   if (length) character = letters[0];
   return hb_unicode_script(hb_unicode_funcs_get_default(), character);
 }
@@ -85,7 +85,7 @@ static uint32_t read_ligature(Font *font, PairSource *source, uint32_t left, uin
 // Shaped glyphs carry their own kerning, and the rest of these are left to the shaper.
 static bool takes_pairs(Font *font, uint32_t character) {
   const uint8_t flags = font_character(font, character)->flags;
-  if (character >= FIRST_MADE_CHARACTER) return flags & CHARACTER_PLAIN;
+  if (character_is_made(character)) return flags & CHARACTER_PLAIN;
   return (flags & (CHARACTER_EXISTS | CHARACTER_COMPLEX | CHARACTER_INVISIBLE)) == CHARACTER_EXISTS;
 }
 

@@ -34,7 +34,7 @@ static bool is_unusual(FontSet *set, FontChoice choice) {
 }
 
 bool font_set_is_stray(FontSet *set, FontChoice choice) {
-  if (choice.font->id == MAIN_FONT || choice.character >= UNICODE_LIMIT) return false;
+  if (choice.font->id == MAIN_FONT || character_is_made(choice.character)) return false;
   uint16_t *const known = &set->details->fallback_ids[choice.character];
   if ((*known & FALLBACK_ID_MASK) != choice.font->id) return false;
   if (!(*known & (FALLBACK_IS_USUAL | FALLBACK_IS_STRAY)))

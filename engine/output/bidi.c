@@ -30,7 +30,7 @@ typedef struct {
 // A glyph with no text belongs to the one before it, as an accent does.
 static uint32_t first_character(const Font *font, const PlacedGlyph *glyph) {
   enum { GRAPHEME_JOINER = 0x34F };
-  if (glyph->character < FIRST_MADE_CHARACTER) return glyph->character;
+  if (!character_is_made(glyph->character)) return glyph->character;
   uint32_t length = 0;
   const uint32_t *const text = font_spelling(font, glyph->character, &length);
   return length ? text[0] : GRAPHEME_JOINER;

@@ -19,7 +19,7 @@ typedef struct {
 // Adds a piece, or a glyph with the default rules. False if that makes the token no simple one.
 ALWAYS_INLINE bool simple_word_add(SimpleWord *word, GlyphCode code) {
   const uint32_t character = code_character(code);
-  if (code >= PIECE_LIGATURE || character >= FIRST_MADE_CHARACTER || character == '-' ||
+  if (code >= PIECE_LIGATURE || character_is_made(character) || character == '-' ||
       word->length == LONGEST_SIMPLE_TOKEN)
     return false;
   word->codes[word->length++] = code;

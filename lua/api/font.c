@@ -91,16 +91,29 @@ static int api_internal_describe_font(Api api) {
   return 1;
 }
 
-// (font, character): its width, height, depth and glyph, or nothing.
+// (font, character): its width, height, depth, glyph and text, or nothing. As in luaotfload's
+// `unicode`, a text is a character or an array of them.
 static int api_internal_describe_character(Api api) {
-  const Character *const found =
-      font_character(font_argument(api.lua), character_argument(api.lua, 2));
+  lua_State *const lua = api.lua;
+  Font *const font = font_argument(lua);
+  const uint32_t character = character_argument(lua, 2);
+  const Character *const found = font_character(font, character);
   if (!(found->flags & CHARACTER_EXISTS)) return 0;
-  lua_pushinteger(api.lua, found->width);
-  lua_pushinteger(api.lua, found->height);
-  lua_pushinteger(api.lua, found->depth);
-  lua_pushinteger(api.lua, found->glyph);
-  return 4;
+  lua_pushinteger(lua, found->width);
+  lua_pushinteger(lua, found->height);
+  lua_pushinteger(lua, found->depth);
+  lua_pushinteger(lua, found->glyph);
+  if (!character_is_made(character)) return 4 + api_return_integer(api, character);
+  uint32_t length = 0;
+  if (!font_spelling(font, character, &length) || !length) return 4;
+  if (length == 1) return 4 + api_return_integer(api, *font_spelling(font, character, &length));
+  lua_createtable(lua, (int)length, 0);
+  const uint32_t *const text = font_spelling(font_argument(lua), character, &length);
+  for (uint32_t index = 0; text && index < length; index++) {
+    lua_pushinteger(lua, text[index]);
+    lua_rawseti(lua, -2, index + 1);
+  }
+  return 5;
 }
 
 // (font, character or nil): the next character that the font has.
@@ -142,7 +155,7 @@ static int api_internal_define_font(Api api) {
 // (font, character, width, height, depth, glyph, the characters that it stands for...). The glyph
 // is nil for the file's own, and false for one that cannot be drawn.
 static int api_internal_define_character(Api api) {
-  enum { FIRST_TEXT_INDEX = 7, LONGEST_TEXT = 32, UNICODE_LIMIT = 0x110000 };
+  enum { FIRST_TEXT_INDEX = 7, LONGEST_TEXT = 32 };
   lua_State *const lua = api.lua;
   uint32_t text[LONGEST_TEXT];
   uint32_t length = 0;

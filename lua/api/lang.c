@@ -2,8 +2,6 @@
 #include "lua/api/api.h"
 #include "lua/api/matcher.h"
 
-enum { UNICODE_LIMIT = 0x110000 };
-
 static Languages *languages_of(Api api) {
   return script_of(api.lua)->engine->languages;
 }

@@ -17,7 +17,7 @@ enum {
 // A direct node is a plain integer. With the small handles out of use, a count or a character code
 // is never taken for one. The words are not touched.
 static void retire_small_handles(Pool *pool) {
-  enum { FIRST_HANDLE = FIRST_MADE_CHARACTER };
+  enum { FIRST_HANDLE = UNICODE_LIMIT };
   while (pool_take(pool, MAX_NODE_WORDS, false) < FIRST_HANDLE) continue;
 }
 

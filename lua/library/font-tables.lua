@@ -4,7 +4,7 @@ local internal = ...
 local describe_character, describe_pair = internal.describe_character, internal.describe_pair
 local next_character, get_parameters = internal.next_character, font.getparameters
 local unround = internal.run("unrounded")
-local UNICODE_LIMIT, CHARACTER_LIMIT = 0x110000, 0x200000
+local CHARACTER_LIMIT = 0x200000
 
 local function fill(entries, id, compute, limit)
   local code = next_character(id)
@@ -74,11 +74,11 @@ return function(id, eager_limit, is_rounded)
   }, complete)
 
   local function make_character(code)
-    local width, height, depth, glyph = describe_character(id, code)
+    local width, height, depth, glyph, text = describe_character(id, code)
     if not width then return nil end
     local character = { width = exact[width], height = exact[height], depth = exact[depth],
-      index = glyph, unicode = code < UNICODE_LIMIT and code or nil }
-    return code < UNICODE_LIMIT and setmetatable(character, unpaired)
+      index = glyph, unicode = text }
+    return text == code and setmetatable(character, unpaired)
       or add_pairs(character, id, code, exact)
   end
 

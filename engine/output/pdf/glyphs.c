@@ -93,7 +93,7 @@ NEVER_INLINE const EncodedGlyph *encode_glyph(Canvas *canvas, EncodedFont *encod
   EncodedGlyph *const glyph =
       &(*page)[placed->character % CHARACTER_PAGE * 2 + placed->is_ligature];
   Font *const font = encoded->font;
-  const bool is_unicode = placed->character < FIRST_MADE_CHARACTER;
+  const bool is_unicode = !character_is_made(placed->character);
   uint32_t length = 0;
   const uint32_t *text = placed->is_ligature || !is_unicode || font->details->is_defined
                              ? font_spelling(font, placed->character, &length)

@@ -20,7 +20,7 @@ static inline void hyphenate_run(Engine *engine, Run *run) {
 ALWAYS_INLINE uint32_t most_letters(const Pool *pool, Node node) {
   if (!node_is_glyph(pool, node)) return node_type(pool, node) == NODE_DISC ? LONGEST_WORD : 0;
   const bool is_simple = !is_ligature(pool, node) &&
-                         glyph_character(pool, node) < FIRST_MADE_CHARACTER &&
+                         !character_is_made(glyph_character(pool, node)) &&
                          rules_equal(glyph_rules(pool, node), pool->default_rules);
   return is_simple ? 1 : LONGEST_WORD;
 }

@@ -18,7 +18,7 @@ static inline Node set_glyphs(Engine *engine, Node before, Node end) {
 // The characters that a glyph stands for if the font is to say; else NULL.
 static inline const uint32_t *glyph_spelling(const Engine *engine, GlyphCode code, bool ligature,
                                              uint32_t *length) {
-  if (!ligature && code_character(code) < FIRST_MADE_CHARACTER) return NULL;
+  if (!ligature && !character_is_made(code_character(code))) return NULL;
   return font_spelling(engine_font(engine, code), code_character(code), length);
 }
 

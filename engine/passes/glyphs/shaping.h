@@ -103,7 +103,7 @@ ALWAYS_INLINE uint32_t read_glyph_text(Engine *engine, Node node, Characters *te
   const uint32_t character = glyph_character(pool, node);
   uint32_t length = 1;
   const uint32_t *letters = &character;
-  if (UNLIKELY(character >= FIRST_MADE_CHARACTER))
+  if (character_is_made(character))
     letters = font_spelling(engine_font(engine, glyph_code(pool, node)), character, &length);
   for (uint32_t index = 0; index < length; index++) PUSH_OR_FAIL(engine, text, letters[index]);
   return length;
@@ -177,7 +177,7 @@ static inline bool needs_only_kerns(const Pool *pool, const ShapingRun *run, Sha
     if (item->code == SHAPED_KERN) continue;
     if (glyphs == run->text.count ||
         item->code != glyph_character(pool, run->text_nodes.items[glyphs++]) ||
-        item->code >= FIRST_MADE_CHARACTER)
+        character_is_made(item->code))
       return false;
   }
   return glyphs == run->text.count;

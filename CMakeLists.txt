@@ -30,7 +30,7 @@ include(GNUInstallDirs)
 include(cmake/helpers.cmake)
 
 add_custom_target(product) # everything but the tests
-foreach(folder base nodes engine lua bench bench/peers corpora packaging)
+foreach(folder base nodes engine lua probe bench bench/peers corpora packaging)
   add_subdirectory(${folder})
   tsbench_depend_on_folder(product ${folder})
 endforeach()

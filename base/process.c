@@ -69,7 +69,9 @@ static int spawn(Process *process, const ProcessOptions *options) {
   if (failure) return failure;
   WordList environment = merge_environment(options->environment);
   if (environment.failed) failure = ENOMEM;
-  for (int stream = 0; stream < STREAM_COUNT && !failure; stream++)
+  if (!failure && options->is_interactive)
+    failure = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  for (int stream = 0; stream < STREAM_COUNT && !failure && !options->is_interactive; stream++)
     failure = posix_spawn_file_actions_adddup2(&actions, process->streams[stream], stream);
   if (!failure && options->folder)
     failure = posix_spawn_file_actions_addchdir_np(&actions, options->folder);

@@ -24,6 +24,7 @@ typedef struct {
   const char *folder;             // where it runs; NULL for here
   const char *input;              // its standard input
   size_t input_length;
+  bool is_interactive; // it reads this program's standard input, and writes to its standard error
 } ProcessOptions;
 
 typedef struct {

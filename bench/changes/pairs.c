@@ -1,5 +1,6 @@
 // Finds the runs that answer to each other in two results, and what makes them hard to compare.
 #include "bench/changes/changes.h"
+#include "bench/probed/profile/document_profile.h"
 #include "bench/report/memory.h"
 #include "bench/statistics/rounds.h"
 
@@ -10,6 +11,7 @@
 // One run, with the result that holds it.
 typedef struct {
   const json_t *result, *run;
+  size_t index;
 } Side;
 
 typedef enum { MATCH_WITH_LABEL, MATCH_WITH_TEXT, MATCH_CONFIG, MATCH_POSITION, MATCH_COUNT } Match;
@@ -19,7 +21,7 @@ static const json_t *runs_of(const json_t *result) {
 }
 
 static Side side_at(const json_t *result, size_t index) {
-  return (Side){result, json_array_get(runs_of(result), index)};
+  return (Side){result, json_array_get(runs_of(result), index), index};
 }
 
 static const json_t *text_of(Side side) {
@@ -27,10 +29,10 @@ static const json_t *text_of(Side side) {
                         (size_t)json_integer_value(json_object_get(side.run, "text")));
 }
 
-// A profile is of the run with the plugin, which is the last.
+// A plugin's profile is of the run with the plugin, which is the last.
 static const json_t *profile_of(Side side) {
-  const bool is_last =
-      side.run == side_at(side.result, json_array_size(runs_of(side.result)) - 1).run;
+  if (json_object_get(side.result, "document")) return result_document(side.result, side.index);
+  const bool is_last = side.index + 1 == json_array_size(runs_of(side.result));
   return is_last ? json_object_get(side.result, "profile") : NULL;
 }
 
@@ -77,6 +79,14 @@ static void warn_of_differences(Side before, Side after, json_t *result) {
   if (!same_at(before.run, after.run, "config"))
     warn(result, json_sprintf("the configurations differ: %s, then %s",
                               json_text_at(before.run, "label"), label));
+  if (!same_at(profile_of(before), profile_of(after), "engine"))
+    warn(result,
+         json_sprintf("the engines differ: %s, then %s", json_text_at(profile_of(before), "engine"),
+                      json_text_at(profile_of(after), "engine")));
+  if (json_object_get(after.result, "document") && !same_at(before.run, after.run, "page_count"))
+    warn(result, json_sprintf("%s has %.0f pages, and had %.0f", label,
+                              json_figure_at(after.run, "page_count"),
+                              json_figure_at(before.run, "page_count")));
   if (!same_at(before.run, after.run, "digest"))
     warn(result, json_sprintf("the digests of %s differ, so the pages are not the same", label));
 }

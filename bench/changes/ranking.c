@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // A time that moved by less than this share of the run is left out.
 #define SMALLEST_TIME_SHARE 0.01
@@ -17,6 +18,7 @@ typedef struct {
 } Source;
 
 static const Source sources[] = {
+    {"package", "packages", "ns", QUANTITY_TIME},
     {"counter", "counters", NULL, QUANTITY_COUNT},
     {"Lua call", "lua_calls_by_name", NULL, QUANTITY_COUNT},
     {"phase", "phases", NULL, QUANTITY_TIME},
@@ -24,6 +26,7 @@ static const Source sources[] = {
     {"nodes walked by", "api", "nodes_walked", QUANTITY_COUNT},
     {"Lua filter", "filters", "ns", QUANTITY_TIME},
     {"Lua function", "functions", "self_ns", QUANTITY_TIME},
+    {"macro", "macros", "self_ns", QUANTITY_TIME},
 };
 
 typedef struct {
@@ -46,7 +49,17 @@ static json_t *figures_of(const Source *source, const json_t *run, const json_t 
   json_t *const figures = list ? json_object() : NULL;
   for (size_t index = 0; index < json_array_size(list); index++) {
     const json_t *const entry = json_array_get(list, index);
-    json_object_set(figures, json_text_at(entry, "name"), json_object_get(entry, source->member));
+    // A document's names are bare. Their lines would move with each edit, so files tell them apart.
+    const char *const file = json_object_get(entry, "self_ns") && json_object_get(entry, "at")
+                                 ? basename(json_text_at(entry, "file"))
+                                 : "";
+    json_t *const name =
+        json_sprintf(*file ? "%s (%s)" : "%s%s", json_text_at(entry, "name"), file);
+    const double earlier = json_number_value(json_object_get(figures, json_string_value(name)));
+    if (json_object_get(entry, source->member))
+      json_object_set_new(figures, json_string_value(name),
+                          json_figure(earlier + json_figure_at(entry, source->member)));
+    json_decref(name);
   }
   return figures;
 }
@@ -96,6 +109,8 @@ json_t *changes_rank(const json_t *old_run, const json_t *new_run, const json_t 
                      .run_ns = fmin(json_figure_at(old_run, "ns"), json_figure_at(new_run, "ns")),
                      .figures = json_array()};
   for (const Source *source = sources; source < sources + COUNT_OF(sources); source++) {
+    // A document's stages would only repeat, and outrank, the packages in them.
+    if (!source->member && json_object_get(new_profile, "packages")) continue;
     if (source->quantity == QUANTITY_SIMULATED && !changes_share_simulation(old_run, new_run))
       continue;
     json_t *const before = figures_of(source, old_run, old_profile);

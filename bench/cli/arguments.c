@@ -1,5 +1,7 @@
 #include "bench/cli/command.h"
 
+#include "base/strings.h"
+
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,7 +156,10 @@ static bool parse_words(Arguments *arguments, const char *const *words, Error *e
     if (code == -1) break;
     if (!take_code(arguments, &grammar, code, words[at], error)) return false;
   }
-  for (int at = optind; at < count; at++)
+  if (arguments->command->wraps_programs && optind < count && !arguments->operands.count &&
+      !has_suffix(words[optind], ".lua") && !has_suffix(words[optind], ".tex"))
+    arguments->program = words + optind;
+  for (int at = optind; at < count && !arguments->program; at++)
     if (!add_operand(arguments, words[at], error)) return false;
   return true;
 }
@@ -175,7 +180,7 @@ bool arguments_parse(Arguments *arguments, const char *const *words, Error *erro
   if (!parse_words(arguments, named ? words + 1 : words, error)) return false;
 
   const size_t count = arguments->operands.count;
-  if (arguments->wants_help || arguments->wants_version ||
+  if (arguments->wants_help || arguments->wants_version || arguments->program ||
       (count >= command->fewest_operands && count <= command->most_operands))
     return true;
   return error_set(error, "too %s arguments; usage: tsbench %s%s%s (see --help)",

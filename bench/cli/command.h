@@ -20,6 +20,7 @@ typedef struct {
   KnobValues knob_lists[KNOB_COUNT]; // empty for a knob that was not given
   Config config;                     // the first value of each knob
   ARRAY(const char *) plugins, operands;
+  const char *const *program; // the command after "--", if the command wraps one; else NULL
   bool wants_help, wants_version;
 } Arguments;
 
@@ -33,6 +34,7 @@ struct Command {
   const char *summary;
   const char *usage; // what follows the name
   size_t fewest_operands, most_operands;
+  bool wraps_programs;              // "-- COMMAND..." may stand for the operands
   unsigned takes;                   // a set of OptionGroup
   Option options[OWN_OPTION_LIMIT]; // up to the first with no name
   Example examples[6];              // likewise

@@ -42,8 +42,13 @@ static Status compare(const Arguments *arguments, json_t *const inputs[2], json_
     if (!json_array_size(json_object_get(inputs[side], "runs")))
       return status_of(error_set(error, "%s, a result of %s, has no runs to compare", paths[side],
                                  json_text_at(inputs[side], "command")));
+    if (json_object_get(inputs[side], "failure"))
+      return status_of(error_set(error, "%s is of a run that did not reach its end", paths[side]));
     json_object_set_new(result, side ? "new" : "old", json_text(paths[side]));
   }
+  if (!json_object_get(inputs[0], "document") != !json_object_get(inputs[1], "document"))
+    return status_of(error_set(error, "only one of %s and %s is a profile in the real engine",
+                               paths[0], paths[1]));
   if (!changes_describe(inputs[0], inputs[1], result)) return status_of(error_out_of_memory(error));
   if (!json_array_size(json_object_get(result, "pairs")))
     return status_of(

@@ -79,6 +79,17 @@ void chart_lines(Charts *charts, Axis positions, Axis values, const char *format
   va_end(arguments);
 }
 
+void chart_columns(Charts *charts, Axis positions, double width, Axis values, const char *format,
+                   ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  begin_panel(
+      charts,
+      (Panel){PANEL_COLUMNS, .positions = positions, .values = values, .column_width = width},
+      format, arguments);
+  va_end(arguments);
+}
+
 void chart_row(Charts *charts, const char *label, const char *format, ...) {
   Panel *const panel = last_panel(charts);
   if (!panel) return;
@@ -118,6 +129,10 @@ void chart_bar(Charts *charts, const char *series, double start, Estimate end) {
 
 void chart_point(Charts *charts, const char *series, double position, Estimate value) {
   add_mark(charts, series, (Mark){.position = position, .estimate = value});
+}
+
+void chart_column(Charts *charts, const char *series, double position, double start, double end) {
+  add_mark(charts, series, (Mark){.position = position, .start = start, .estimate = exactly(end)});
 }
 
 bool charts_finish(Charts *charts, Error *error) {

@@ -5,7 +5,7 @@
 #include "base/process.h"
 #include "bench/statistics/statistics.h"
 
-typedef enum { PANEL_BARS, PANEL_LINES } PanelKind;
+typedef enum { PANEL_BARS, PANEL_LINES, PANEL_COLUMNS } PanelKind;
 
 typedef struct {
   const char *title;  // borrowed; with its unit, unless it is a time
@@ -25,6 +25,7 @@ typedef struct {
   PanelKind kind;
   char *title;
   Axis positions, values;
+  double column_width;
   WordList series;        // the names in the key; one empty name needs no key
   WordList labels, notes; // before and after each row of bars
   ARRAY(Mark) marks;
@@ -46,6 +47,10 @@ void chart_bar(Charts *charts, const char *series, double start, Estimate end);
 void chart_lines(Charts *charts, Axis positions, Axis values, const char *format, ...)
     PRINTF_LIKE(4);
 void chart_point(Charts *charts, const char *series, double position, Estimate value);
+void chart_columns(Charts *charts, Axis positions, double width, Axis values, const char *format,
+                   ...) PRINTF_LIKE(5);
+// A stretch of an upright column.
+void chart_column(Charts *charts, const char *series, double position, double start, double end);
 // Ends the list. False if memory ran out.
 bool charts_finish(Charts *charts, Error *error);
 void charts_free(Charts *charts);

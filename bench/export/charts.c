@@ -1,6 +1,7 @@
 #include "bench/export/charts.h"
 
 #include "bench/export/experiments.h"
+#include "bench/probed/profile/document_profile.h"
 #include "bench/report/result.h"
 #include "bench/statistics/rounds.h"
 
@@ -28,6 +29,7 @@ void chart_phases(Charts *charts, const json_t *phases, double scale) {
 const char *chart_subject(const json_t *result) {
   const json_t *const texts = json_object_get(result, "texts");
   if (json_array_size(texts) > 1) return "several texts";
+  if (json_object_get(result, "subject")) return json_text_at(result, "subject");
   const char *const plugin = json_text_at(result, "plugin");
   return basename(*plugin ? plugin : json_text_at(json_array_get(texts, 0), "name"));
 }
@@ -156,6 +158,10 @@ static void charts_of_peers(const json_t *result, Charts *charts) {
 }
 
 static void charts_of_profile(const json_t *result, Charts *charts) {
+  if (json_object_get(result, "document")) {
+    charts_of_documents(result, charts);
+    return;
+  }
   static const struct {
     const char *list, *time, *title;
   } panels[] = {{"filters", "ns", "Time in each filter"},

@@ -9,6 +9,8 @@ void export_csv(const Document *document, FILE *stream);
 void export_markdown(const Document *document, FILE *stream);
 // One page that needs no other file. Without gnuplot it has no charts, and says so.
 bool export_html(const json_t *result, const Document *document, FILE *stream, Error *error);
+// A part of that page: the flame graph of a document's profile.
+bool export_flames(const json_t *result, FILE *stream, Error *error);
 
 // Refuses a name whose suffix is no chart format, and a system with no gnuplot. "-" is SVG.
 bool export_chart_check(const char *path, Error *error);

@@ -200,7 +200,7 @@ static void set_positions(const Plot *plot) {
     buffer_format(plot->script, "set logscale x %d\nset xrange [%.9g:%.9g]\n", base, low / 1.15,
                   high * 1.15);
   } else {
-    const double margin = high > low ? (high - low) / 50 : 1;
+    const double margin = fmax(high > low ? (high - low) / 50 : 1, 0.6 * panel->column_width);
     buffer_format(plot->script, "set xrange [%.9g:%.9g]\n", low - margin, high + margin);
     if (high - low < 8 && low == round(low)) buffer_append_text(plot->script, "set xtics 1\n");
   }
@@ -224,12 +224,15 @@ static void plot_lines(Plot *plot, Estimate range) {
     if (counts.intervals)
       buffer_format(script, "$series%zu using 1:3:4:5 with yerrorbars pt -1 lc '#%s' notitle, ",
                     series, colour);
-    buffer_format(script, "$series%zu using 1:3 smooth unique with ", series);
-    if (counts.marks <= MOST_POINTS_MARKED)
-      buffer_format(script, "linespoints lw 1.8 ps dot pt %d",
+    buffer_format(script, "$series%zu using 1:3", series);
+    const double half = panel->column_width * (counts.marks <= MOST_POINTS_MARKED ? HALF_BAR : 0.5);
+    if (panel->kind == PANEL_COLUMNS)
+      buffer_format(script, ":($1-%g):($1+%g):2:3 with boxxyerror fill solid noborder", half, half);
+    else if (counts.marks <= MOST_POINTS_MARKED)
+      buffer_format(script, " smooth unique with linespoints lw 1.8 ps dot pt %d",
                     point_types[series % COUNT_OF(point_types)]);
     else
-      buffer_append_text(script, "lines lw 1.1");
+      buffer_append_text(script, " smooth unique with lines lw 1.1");
     buffer_format(script, " dt %zu lc '#%s' title ", 1 + series / COUNT_OF(colours), colour);
     quote(script, panel->series.words.items[series], NAME_COLUMNS);
     buffer_append_text(script, ", ");

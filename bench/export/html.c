@@ -12,8 +12,6 @@ enum { OPEN_TABLE_ROWS = 60 }; // a longer table starts folded
 static const char page_head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\""
-    " content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
     "<style>\n"
     "body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff;"
     " max-width: 64em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }\n"
@@ -127,11 +125,17 @@ static bool write_charts(const json_t *result, FILE *stream, Error *error) {
 bool export_html(const json_t *result, const Document *document, FILE *stream, Error *error) {
   Buffer title = {0};
   buffer_format(&title, "tsbench %s %s", json_text_at(result, "command"), chart_subject(result));
+  const bool has_flames = json_object_get(result, "document");
   fputs(page_head, stream);
+  fprintf(stream,
+          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+          "style-src 'unsafe-inline'%s\">\n",
+          has_flames ? "; script-src 'unsafe-inline'" : "");
   write_element("title", "", buffer_text(&title), stream);
   write_element("h1", "", buffer_text(&title), stream);
   buffer_free(&title);
-  if (!write_charts(result, stream, error)) return false;
+  if (!write_charts(result, stream, error) || (has_flames && !export_flames(result, stream, error)))
+    return false;
   write_document(document, stream);
   fputs("</html>\n", stream);
   return true;

@@ -1,7 +1,9 @@
 #include "bench/job/job.h"
 
 #include "base/files.h"
+#include "base/shell.h"
 #include "bench/job/work_clock.h"
+#include "bench/probed/dialect.h"
 #include "engine/language/coverage.h"
 #include "engine/macro/macro.h"
 
@@ -64,11 +66,25 @@ static bool read_text(Job *job, Error *error) {
                          buffer_text(&job->piped), job->piped.length, &options, error);
 }
 
+static bool refuse_document(const char *name, Error *error) {
+  Buffer command = {0};
+  buffer_append_text(&command, "tsbench profile");
+  shell_append_word(&command, name);
+  error_set(error,
+            "%s is a LaTeX or ConTeXt document, which the model cannot set. To see where its "
+            "time goes in the real engine, run: %s",
+            name, buffer_text(&command));
+  buffer_free(&command);
+  return false;
+}
+
 bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error) {
   *job = (Job){.arguments = arguments};
   const OptionValue *const shared = arguments->shared;
   WorkClock start = work_clock_start();
   if (!find_text(job, text_name, error) || !read_text(job, error)) return false;
+  if (job->text.format == FORMAT_TEX && dialect_of(job->text.bytes) != DIALECT_PLAIN)
+    return refuse_document(text_name, error);
   job->needs_lua = macro_needs_lua(&job->text);
   job->uses_attributes = macro_uses_attributes(&job->text);
   job->text_ns = work_clock_ns(&start);

@@ -6,12 +6,9 @@
 
 static WorkClock read_thread(void) {
   struct rusage usage = {0};
-  struct timespec spent = {0};
   getrusage(RUSAGE_THREAD, &usage);
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
-  return (WorkClock){.thread_ns = (uint64_t)spent.tv_sec * NS_PER_SECOND + (uint64_t)spent.tv_nsec,
-                     .waits = usage.ru_nvcsw,
-                     .preemptions = usage.ru_nivcsw};
+  return (WorkClock){
+      .thread_ns = thread_cpu_ns(), .waits = usage.ru_nvcsw, .preemptions = usage.ru_nivcsw};
 }
 
 WorkClock work_clock_start(void) {

@@ -231,14 +231,19 @@ static const char *job_name(const LuatexJob *job) {
   return name && *name && *name != '.' && !strchr(name, '"') ? name : "texput";
 }
 
-void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words) {
-  word_list_add(words, "luatex");
-  word_list_add(words, "--interaction=batchmode");
+void luatex_job_arguments(const LuatexJob *job, const char *folder, WordList *words) {
+  if (job->ships_pages) word_list_add(words, "--draftmode");
   word_list_add(words, "--halt-on-error");
   if (job->script.shell_escape) word_list_add(words, "--shell-escape");
   word_list_add(words, "--jobname=%s", job_name(job));
   word_list_add(words, "--output-directory=%s", folder);
   word_list_add(words, JOB_FILE);
+}
+
+void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words) {
+  word_list_add(words, "luatex");
+  word_list_add(words, "--interaction=batchmode");
+  luatex_job_arguments(job, folder, words);
 }
 
 static bool report_failure(const LuatexJob *job, const char *folder, const Process *process,

@@ -14,6 +14,7 @@ typedef struct {
   // LuaTeX has no Japanese spacing of its own: it takes CALLBACKS_SPACING, or a plugin.
   ScriptOptions script;
   uint32_t chosen_font; // that the plugins make current, while it is still in `fonts`; else 0
+  bool ships_pages;     // through the back end, though to no file
 } LuatexJob;
 
 // Writes the job's files into `folder`, which exists.
@@ -21,6 +22,8 @@ bool luatex_job_write(const LuatexJob *job, const char *folder, Error *error);
 bool luatex_job_copy_file(const char *path, const char *copy, Error *error);
 // Adds the command that runs the written job. It runs from any folder, and writes only to its own.
 void luatex_job_command(const LuatexJob *job, const char *folder, WordList *words);
+// The same, without the program's name and with no say in how it interacts.
+void luatex_job_arguments(const LuatexJob *job, const char *folder, WordList *words);
 // Runs the written job. `setting` is one more NAME=value for its environment, or NULL. If LuaTeX
 // ends in an error, so does this, with the message from its log.
 bool luatex_job_run(const LuatexJob *job, const char *folder, const char *setting, Error *error);

@@ -1,19 +1,10 @@
 #include "bench/measure/measure.h"
 #include "bench/plugins/profile_report.h"
+#include "bench/report/listing.h"
 
 #include <math.h>
 
-typedef enum { SHOW_TEXT, SHOW_TIME, SHOW_SHARE, SHOW_COUNT, SHOW_BYTES } Showing;
-
-typedef struct {
-  const char *title, *key;
-  Showing showing;
-} ProfileColumn;
-
-static const struct {
-  const char *title, *key;
-  ProfileColumn columns[6]; // up to the first with no title
-} tables[] = {
+static const Listing tables[] = {
     {"Filters",
      "filters",
      {{"filter", "name", SHOW_TEXT},
@@ -41,39 +32,6 @@ static const struct {
       {"share", "ns", SHOW_SHARE}}},
 };
 
-static void present_cell(const json_t *entry, const ProfileColumn *column, double filter_ns,
-                         Document *document) {
-  const double value = json_figure_at(entry, column->key);
-  const double percent = 100 * value / filter_ns;
-  switch (column->showing) {
-  case SHOW_TEXT: table_text(document, "%s", json_text_at(entry, column->key)); break;
-  case SHOW_TIME: table_figure(document, value, "%s", format_duration(value).text); break;
-  case SHOW_SHARE: table_figure(document, percent, "%.1f%%", percent); break;
-  case SHOW_COUNT: table_number(document, value, 0); break;
-  case SHOW_BYTES: table_figure(document, value, "%s", format_bytes(value).text); break;
-  }
-}
-
-static void present_table(const json_t *profile, size_t table, Document *document) {
-  const json_t *const entries = json_object_get(profile, tables[table].key);
-  const ProfileColumn *const columns = tables[table].columns;
-  const size_t count = json_array_size(entries);
-  const size_t shown = (size_t)fmax(0, fmin((double)count, json_figure_at(profile, "top")));
-  if (!shown) return;
-  if (shown < count)
-    document_table(document, FOR_READING, "%s (the first %zu of %zu)", tables[table].title, shown,
-                   count);
-  else
-    document_table(document, FOR_READING, "%s", tables[table].title);
-  for (const ProfileColumn *column = columns; column->title; column++)
-    table_column(document, column->showing == SHOW_TEXT ? COLUMN_TEXT : COLUMN_NUMBER, "%s",
-                 column->title);
-  for (size_t row = 0; row < shown; row++)
-    for (const ProfileColumn *column = columns; column->title; column++)
-      present_cell(json_array_get(entries, row), column, json_figure_at(profile, "filter_ns"),
-                   document);
-}
-
 static void present_cost(const json_t *runs, Document *document) {
   document_table(document, FOR_BOTH, "Cost, without the profiler");
   table_column(document, COLUMN_TEXT, "%s", "");
@@ -92,7 +50,9 @@ void present_profile(const json_t *result, Document *document) {
   const double filter_ns = json_figure_at(profile, "filter_ns");
   present_text(json_array_get(json_object_get(result, "texts"), 0), document);
   present_cost(json_object_get(result, "runs"), document);
-  for (size_t table = 0; table < COUNT_OF(tables); table++) present_table(profile, table, document);
+  const size_t top = (size_t)fmax(0, fmin(json_figure_at(profile, "top"), UINT32_MAX));
+  for (const Listing *table = tables; table < tables + COUNT_OF(tables); table++)
+    present_listing(table, json_object_get(profile, table->key), top, filter_ns, document);
   document_note(
       document,
       "Loading takes %s, apart from all the above; compiling its files (%.0f) takes %s of that.",

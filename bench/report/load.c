@@ -34,6 +34,15 @@ static const Requirement requirements[] = {
     {"scale", "series.*.fits.*.phase", JSON_STRING},
     {"peers", "engines.*.label", JSON_STRING},
     {"peers", "engines.*.whole.ns", JSON_REAL},
+    {"document", "runs.*.label", JSON_STRING},
+    {"document", "runs.*.rounds_ns.*", JSON_REAL},
+    {"document", "runs.*.phases", JSON_OBJECT},
+    {"document", "top", JSON_REAL},
+    {"document", "document.ns", JSON_REAL},
+    {"document", "document.packages", JSON_ARRAY},
+    {"document", "document.pages", JSON_ARRAY},
+    {"document", "document.flame.frames", JSON_ARRAY},
+    {"document", "document.flame.nodes", JSON_ARRAY},
     {"compare", "pairs.*.change", JSON_OBJECT},
     {"compare", "pairs.*.ranking", JSON_ARRAY},
     {"micro", "experiments.*.variants.*.label", JSON_STRING},
@@ -67,7 +76,8 @@ static bool check_result(const json_t *result, const char *path, Error *error) {
     return error_set(
         error, "%s is not a tsbench result: it lacks a known \"format\" or \"command\"", path);
   for (const Requirement *rule = requirements; rule < requirements + COUNT_OF(requirements); rule++)
-    if (strstr(rule->commands, command->name) && !meets(result, rule->path, rule->type))
+    if (strstr(rule->commands, json_object_get(result, "document") ? "document" : command->name) &&
+        !meets(result, rule->path, rule->type))
       return error_set(error, "%s is damaged: %s is missing or of the wrong type", path,
                        rule->path);
   return true;

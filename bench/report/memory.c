@@ -6,11 +6,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static void *or_end(void *block) {
-  if (block) return block;
+void result_require(bool has_memory) {
+  if (has_memory) return;
   fputs("tsbench: out of memory\n", stderr);
   leftovers_remove();
   _exit(STATUS_ERROR);
+}
+
+static void *or_end(void *block) {
+  result_require(block);
+  return block;
 }
 
 void *result_allocate(size_t count, size_t item_bytes) {

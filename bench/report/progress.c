@@ -15,9 +15,20 @@ void progress_start(Progress *progress, const char *title) {
   *progress = (Progress){isatty(STDERR_FILENO) ? title : NULL, now_ns, now_ns};
 }
 
-void progress_update(Progress *progress, double share) {
-  if (!progress->title || clock_ns() - progress->drawn_ns < REDRAW_NS) return;
+static bool is_due(Progress *progress) {
+  if (!progress->title || clock_ns() - progress->drawn_ns < REDRAW_NS) return false;
   progress->drawn_ns = clock_ns();
+  return true;
+}
+
+void progress_say(Progress *progress, const char *state) {
+  if (is_due(progress))
+    fprintf(stderr, WIPE_LINE "%s: %s, %.0f s", progress->title, state,
+            (double)(progress->drawn_ns - progress->start_ns) / NS_PER_SECOND);
+}
+
+void progress_update(Progress *progress, double share) {
+  if (!is_due(progress)) return;
   share = fmin(fmax(share, 0), 1);
   char bar[BAR_COLUMNS + 1] = {0}, left[32] = "";
   for (int column = 0; column < BAR_COLUMNS; column++)

@@ -100,7 +100,10 @@ void expand_primitive(Processor *processor, Token token, Command command) {
   case COMMAND_IFX: begin_condition(processor, command); break;
   case COMMAND_ELSE:
   case COMMAND_FI: end_branch(processor, token, command); break;
-  default: macro_fail(processor, "undefined control sequence %s", describe(processor, token));
+  default:
+    macro_fail(processor,
+               "undefined control sequence %s; tsbench profile runs any document in LuaTeX itself",
+               describe(processor, token));
   }
   processor->expansion_depth--;
 }

@@ -1,9 +1,9 @@
 tsbench_data(check awkward.txt dialect.lua)
 
-# Lua 5.3's compiler shares its symbols' names with Lua 5.4. So what dialect.c needs of it becomes
-# one object, in which four functions are renamed and all else is local.
+# Lua 5.3's compiler shares its symbols' names with Lua 5.4. So what compiler53.h needs of it becomes
+# one object, in which five functions are renamed and all else is local.
 find_library(lua5.3_archive NAMES liblua5.3.a REQUIRED)
-foreach(name newstate load tolstring close)
+foreach(name newstate load tolstring topointer close)
   list(APPEND needed -u lua_${name})
   list(APPEND renamed --redefine-sym lua_${name}=lua53_${name} -G lua53_${name})
 endforeach()

@@ -2,63 +2,28 @@
 // rest.
 #include "base/files.h"
 #include "lua/check/checker.h"
+#include "lua/check/compiler53.h"
 #include "lua/inspect/error_causes.h"
-
-#include <stdlib.h>
-
-// Lua 5.3's, under other names: see CMakeLists.txt. Their signatures did not change in 5.4.
-extern __typeof__(lua_newstate) lua53_newstate;
-extern __typeof__(lua_load) lua53_load;
-extern __typeof__(lua_tolstring) lua53_tolstring;
-extern __typeof__(lua_close) lua53_close;
 
 static const char DIALECT_KEY[] = "tsbench.dialect";
 
-// One failure is final: Lua 5.3's parser can hang if it goes on after an emergency collection.
-static void *allocate(void *context, void *block, size_t old_size, size_t size) {
-  bool *const has_failed = context;
-  if (!size) {
-    free(block);
-    return NULL;
-  }
-  if (block && size <= old_size) return block;
-  void *const grown = *has_failed ? NULL : realloc(block, size);
-  *has_failed = !grown;
-  return grown;
-}
-
-typedef struct {
-  const char *bytes;
-  size_t length;
-} Unread;
-
-static const char *read_all(lua_State *lua, void *context, size_t *length) {
-  (void)lua;
-  Unread *const unread = context;
-  *length = unread->length;
-  unread->length = 0;
-  return unread->bytes;
-}
-
 // (text, chunk name): the compiler's message, or nothing.
 static int compile_as_53(lua_State *lua) {
-  Unread text = {0};
-  text.bytes = luaL_checklstring(lua, 1, &text.length);
+  size_t length = 0;
+  const char *const text = luaL_checklstring(lua, 1, &length);
   const char *const name = luaL_checkstring(lua, 2);
-  if (text.bytes[0] == LUA_SIGNATURE[0]) return 0;
-  bool has_failed = false;
-  lua_State *const older = lua53_newstate(allocate, &has_failed);
-  if (!older) api_fail(lua, "out of memory");
-  Error problem;
+  if (text[0] == LUA_SIGNATURE[0]) return 0;
   // Lua would shorten a file's name.
   const bool is_file = name[0] == '@';
-  const int status = lua53_load(older, read_all, &text, is_file ? "=" : name, "t");
-  if (status == LUA_ERRSYNTAX)
+  Compilation compilation;
+  if (!compiler53_run(&compilation, text, length, is_file ? "=" : name))
+    api_fail(lua, "out of memory");
+  Error problem;
+  if (!compilation.is_sound)
     error_set(&problem, "%s%s: " SYNTAX_OF_54, is_file ? name + 1 : "",
-              lua53_tolstring(older, -1, NULL));
-  lua53_close(older);
-  if (status == LUA_OK) return 0;
-  if (status != LUA_ERRSYNTAX) api_fail(lua, "out of memory");
+              lua53_tolstring(compilation.state, -1, NULL));
+  lua53_close(compilation.state);
+  if (compilation.is_sound) return 0;
   lua_pushstring(lua, problem.message);
   return 1;
 }

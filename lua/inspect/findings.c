@@ -79,6 +79,13 @@ Finding *findings_add_with_fix(Findings *findings, FindingKind kind, Site site, 
   return NULL;
 }
 
+void finding_describe_calls(Finding *finding, uint64_t calls) {
+  buffer_format(&finding->message, "%s %" PRIu64 " time%s",
+                finding->kind == FINDING_FORCED_GC ? "the collector is forced to run"
+                                                   : "code is compiled",
+                calls, calls == 1 ? "" : "s");
+}
+
 void finding_relate(Finding *finding, Site site, const char *role) {
   for (size_t index = 0; site && index < RELATED_LIMIT; index++) {
     if (finding->related[index].site) continue;

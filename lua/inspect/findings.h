@@ -64,6 +64,8 @@ Finding *findings_add(Findings *findings, FindingKind kind, Site site);
 // With a fix in place of the kind's own, unless it is NULL. Each fix makes a finding of its own.
 Finding *findings_add_with_fix(Findings *findings, FindingKind kind, Site site, const char *fix);
 Finding *findings_find(const Findings *findings, FindingKind kind, Site site);
+// The message of a forced-gc or a compile-in-callback.
+void finding_describe_calls(Finding *finding, uint64_t calls);
 // Does nothing for NO_SITE.
 void finding_relate(Finding *finding, Site site, const char *role);
 

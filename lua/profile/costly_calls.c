@@ -3,8 +3,6 @@
 #include "base/hash.h"
 #include "lua/profile/profiler.h"
 
-#include <inttypes.h>
-
 enum { FEWEST_COMPILATIONS = 2 };
 
 // Calls the upvalue with the arguments, and returns how long it took.
@@ -113,10 +111,7 @@ void costly_calls_report(const Profiler *profiler, uint64_t text_bytes) {
     Finding *finding = findings_find(&profile->findings, calls->kind, calls->site);
     if (!finding && profile->rounds == 1 && is_wasteful(calls, filter, text_bytes) &&
         (finding = findings_add(&profile->findings, calls->kind, calls->site))) {
-      buffer_format(&finding->message, "%s %" PRIu64 " time%s",
-                    calls->kind == FINDING_FORCED_GC ? "the collector is forced to run"
-                                                     : "code is compiled",
-                    calls->calls, calls->calls == 1 ? "" : "s");
+      finding_describe_calls(finding, calls->calls);
       buffer_append_text(&finding->callback, buffer_text(&filter->callback));
       buffer_append_text(&finding->filter, buffer_text(&filter->description));
     }

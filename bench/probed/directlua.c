@@ -1,0 +1,179 @@
+#include "bench/probed/directlua.h"
+
+#include "base/strings.h"
+#include "bench/probed/sources.h"
+#include "bench/report/memory.h"
+#include "lua/check/compiler53.h"
+#include "probe/lua53.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+enum { PIECE_LIMIT = 12, NEARBY_LINES = 40, LONGEST_WORD_BYTES = 63 };
+
+static const char COMMANDS[] = " directlua latelua luadirect luaexec lua_now:n lua_now:e lua_now:x "
+                               "tex_directlua:D lua_shipout:n lua_shipout_e:n ctxlua ";
+static const char SILENT[] = " string noexpand unexpanded detokenize csstring expandafter relax "
+                             "luaescapestring luatexluaescapestring ";
+
+typedef struct {
+  const char *start, *end;
+  uint32_t line;
+  bool is_verbatim;
+} Piece;
+
+typedef struct {
+  char text[LONGEST_WORD_BYTES + 1];
+  const char *end;
+} Word;
+
+// The control sequence whose backslash is at `at`.
+static Word word_at(const char *at) {
+  Word word = {.end = at + 1};
+  while (isalpha((unsigned char)*word.end) || (*word.end && strchr("@_:", *word.end))) word.end++;
+  if (word.end == at + 1 && *word.end && *word.end != '\n') word.end++;
+  snprintf(word.text, sizeof word.text, "%.*s", (int)(word.end - at - 1), at + 1);
+  return word;
+}
+
+static const char *closing_brace(const char *at) {
+  for (int depth = 1; *at; at++) {
+    if (*at == '\\' && at[1]) {
+      at++;
+    } else if (*at == '%') {
+      at += strcspn(at, "\n") - 1;
+    } else if (!(depth += (*at == '{') - (*at == '}'))) {
+      return at;
+    }
+  }
+  return NULL;
+}
+
+static bool piece_at(const char *at, Piece *piece) {
+  const Word word = word_at(at);
+  const char *const after = word.end + strspn(word.end, " \t\r\n");
+  const bool is_luacode = !strcmp(word.text, "begin") && has_prefix(after, "{luacode");
+  piece->is_verbatim = is_luacode || !strcmp(word.text, "startluacode");
+  if (piece->is_verbatim) {
+    piece->start = word.end + strcspn(word.end, "\n");
+    piece->end = strstr(piece->start, is_luacode ? "\\end{luacode" : "\\stopluacode");
+    return piece->end;
+  }
+  const char *const open = is_among(word.text, COMMANDS) ? strchr(after, '{') : NULL;
+  if (!open || open - after > LONGEST_WORD_BYTES) return false;
+  for (; at < open; at++) piece->line += *at == '\n';
+  piece->start = open + 1;
+  return (piece->end = closing_brace(piece->start));
+}
+
+static uint32_t last_line_of(const Piece *piece) {
+  uint32_t line = piece->line;
+  for (const char *at = piece->start; at < piece->end; at++) line += *at == '\n';
+  return line;
+}
+
+static size_t find_pieces(Trace *trace, FileId file, uint32_t line, Piece pieces[PIECE_LIMIT]) {
+  size_t count = 0;
+  for (uint32_t first = line; first && count < PIECE_LIMIT; first--) {
+    const char *at = source_from_line(trace, file, first);
+    for (; *at && *at != '\n' && *at != '%' && count < PIECE_LIMIT; at++) {
+      if (*at != '\\') continue;
+      pieces[count].line = first;
+      count += piece_at(at, &pieces[count]);
+      at = word_at(at).end - 1;
+    }
+  }
+  return count;
+}
+
+// Stands in for TeX's expansion. Any run of macros is taken to give one value.
+static const char *expand_control(const char *at, Buffer *lua) {
+  const Word word = word_at(at);
+  if (strstr(word.text, "percent") || !strcmp(word.text, "%"))
+    buffer_append_text(lua, "%");
+  else if (!strcmp(word.text, "space"))
+    buffer_append_text(lua, " ");
+  else if (word.text[0] && strchr("#~{}", word.text[0]))
+    buffer_append_text(lua, word.text);
+  else if (!is_among(word.text, SILENT) && !(lua->length && lua->bytes[lua->length - 1] == '0'))
+    buffer_append_text(lua, "0");
+  return word.end + (isalpha((unsigned char)word.text[0]) ? strspn(word.end, " ") : 0);
+}
+
+static void expand(const Piece *piece, Buffer *lua) {
+  if (piece->is_verbatim) buffer_append(lua, piece->start, (size_t)(piece->end - piece->start));
+  for (const char *at = piece->start; at < piece->end && !piece->is_verbatim;) {
+    if (*at == '\\') {
+      at = expand_control(at, lua);
+    } else if (*at == '%') {
+      at += strcspn(at, "\n");
+    } else if (*at == '#' && isdigit((unsigned char)at[strspn(at, "#")])) {
+      at += strspn(at, "#"); // a parameter, whose digit will do for a value
+    } else {
+      buffer_append(lua, *at == '~' && at[1] != '=' ? " " : at, 1); // expl3 has ~ for a space
+      at += at[0] == '#' && at[1] == '#' ? 2 : 1;
+    }
+  }
+  result_require(!lua->failed);
+}
+
+// They are counted in the order in which they start.
+static const Prototype *nth_function(const Prototype *prototype, uint32_t *ordinal) {
+  if (!*ordinal) return prototype;
+  --*ordinal;
+  const Prototype *found = NULL;
+  for (int32_t child = 0; !found && child < prototype->child_count; child++)
+    found = nth_function(prototype->children[child], ordinal);
+  return found;
+}
+
+static bool match(Trace *trace, const Piece *piece, const FunctionRecord *record,
+                  TracedFunction *function) {
+  Buffer lua = {0};
+  expand(piece, &lua);
+  Compilation compilation;
+  result_require(compiler53_run(&compilation, buffer_text(&lua), lua.length, "="));
+  uint32_t ordinal = record->ordinal;
+  const Prototype *const prototype =
+      compilation.is_sound
+          ? nth_function(((const Closure *)lua53_topointer(compilation.state, -1))->prototype,
+                         &ordinal)
+          : NULL;
+  const bool is_same = prototype && (uint32_t)prototype->instruction_count == record->instructions;
+  if (is_same) {
+    function->line =
+        piece->line + (uint32_t)(prototype->first_line ? prototype->first_line - 1 : 0);
+    function->first_line = (uint32_t)trace->lines.count;
+    function->line_count = (uint32_t)prototype->line_count;
+    for (int32_t index = 0; index < prototype->line_count; index++)
+      result_require(
+          ARRAY_PUSH(&trace->lines, piece->line + (uint32_t)prototype->lines[index] - 1));
+  }
+  lua53_close(compilation.state);
+  buffer_free(&lua);
+  return is_same;
+}
+
+bool directlua_find(Trace *trace, FileId file, uint32_t line, const FunctionRecord *record,
+                    TracedFunction *function) {
+  Piece pieces[PIECE_LIMIT];
+  const size_t count = find_pieces(trace, file, line, pieces);
+  for (size_t index = 0; index < count; index++) {
+    if (last_line_of(&pieces[index]) + NEARBY_LINES < line) break;
+    if (!match(trace, &pieces[index], record, function)) continue;
+    function->file = file;
+    return function->is_in_tex_file = true;
+  }
+  return false;
+}
+
+void directlua_guess(Trace *trace, FileId file, uint32_t line, bool is_in_macro,
+                     TracedFunction *function) {
+  Piece pieces[PIECE_LIMIT];
+  const bool is_near = find_pieces(trace, file, line, pieces) &&
+                       last_line_of(pieces) + (is_in_macro ? NEARBY_LINES : 0) >= line;
+  if (!is_near && !is_in_macro) return;
+  function->file = file;
+  function->line = is_near ? pieces[0].line : line;
+  function->is_in_tex_file = true;
+}

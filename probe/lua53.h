@@ -1,0 +1,67 @@
+// The first members of Lua 5.3's records, as far as they are read. lua_stack.c checks them.
+#pragma once
+
+#include <lua.h>
+#include <stdint.h>
+
+#define OBJECT_HEADER                                                                              \
+  void *next_object;                                                                               \
+  uint8_t tag, colour
+
+typedef struct {
+  union {
+    void *object;
+    lua_CFunction function;
+    lua_Integer integer;
+  };
+  int32_t tag;
+} Value;
+
+typedef struct {
+  OBJECT_HEADER;
+  uint8_t extra, short_length;
+  uint32_t hash;
+  size_t long_length;
+  char bytes[];
+} String;
+
+typedef struct Prototype {
+  OBJECT_HEADER;
+  uint8_t parameters, is_vararg, registers;
+  int32_t upvalue_count, constant_count, instruction_count, line_count, child_count, local_count;
+  int32_t first_line, last_line;
+  const void *constants;
+  const uint32_t *instructions;
+  const struct Prototype *const *children;
+  const int32_t *lines; // by instruction
+  const void *locals, *upvalues, *cache;
+  const String *source;
+  const void *grey_list;
+} Prototype;
+
+typedef struct {
+  OBJECT_HEADER;
+  uint8_t upvalue_count;
+  const void *grey_list;
+  union {
+    Prototype *prototype;
+    lua_CFunction function;
+  };
+  Value upvalues[]; // of a C closure
+} Closure;
+
+typedef struct Call {
+  const Value *function, *top;
+  const struct Call *previous, *next;
+  const Value *base;
+  const uint32_t *next_instruction;
+} Call;
+
+typedef struct {
+  OBJECT_HEADER;
+  uint16_t call_count;
+  uint8_t status;
+  const Value *top;
+  const void *global;
+  const Call *call;
+} Thread;

@@ -1,0 +1,150 @@
+// Stands in front of the C library, through LD_PRELOAD. It loads the probe into LuaTeX, and keeps
+// any program from writing through a mirror's links.
+#undef _FORTIFY_SOURCE // which would define some of these functions itself
+
+#include "base/mirror.h"
+#include "probe/preload/entry.h"
+#include "probe/records.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#pragma GCC visibility push(default)
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+#define NEXT(name)                                                                                 \
+  ({                                                                                               \
+    static __typeof__(name) *next;                                                                 \
+    if (!next) next = dlsym(RTLD_NEXT, #name);                                                     \
+    next;                                                                                          \
+  })
+
+extern void *Luas __attribute__((weak)); // LuaTeX's Lua state
+
+static struct {
+  bool has_started;
+  OpenListener *listener;
+} probe;
+
+static __thread bool is_unlinking;
+
+static void start_probe(void) {
+  probe.has_started = true;
+  const char *const path = getenv(PROBE_LIBRARY_VARIABLE);
+  void *const library = path ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : NULL;
+  ProbeEntry *const start = library ? dlsym(library, PROBE_ENTRY_NAME) : NULL;
+  if (start) probe.listener = start();
+  if (path && !start) fprintf(stderr, "tsbench: cannot load the probe: %s\n", dlerror());
+}
+
+static void before_change(int folder, const char *path, MirrorChange change) {
+  const char *const mirror = getenv(PROBE_MIRROR_VARIABLE);
+  if (!mirror || is_unlinking) return;
+  const int programs_errno = errno;
+  is_unlinking = true;
+  mirror_prepare(mirror, folder, path, change);
+  is_unlinking = false;
+  errno = programs_errno;
+}
+
+static void before_fopen(const char *path, const char *mode) {
+  const bool writes = mode[0] != 'r' || strchr(mode, '+');
+  if (writes) before_change(AT_FDCWD, path, mode[0] == 'w' ? MIRROR_REPLACE : MIRROR_EDIT);
+  if (!probe.has_started && &Luas && Luas) start_probe();
+  if (probe.listener) probe.listener(path, writes);
+}
+
+FILE *fopen(const char *path, const char *mode) {
+  before_fopen(path, mode);
+  return NEXT(fopen)(path, mode);
+}
+
+FILE *fopen64(const char *path, const char *mode) {
+  before_fopen(path, mode);
+  return NEXT(fopen64)(path, mode);
+}
+
+static int open_in(int folder, const char *path, int flags, va_list rest) {
+  const mode_t mode =
+      flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+  if (flags & (O_WRONLY | O_RDWR | O_CREAT))
+    before_change(folder, path, flags & O_TRUNC ? MIRROR_REPLACE : MIRROR_EDIT);
+  return NEXT(openat64)(folder, path, flags, mode);
+}
+
+#define OPEN_IN(folder)                                                                            \
+  {                                                                                                \
+    va_list rest;                                                                                  \
+    va_start(rest, flags);                                                                         \
+    const int file = open_in(folder, path, flags, rest);                                           \
+    va_end(rest);                                                                                  \
+    return file;                                                                                   \
+  }
+
+// clang-format off
+int open(const char *path, int flags, ...) OPEN_IN(AT_FDCWD)
+int open64(const char *path, int flags, ...) OPEN_IN(AT_FDCWD)
+int openat(int folder, const char *path, int flags, ...) OPEN_IN(folder)
+int openat64(int folder, const char *path, int flags, ...) OPEN_IN(folder)
+
+int mkdir(const char *path, mode_t mode) {
+  // clang-format on
+  before_change(AT_FDCWD, path, MIRROR_ENTRY);
+  return NEXT(mkdir)(path, mode);
+}
+
+int unlinkat(int folder, const char *path, int flags) {
+  before_change(folder, path, MIRROR_ENTRY);
+  return NEXT(unlinkat)(folder, path, flags);
+}
+
+int unlink(const char *path) {
+  return unlinkat(AT_FDCWD, path, 0);
+}
+
+int rmdir(const char *path) {
+  return unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
+}
+
+int remove(const char *path) {
+  before_change(AT_FDCWD, path, MIRROR_ENTRY);
+  return NEXT(remove)(path);
+}
+
+int renameat2(int from_folder, const char *from, int folder, const char *to, unsigned flags) {
+  before_change(from_folder, from, MIRROR_ENTRY);
+  before_change(folder, to, MIRROR_ENTRY);
+  return NEXT(renameat2)(from_folder, from, folder, to, flags);
+}
+
+int renameat(int from_folder, const char *from, int folder, const char *to) {
+  return renameat2(from_folder, from, folder, to, 0);
+}
+
+int rename(const char *from, const char *to) {
+  return renameat2(AT_FDCWD, from, AT_FDCWD, to, 0);
+}
+
+// Where a program has gone through a link, its relative paths no longer lead through the mirror.
+int chdir(const char *path) {
+  before_change(AT_FDCWD, path, MIRROR_ENTRY);
+  return NEXT(chdir)(path);
+}
+
+// os.sleep, which a sample would cut short: no flag makes the system take a sleep up again.
+int usleep(useconds_t microseconds) {
+  struct timespec left = {microseconds / 1000000, microseconds % 1000000 * 1000L};
+  if (!probe.listener) return NEXT(usleep)(microseconds);
+  return (int)TEMP_FAILURE_RETRY(nanosleep(&left, &left));
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,11 @@
+// Takes a sample of the stacks at each tick of a timer, and notes the end of each page.
+#pragma once
+
+#include <stdbool.h>
+
+bool sampler_start(void);
+// Takes a last sample, for the time since the one before.
+void sampler_stop(void);
+// Cheap to call often, and a page's time is the more exact for it.
+void sampler_notice_pages(void);
+void sampler_count_file(void);

@@ -121,6 +121,15 @@ static void write_description(const Font *font, Buffer *lua) {
       font->x_height, font->quad, font->extra_space);
 }
 
+// What a made character stands for.
+static void write_spelling(const Font *font, uint32_t character, Buffer *lua) {
+  uint32_t length = 0;
+  const uint32_t *const text = font_spelling(font, character, &length);
+  buffer_append_text(lua, ",unicode={");
+  for (uint32_t index = 0; index < length; index++) buffer_format(lua, "%u,", text[index]);
+  buffer_append_text(lua, "}");
+}
+
 static void write_font(FontUse *use, Font *font, Buffer *lua) {
   Characters paired = {0};
   mark(use, font->id, font->is_japanese ? IDEOGRAPHIC_COMMA : '-', PAIRS_WITH_ALL);
@@ -133,6 +142,7 @@ static void write_font(FontUse *use, Font *font, Buffer *lua) {
     if (!metrics || !(metrics->flags & CHARACTER_EXISTS)) continue;
     buffer_format(lua, "[%u]={index=%u,width=%d,height=%d,depth=%d", character, metrics->glyph,
                   metrics->width, metrics->height, metrics->depth);
+    if (character_is_made(character)) write_spelling(font, character, lua);
     if (flags & (IN_TEXT | PAIRS_WITH_ALL)) write_pairs(use, font, character, &paired, lua);
     buffer_append_text(lua, "},\n");
   }

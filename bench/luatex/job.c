@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "bench/luatex/fonts.h"
+#include "engine/fonts/shaping/shaper.h"
 #include "engine/fonts/word_fonts.h"
 #include "engine/text/break_marker.h"
 
@@ -45,6 +46,16 @@ typedef struct {
   ARRAY(FontChoice) choices;
 } Spelling;
 
+// A Japanese character and its selector or sound mark are one glyph before any callback runs.
+static bool attach_mark(Spelling *spelling, uint32_t mark) {
+  if (!spelling->choices.count || !character_is_mark(mark)) return false;
+  FontChoice *const base = &spelling->choices.items[spelling->choices.count - 1];
+  const uint32_t joined =
+      base->font->is_japanese ? font_attach_mark(base->font, base->character, mark) : 0;
+  if (joined) base->character = joined;
+  return joined;
+}
+
 static bool spell(const LuatexJob *job, Font *main_font, const Paragraph *paragraph,
                   Spelling *spelling, Error *error) {
   const char *at = paragraph->bytes, *end = at + paragraph->length;
@@ -53,6 +64,7 @@ static bool spell(const LuatexJob *job, Font *main_font, const Paragraph *paragr
     return false;
   for (spelling->choices.count = 0; at < end;) {
     const uint32_t character = utf8_next(&at);
+    if (attach_mark(spelling, character)) continue;
     Font *const font = markup_of(character) && character != 0xFFFD
                            ? main_font
                            : font_set_choose(job->fonts, main_font, character,

@@ -1,5 +1,5 @@
 -- The Lua side of job.tex: sets up fonts and patterns, loads the plugins and reads the text.
-local MAIN_FONT, LAST_FONT, LAST_OF_UNICODE = 1, 1023, 0x10FFFF
+local MAIN_FONT, LAST_FONT = 1, 1023
 
 local settings = ...
 
@@ -14,7 +14,7 @@ local function define(definition)
     character.width, character.height = exact(character.width), exact(character.height)
     character.depth = exact(character.depth)
     for right, kern in pairs(character.kerns or {}) do character.kerns[right] = exact(kern) end
-    character.unicode = code <= LAST_OF_UNICODE and code or nil
+    character.unicode = character.unicode or code
   end
   -- In tsbench every space is the same glue, and Japanese characters are no letters.
   for _, code in ipairs(definition.in_text) do

@@ -54,6 +54,11 @@ expect_same_pages $text --passes fused --layout tex --hsize 90pt --plugin exampl
 DIFFER=1 expect_status 1 "$TSBENCH" verify --passes fused "$odd.txt" --plugin "$work/alone.lua"
 expect_same_pages macros.tex --passes fused
 
+# A Japanese character and its selector or sound mark are one glyph on both sides.
+printf '%s\n' 'か゚き、ト゚漢︀字 and ㇷ゚。' | cat tests/lua/selector.txt - >"$work/marks.txt"
+expect_same_pages "$work/marks.txt"
+expect_same_pages "$work/marks.txt" --callbacks all --plugin tests/lua/lccode.lua
+
 # What a whatsit holds is compared by its contents.
 expect_same_pages "$odd.txt" --plugin tests/lua/whatsit-values.lua
 for kind in nodes table boolean; do

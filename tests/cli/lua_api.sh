@@ -10,6 +10,15 @@ NAMES_OUT=$work/names.tsbench expect_status 0 "$TSBENCH" typeset --plugin tests/
   --dump digest "$sample"
 sed -n '/^| Names | Working/,/^$/{/^$/!p}' docs/lua-api.md >"$work/documented"
 expect_same "$work/documented" "$work/support"
+# expect_fields MACROS STANDING: the page's row names the fields that field_table.c marks so.
+expect_fields() {
+  grep -v '^#define' lua/api/field_table.c | grep -oE "\b($1)\(\w+" | cut -d'(' -f2 | sort -u >"$work/marked"
+  grep "^| $2 |" docs/lua-api.md | grep -oP '\x60\K\w+(?=\x60)' | sort -u >"$work/listed"
+  expect_match . "$work/marked"
+  expect_same "$work/marked" "$work/listed"
+}
+expect_fields 'HARMLESS|METRIC' 'Harmless to ignore'
+expect_fields REFUSED Refused
 
 need_luatex
 NAMES_OUT=$work/names.luatex expect_status 0 tests/reference/luatex-lines "$sample" \

@@ -90,7 +90,7 @@ function internal.get_tex_value(name, spread)
   local number, kind = numbers[name], kinds[name] or kind_of(name)
   if kind ~= "glue" then return number and get_parameter(number) or other_value(name) end
   if number then return present_glue(spread, get_parameter(number)) end
-  if name == "lastskip" then spread = nil end -- as in LuaTeX
+  if name == "lastskip" then return internal.new_glue_spec(last_value(name)) end -- as in LuaTeX
   return present_glue(spread, unpack(other_value(name)))
 end
 

@@ -102,7 +102,7 @@ static void judge_width(Checker *checker, Node list) {
 // The marks come in the order of the walk, unless leaders have repeated some.
 static bool judge_positions(void *context, Page *page, Error *error) {
   Checker *const checker = context;
-  ARRAY(const PlacedMark *) open = {0};
+  ARRAY(PlacedMark) open = {0};
   size_t restores = 0, next = 0;
   for (size_t index = 0; index < page->marks.count; index++)
     restores += page->marks.items[index].kind == MARK_RESTORE;
@@ -110,10 +110,10 @@ static bool judge_positions(void *context, Page *page, Error *error) {
   for (size_t index = 0; done && restores == checker->restores.count && index < page->marks.count;
        index++) {
     const PlacedMark *const mark = &page->marks.items[index];
-    if (mark->kind == MARK_SAVE) done = ARRAY_PUSH(&open, mark) || error_out_of_memory(error);
+    if (mark->kind == MARK_SAVE) done = ARRAY_PUSH(&open, *mark) || error_out_of_memory(error);
     if (mark->kind != MARK_RESTORE) continue;
     const Node restore = checker->restores.items[next++];
-    const PlacedMark *const save = open.count ? open.items[--open.count] : mark;
+    const PlacedMark *const save = open.count ? &open.items[--open.count] : mark;
     if (save->x != mark->x || save->y != mark->y)
       checker_refuse(checker, REFUSED_MOVED_RESTORE, restore);
   }

@@ -105,7 +105,7 @@ for _, library in ipairs({ node, node.direct }) do
   end
 end
 
--- Around line breaking, LuaTeX writes to, and takes from, the very list that is being filtered.
+-- LuaTeX writes to, and takes from, the very paragraph or box that is being filtered.
 local direct = node.direct
 local getprev, setnext, setlink, todirect =
   direct.getprev, direct.setnext, direct.setlink, direct.todirect

@@ -37,6 +37,15 @@ static Node make_spring(Pool *pool) {
   return glue_new(pool, GLUE_USER, spring, attributes_current(pool));
 }
 
+// Makes a box the first line of a paragraph, as a \parbox has.
+static Node as_line(Pool *pool, Node box) {
+  const Node local_par = node_make(pool, NODE_LOCAL_PAR, 0, attributes_current(pool));
+  node_couple(pool, local_par, box_of(pool, box)->list);
+  box_of(pool, box)->list = local_par;
+  node_set_subtype(pool, box, BOX_LINE);
+  return box;
+}
+
 static Node make_box(Engine *engine, RareNode rare) {
   char text[2 * TEXT_PADDING] = {0};
   const int length = snprintf(text, TEXT_PADDING, "%s", rare.contents);
@@ -45,7 +54,7 @@ static Node make_box(Engine *engine, RareNode rare) {
   const Source source = {{text, (uint32_t)length, 0}, &spring, !length};
   const Node box =
       checker_of_engine(engine)->engine_passes->hbox(engine, &source, "hbox", 0, PACK_ADDITIONAL);
-  return rare.type == NODE_VLIST ? boxes_stack(engine, box) : box;
+  return rare.type == NODE_VLIST ? boxes_stack(engine, as_line(&engine->pool, box)) : box;
 }
 
 static Node make(Engine *engine, RareNode rare) {

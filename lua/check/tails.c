@@ -23,10 +23,12 @@ void tails_forget(Checker *checker) {
   checker->tails_epoch++;
 }
 
-// The running filter, if its list is the one that LuaTeX is building.
+// The callbacks whose list is the one that LuaTeX is building.
+#define BUILDING " pre_linebreak_filter post_linebreak_filter hpack_filter vpack_filter "
+
 static Frame *building_frame(const Checker *checker) {
   Frame *const frame = checker->frames.count == 1 ? checker->frames.items : NULL;
-  return frame_is_for(frame, " pre_linebreak_filter post_linebreak_filter ") ? frame : NULL;
+  return frame_is_for(frame, BUILDING) ? frame : NULL;
 }
 
 Node tails_write(Checker *checker, Node list) {
@@ -51,8 +53,7 @@ Node tails_take(Checker *checker) {
 void tails_on_entering(Checker *checker, Frame *frame) {
   tails_forget(checker);
   checker->page_tail = checker->script->engine->page.tail;
-  if (frame_is_for(frame, " hyphenate pre_linebreak_filter post_linebreak_filter "))
-    frame->tail = last_of(checker->pool, frame->list);
+  if (frame_is_for(frame, " hyphenate" BUILDING)) frame->tail = last_of(checker->pool, frame->list);
   if (!frame->rule || !frame->rule->precedes_breaking) return;
   for (size_t index = 0; index < checker->own_nodes.count; index++)
     if (node_type(checker->pool, checker->own_nodes.items[index]) == NODE_DISC)

@@ -65,11 +65,11 @@ static Refusal judge_node(Checker *checker, Node node, bool is_vertical) {
   case NODE_DISC: judge_list(checker, disc_list(pool, node, DISC_REPLACE), false); return ACCEPTED;
   case NODE_GLUE:
     if (node_subtype(pool, node) >= GLUE_LEADERS)
-      judge_list(checker, glue_of(pool, node)->leader, false);
+      judge_list(checker, glue_leader(pool, node), false);
     return ACCEPTED;
   case NODE_HLIST:
   case NODE_VLIST: {
-    const Node list = box_of(pool, node)->list;
+    const Node list = box_list(pool, node);
     judge_list(checker, list, type == NODE_VLIST);
     const Trace *const trace = trace_of(checker, node);
     return list && trace->comes_from_new && !trace->touches[ASPECT_DIRECTION].site
@@ -92,8 +92,8 @@ static void judge_width(Checker *checker, Node list) {
   for (Node node = list; node; node = node_next(pool, node)) {
     const NodeType type = node_type(pool, node);
     const scaled_sum width = type <= NODE_VLIST
-                                 ? (scaled_sum)box_of(pool, node)->width + box_of(pool, node)->shift
-                             : type == NODE_RULE ? rule_of(pool, node)->width
+                                 ? (scaled_sum)box_width(pool, node) + box_shift(pool, node)
+                             : type == NODE_RULE ? rule_width(pool, node)
                                                  : 0;
     if (width > MAX_DIMENSION) checker_refuse(checker, REFUSED_HUGE_PAGE, node);
   }

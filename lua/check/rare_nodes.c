@@ -40,11 +40,13 @@ static Node make_spring(Pool *pool) {
 // Makes a box the first line of a paragraph, as a \parbox has.
 static Node as_line(Pool *pool, Node box) {
   const Node local_par = node_make(pool, NODE_LOCAL_PAR, 0, attributes_current(pool));
-  node_couple(pool, local_par, box_of(pool, box)->list);
-  box_of(pool, box)->list = local_par;
+  node_couple(pool, local_par, box_list(pool, box));
+  box_set_list(pool, box, local_par);
   node_set_subtype(pool, box, BOX_LINE);
   return box;
 }
+
+static Node make(Engine *engine, RareNode rare);
 
 static Node make_box(Engine *engine, RareNode rare) {
   char text[2 * TEXT_PADDING] = {0};
@@ -54,17 +56,23 @@ static Node make_box(Engine *engine, RareNode rare) {
   const Source source = {{text, (uint32_t)length, 0}, &spring, !length};
   const Node box =
       checker_of_engine(engine)->engine_passes->hbox(engine, &source, "hbox", 0, PACK_ADDITIONAL);
-  return rare.type == NODE_VLIST ? boxes_stack(engine, as_line(&engine->pool, box)) : box;
+  if (rare.type == NODE_HLIST) return box;
+  static const RareNode below[] = {RARE(MARK, 0), RARE(WHATSIT, WHATSIT_SPECIAL),
+                                   RARE(PENALTY, PENALTY_USER), RARE(KERN, KERN_USER)};
+  for (size_t index = 0; index < COUNT_OF(below); index++)
+    list_join(&engine->pool, box, make(engine, below[index]));
+  return boxes_stack(
+      engine, list_join(&engine->pool, make_spring(&engine->pool), as_line(&engine->pool, box)));
 }
 
 static Node make(Engine *engine, RareNode rare) {
   if (rare.contents) return make_box(engine, rare);
   Pool *const pool = &engine->pool;
   const Node node = node_make(pool, rare.type, rare.subtype, attributes_current(pool));
-  if (rare.type == NODE_RULE) rule_of(pool, node)->width = POINT;
-  if (rare.type == NODE_KERN) kern_of(pool, node)->width = POINT;
+  if (rare.type == NODE_RULE) rule_set_width(pool, node, POINT);
+  if (rare.type == NODE_KERN) kern_set_width(pool, node, POINT);
   if (rare.type == NODE_DIR) {
-    numbers_of(pool, node)->value = DIRECTION_TRT;
+    dir_set_direction(pool, node, DIRECTION_TRT);
     engine->hooks.has_directions = true;
   }
   if (node_is(pool, node, NODE_WHATSIT, WHATSIT_USER_DEFINED))
@@ -117,7 +125,7 @@ static Node hbox(Engine *engine, const Source *source, const char *group, scaled
 // As in LuaTeX, a line's marks have moved to just below it when post_linebreak_filter runs.
 static void migrate_marks(Pool *pool, Node line) {
   Node below = line;
-  for (Node before = box_of(pool, line)->list; before && node_next(pool, before);) {
+  for (Node before = box_list(pool, line); before && node_next(pool, before);) {
     if (node_type(pool, node_next(pool, before)) != NODE_MARK) {
       before = node_next(pool, before);
       continue;

@@ -12,6 +12,10 @@ static void judge_top_level(Checker *checker, Reader reader, Node list) {
     Refusal refusal = refusal_of_type(reader, type);
     if (!refusal && (type == NODE_GLUE || type == NODE_MATH))
       refusal = refusal_of_glue(reader, glue_spec(pool, node));
+    if (reader == READER_PAGE_BUILDER && type <= NODE_RULE)
+      refusal = type == NODE_RULE
+                    ? refusal_of_extent(rule_height(pool, node), rule_depth(pool, node))
+                    : refusal_of_extent(box_height(pool, node), box_depth(pool, node));
     if (UNLIKELY(refusal)) checker_refuse(checker, refusal, node);
   }
 }

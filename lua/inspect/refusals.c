@@ -1,6 +1,7 @@
 #include "lua/inspect/refusals.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 // A message is "this SUBJECT WHAT". What only earns a warning in LuaTeX, and may be right with
 // other fonts or packages, is a note.
@@ -54,6 +55,11 @@ static const struct {
     [REFUSED_SHRINK_ON_PAGE] = {FINDING_BAD_FIELD, ASPECT_SHRINK,
                                 "shrinks infinitely on the page, an error in LuaTeX",
                                 "set shrink_order to 0, or put the glue in a box"},
+    [REFUSED_HUGE_ON_PAGE] =
+        {FINDING_BAD_FIELD, ASPECT_SIZE,
+         "has a height or depth that is unset or beyond \\maxdimen, which wrecks the page "
+         "(Dimension too large)",
+         "set both its height and its depth; only the width runs in a vertical list"},
     [REFUSED_PAGE_TAIL_REMOVED] =
         {FINDING_STALE_LINK, ASPECT_PLACE,
          "ends the page so far and leaves it, but LuaTeX goes on from it",
@@ -156,6 +162,11 @@ Refusal refusal_of_type(Reader reader, NodeType type) {
 
 Refusal refusal_of_glue(Reader reader, const GlueSpec *spec) {
   return spec->shrink && spec->shrink_order ? readers[reader].of_infinite_shrink : ACCEPTED;
+}
+
+Refusal refusal_of_extent(scaled height, scaled depth) {
+  return llabs(height) > MAX_DIMENSION || llabs(depth) > MAX_DIMENSION ? REFUSED_HUGE_ON_PAGE
+                                                                       : ACCEPTED;
 }
 
 Refusal refusal_of_rule(uint32_t subtype) {

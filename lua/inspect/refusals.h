@@ -23,6 +23,7 @@ typedef enum {
   REFUSED_IN_VBOX,
   REFUSED_ON_PAGE,
   REFUSED_SHRINK_ON_PAGE,
+  REFUSED_HUGE_ON_PAGE,
   REFUSED_PAGE_TAIL_REMOVED,
   REFUSED_MARK_CLASS,
   REFUSED_ENDLESS_PAGES,
@@ -72,6 +73,8 @@ typedef enum { READER_LINE_BREAKER, READER_PAGE_BUILDER, READER_VLIST_OUT } Read
 
 Refusal refusal_of_type(Reader reader, NodeType type);
 Refusal refusal_of_glue(Reader reader, const GlueSpec *spec);
+// Of a box or a rule in the main vertical list.
+Refusal refusal_of_extent(scaled height, scaled depth);
 Refusal refusal_of_rule(uint32_t subtype);
 Refusal refusal_of_literal(int32_t mode, bool has_data);
 Refusal refusal_of_matrix(const char *data, size_t length);

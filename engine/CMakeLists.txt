@@ -1,4 +1,4 @@
-tsbench_library(tsbench_engine USES tsbench_nodes deflate ${CMAKE_DL_LIBS} EXCLUDE "passes/variant\\.c$"
+tsbench_library(tsbench_engine USES tsbench_nodes deflate ${CMAKE_DL_LIBS} EXCLUDE "/engine/passes/"
                 PACKAGES harfbuzz harfbuzz-subset freetype2 fontconfig fribidi)
 # ICU is loaded only for the texts that need it, so the build takes just its headers.
 pkg_check_modules(icu REQUIRED icu-uc)
@@ -14,3 +14,8 @@ target_sources(tsbench_engine PRIVATE ${rules})
 tsbench_data(callbacks japanese/japanese-rules.tsv)
 
 include(passes/variants.cmake)
+
+# Each stage alone, so that editors and clang-tidy know how to read it.
+file(GLOB_RECURSE stages CONFIGURE_DEPENDS passes/*.c)
+list(FILTER stages EXCLUDE REGEX "/variant\\.c$")
+add_library(stages_alone OBJECT EXCLUDE_FROM_ALL ${stages})

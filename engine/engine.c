@@ -59,12 +59,17 @@ static void make_first_nodes(Engine *engine, void *unused) {
   Pool *const pool = &engine->pool;
   const Node contributions = node_new(pool, NODE_TEMP, 0, NO_NODE);
   engine->contributions = (VerticalList){contributions, contributions, IGNORE_DEPTH, 0};
-  engine->page.head = engine->page.tail = node_new(pool, NODE_TEMP, 0, NO_NODE);
+  engine->page_builder = page_builder_new(pool);
   engine->workspace->scratch = node_new(pool, NODE_TEMP, 0, NO_NODE);
   shortcuts_start(engine, &engine->workspace->shortcuts);
   workspace_size_joints(engine, engine->fonts->fonts[MAIN_FONT]->size);
   for (uint32_t index = 0; index < engine->options.attributes; index++)
     attributes_assign(pool, index, (int32_t)index, true);
+}
+
+bool engine_caches_words(const EngineOptions *options) {
+  return options->word_cache == WORD_CACHE_OF_LAYOUT ? !storage_has_glyph_nodes(&options->storage)
+                                                     : options->word_cache == WORD_CACHE_ON;
 }
 
 static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) {
@@ -77,6 +82,7 @@ static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) 
   if (!pool_open(&engine->pool, storage, error)) return false;
   engine->passes =
       passes_by_storage[storage->layout][storage_has_back_links(storage)][storage->allocator];
+  engine->workspace->caches_words = engine_caches_words(&engine->options);
   engine->counts[0] = 1; // plain TeX's first page
   engine->parameters = default_parameters;
   engine->parameters.hsize = engine->options.hsize;
@@ -112,6 +118,7 @@ void engine_free(Engine *engine) {
   pool_close(&engine->pool);
   workspace_free(engine->workspace);
   languages_free(engine->languages);
+  page_builder_free(engine->page_builder);
   free(engine->counts);
   free(engine->held.items);
   free(engine);

@@ -12,11 +12,14 @@
 typedef enum { PASSES_SEPARATE, PASSES_FUSED } PassStyle;
 typedef enum { SHAPER_AUTO, SHAPER_BUILTIN, SHAPER_HARFBUZZ } Shaper;
 
+typedef enum { WORD_CACHE_OF_LAYOUT, WORD_CACHE_ON, WORD_CACHE_OFF } WordCache;
+
 enum { MAX_ATTRIBUTES = 1024, DEFAULT_HSIZE = 400 * POINT, DEFAULT_SIZE = 10 * POINT };
 
 typedef struct {
   Storage storage;
   PassStyle passes;
+  WordCache word_cache;
   Shaper shaper;
   bool no_shaper_cache;
   uint32_t attributes;        // set on every node
@@ -25,6 +28,9 @@ typedef struct {
   scaled hsize;
   TokenOptions tokens;
 } EngineOptions;
+
+// Whether a word is set once and then remembered. Left to the layout, only one with runs does so.
+bool engine_caches_words(const EngineOptions *options);
 
 // Where results go. Any member may be NULL; with none, pages are built and discarded.
 typedef struct {

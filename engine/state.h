@@ -4,6 +4,7 @@
 #include "engine/engine.h"
 #include "engine/hooks.h"
 #include "engine/language/language.h"
+#include "engine/page_builder.h"
 #include "engine/parameters.h"
 #include "engine/passes/passes.h"
 #include "nodes/lists.h"
@@ -17,16 +18,6 @@ typedef struct {
   int32_t prev_graf;
 } VerticalList;
 
-typedef struct {
-  Node head, tail; // as above
-  bool has_box;
-  scaled goal, max_depth, depth;
-  scaled_sum total, shrink, stretch[ORDER_COUNT];
-  Node before_best; // the node before the best break so far
-  int32_t best_cost;
-  uint32_t pages_done;
-} PageBuilder;
-
 struct Engine {
   Pool pool;
   const Passes *passes;
@@ -38,7 +29,7 @@ struct Engine {
   int32_t *counts; // COUNT_REGISTERS of them
 
   VerticalList contributions; // the main vertical list
-  PageBuilder page;
+  PageBuilder *page_builder;
   // The temp node at the head of the paragraph or box being built or filtered; else none.
   Node horizontal;
   ARRAY(Node) held; // the temp nodes at the heads of the lines that are being packed
@@ -54,10 +45,6 @@ struct Engine {
 
 ALWAYS_INLINE bool engine_hooked(const Engine *engine, Hook hook) {
   return UNLIKELY(engine->hooks.active >> hook & 1);
-}
-
-ALWAYS_INLINE void engine_notify(const Engine *engine, Hook hook, const char *reason) {
-  if (engine_hooked(engine, hook)) engine->hooks.notify(engine->hooks.context, hook, reason);
 }
 
 // For a list, or none, that was held while a plugin ran.

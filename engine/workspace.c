@@ -31,14 +31,26 @@ static size_t words_peak_bytes(const Workspace *workspace) {
   return bytes > workspace->words_peak_bytes ? bytes : workspace->words_peak_bytes;
 }
 
-void workspace_renew_words(Engine *engine) {
+void workspace_prepare_words(Engine *engine) {
   Workspace *const workspace = engine->workspace;
+  const WordStore *const store = workspace->words;
+  if (store && !word_store_is_full(store) && store->edition == engine->languages->edition) return;
   workspace->words_peak_bytes = words_peak_bytes(workspace);
-  if (!word_store_renew(&workspace->words)) pool_out_of_memory(&engine->pool);
+  if (!word_store_renew(&workspace->words, workspace->caches_words))
+    pool_out_of_memory(&engine->pool);
+  workspace->words->edition = engine->languages->edition;
+}
+
+RunShaper *workspace_shaper(Engine *engine) {
+  Workspace *const workspace = engine->workspace;
+  if (!workspace->shaper) workspace->shaper = shaper_new(!engine->options.no_shaper_cache);
+  if (!workspace->shaper) pool_out_of_memory(&engine->pool);
+  return workspace->shaper;
 }
 
 size_t workspace_peak_bytes(const Workspace *workspace) {
   return search_bytes(&workspace->search) + ARRAY_BYTES(&workspace->lines) +
+         ARRAY_BYTES(&workspace->cells.cells) + ARRAY_BYTES(&workspace->cells.segments) +
          words_peak_bytes(workspace);
 }
 
@@ -46,10 +58,12 @@ void workspace_free(Workspace *workspace) {
   if (!workspace) return;
   search_free(&workspace->search);
   word_store_free(workspace->words);
+  shaper_free(workspace->shaper);
   buffer_free(&workspace->line_text);
   break_marker_free(&workspace->break_marker);
   free(workspace->lines.items);
-  free(workspace->kept_pages.items);
+  free(workspace->cells.cells.items);
+  free(workspace->cells.segments.items);
   free(workspace->page.glyphs.items);
   free(workspace->page.marks.items);
   free(workspace->page.lines.items);

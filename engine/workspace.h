@@ -2,11 +2,12 @@
 #pragma once
 
 #include "engine/breaking/search.h"
+#include "engine/fonts/shaping/shaper.h"
 #include "engine/japanese/rules.h"
 #include "engine/state.h"
 #include "engine/text/break_marker.h"
+#include "engine/words/cells.h"
 #include "engine/words/shortcuts.h"
-#include "engine/words/word_store.h"
 
 // A line that is cut out of its paragraph but not yet packed.
 typedef struct {
@@ -18,21 +19,22 @@ typedef struct Workspace {
   Search search;
   ARRAY(CutLine) lines; // a stack, as a hook may break a paragraph of its own
 
-  bool has_complex_text; // the current paragraph, under --shaper auto
-  bool has_marks;        // the same paragraph, under any shaper
+  bool has_complex_text; // the list being built, under --shaper auto
+  bool has_marks;        // the same list, under any shaper
   BreakMarker break_marker;
+  RunShaper *shaper; // NULL until it is needed
 
   GlueSource joints[JOINT_LIMIT];
   scaled joint_em; // that the Japanese ones were made for
 
+  CellParagraph cells;
+  bool caches_words;
   WordStore *words;
   size_t words_peak_bytes;
   uint64_t word_lookups;
   uint32_t words_since_group; // for --attribute-changes
   Node scratch;               // a temp node, under which a word is set before it enters the store
 
-  ARRAY(Node) kept_pages; // a ring
-  size_t oldest_page;
   Page page;
   Buffer line_text;
 
@@ -53,7 +55,8 @@ typedef struct Workspace {
 void workspace_size_joints(Engine *engine, scaled em);
 // Makes the space fit `font`.
 void workspace_size_space(Engine *engine, const Font *font);
-// Starts an empty word store.
-void workspace_renew_words(Engine *engine);
+// Before a list is built from stored words: starts an empty store if this one is full or outdated.
+void workspace_prepare_words(Engine *engine);
+RunShaper *workspace_shaper(Engine *engine);
 size_t workspace_peak_bytes(const Workspace *workspace);
 void workspace_free(Workspace *workspace);

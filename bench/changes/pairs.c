@@ -1,5 +1,6 @@
 // Finds the runs that answer to each other in two results, and what makes them hard to compare.
 #include "bench/changes/changes.h"
+#include "bench/cli/knobs.h"
 #include "bench/probed/profile/document_profile.h"
 #include "bench/report/memory.h"
 #include "bench/statistics/rounds.h"
@@ -42,9 +43,25 @@ static bool same_at(const json_t *left, const json_t *right, const char *key) {
   return first == second || json_equal(first, second);
 }
 
+// A knob that came after the older result was saved must be at its default, so not in the label.
+static bool same_config(Side before, Side after) {
+  const json_t *const older = json_object_get(before.run, "config");
+  const json_t *const newer = json_object_get(after.run, "config");
+  if (!older || !newer) return older == newer;
+  for (const Knob *knob = knobs; knob < knobs + KNOB_COUNT; knob++) {
+    const bool in_older = json_object_get(older, knob->key),
+               in_newer = json_object_get(newer, knob->key);
+    const char *const label = json_text_at(in_newer ? after.run : before.run, "label");
+    if (in_older == in_newer ? !same_at(older, newer, knob->key)
+                             : strstr(label, knob->option.name) != NULL)
+      return false;
+  }
+  return same_at(older, newer, "plugins");
+}
+
 static bool matches(Side before, Side after, Match match) {
   const bool has_config = json_object_get(after.run, "config");
-  return same_at(before.run, after.run, has_config ? "config" : "label") &&
+  return (has_config ? same_config(before, after) : same_at(before.run, after.run, "label")) &&
          (match != MATCH_WITH_LABEL || same_at(before.run, after.run, "label")) &&
          (match > MATCH_WITH_TEXT || same_at(text_of(before), text_of(after), "name"));
 }
@@ -76,7 +93,7 @@ static void warn_of_differences(Side before, Side after, json_t *result) {
   for (size_t index = 0; index < COUNT_OF(settings); index++)
     if (!same_at(old_text, new_text, settings[index]))
       warn(result, json_sprintf("the page settings differ in %s", settings[index]));
-  if (!same_at(before.run, after.run, "config"))
+  if (!same_config(before, after))
     warn(result, json_sprintf("the configurations differ: %s, then %s",
                               json_text_at(before.run, "label"), label));
   if (!same_at(profile_of(before), profile_of(after), "engine"))

@@ -29,6 +29,10 @@ const Knob knobs[KNOB_COUNT] = {
                       CHOICES("separate", "fused")},
                      "passes",
                      .is_named_by_value = true},
+    [KNOB_WORD_CACHE] = {{"word-cache", VALUE_CHOICE, NULL, "set each distinct word only once",
+                          CHOICES("layout", "on", "off")},
+                         "word_cache",
+                         .zero_is_inherited = true},
     [KNOB_ALLOC] = {{"alloc", VALUE_CHOICE, NULL, "where nodes come from",
                      CHOICES("freelist", "arena", "malloc", "scattered")},
                     "alloc"},
@@ -95,6 +99,7 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
   return (EngineOptions){
       .storage = config_storage(config),
       .passes = values[KNOB_PASSES],
+      .word_cache = values[KNOB_WORD_CACHE],
       .shaper = values[KNOB_SHAPER] == SHAPER_PLUGIN ? SHAPER_BUILTIN : values[KNOB_SHAPER],
       .no_shaper_cache = values[KNOB_SHAPER_CACHE] == SHAPER_CACHE_OFF,
       .attributes = values[KNOB_ATTRIBUTES],
@@ -112,6 +117,10 @@ bool config_must_agree(const Config *left, const Config *right) {
 
 static uint32_t effective_value(const Config *config, KnobId knob) {
   const Storage storage = config_storage(config);
+  if (knob == KNOB_WORD_CACHE) {
+    const EngineOptions options = config_engine_options(config, 0);
+    return engine_caches_words(&options) ? WORD_CACHE_ON : WORD_CACHE_OFF;
+  }
   if (knob == KNOB_LINKS) return storage_has_back_links(&storage) ? LINKS_DOUBLE : LINKS_SINGLE;
   return knob == KNOB_GLYPH_BYTES ? storage_glyph_bytes(&storage) : config->values[knob];
 }

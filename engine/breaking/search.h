@@ -16,12 +16,14 @@ typedef struct {
 typedef struct {
   Totals end;   // of a line that ends here
   Totals start; // of a line that starts here: discarded glue is in, a post-break list is out
-  Node node;
+  union {
+    Node node; // none at the end of the paragraph
+    uint32_t cell;
+  };
   int16_t penalty; // below INFINITE_PENALTY; its negative forces the break
-  uint8_t cell;    // in a run
-  bool hyphenated;
+  bool is_at_cell, hyphenated;
   uint16_t end_infinite, start_infinite; // as the totals, but indices into Search.infinite
-  uint32_t part; // in a run: which of the word's breaks, from 1; 0 for the glue after the cell
+  uint32_t part; // at a cell: which of its word's breaks, from 1; 0 for its joint
 } Candidate;
 
 typedef enum { VERY_LOOSE, LOOSE, DECENT, TIGHT, FITNESS_COUNT } Fitness;
@@ -75,6 +77,12 @@ typedef enum { SEARCH_FAILED, SEARCH_FOUND, SEARCH_OUT_OF_MEMORY } SearchResult;
 SearchResult search_breaks(Search *search, const Parameters *parameters, SearchPass settings);
 size_t search_bytes(const Search *search);
 void search_free(Search *search);
+
+// The break that ends line number `line`, from 0. Past the last line, that one's.
+ALWAYS_INLINE const Candidate *search_break(const Search *search, size_t line) {
+  return &search->candidates
+              .items[search->chosen[line < search->line_count ? line : search->line_count - 1]];
+}
 
 // Whether line number `line`, from 1, is shortened by \hangindent.
 ALWAYS_INLINE bool line_hangs(const Parameters *parameters, int64_t line) {

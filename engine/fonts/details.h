@@ -34,7 +34,6 @@ enum { FALLBACK_ID_MASK = 0x3FFF, FALLBACK_IS_USUAL = 0x4000, FALLBACK_IS_STRAY 
 struct FontSetDetails {
   Face *faces;
   struct Finder *finder;
-  struct RunShaper *shaper;
   Font *japanese;         // NULL until it is needed
   uint16_t *fallback_ids; // by character; 0 until it is chosen
   Map usual_fonts;        // ids, by script: see font_set_is_stray

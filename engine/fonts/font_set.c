@@ -1,7 +1,6 @@
 #include "base/utf8.h"
 #include "engine/fonts/details.h"
 #include "engine/fonts/finder.h"
-#include "engine/fonts/shaping/shaper.h"
 #include "engine/japanese/rules.h"
 
 #include <stdlib.h>
@@ -114,7 +113,6 @@ void font_set_free(FontSet *set) {
     face_free(face);
   }
   finder_free(details->finder);
-  shaper_free(details->shaper);
   hb_set_destroy(details->missing);
   map_free(&details->usual_fonts);
   free(details->fallback_ids);
@@ -237,6 +235,4 @@ void font_set_forget_defined(FontSet *set) {
     set->fonts[id] = set->fonts[NULL_FONT];
   }
   set->details->reserved_ids = 0;
-  shaper_free(set->details->shaper);
-  set->details->shaper = NULL;
 }

@@ -35,7 +35,7 @@ bool font_set_describe_missing(const FontSet *set, const Text *text, Buffer *war
 // An unused id, or 0 when all are taken. A reserved one is not given again.
 uint32_t font_set_next_id(FontSet *set, bool reserve);
 
-// Drops the fonts that a plugin defined, and the shaper's cache. An engine calls it as it ends.
+// Drops the fonts that a plugin defined. An engine calls it as it ends.
 void font_set_forget_defined(FontSet *set);
 
 // False once loading has failed: memory ran out, or a font that the text needs is not there.

@@ -104,6 +104,7 @@ uint32_t language_hjcode(const Languages *languages, uint32_t language, uint32_t
 }
 
 bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t code, Error *error) {
+  languages->edition++;
   if (character >= QUICK_LETTERS)
     return change_code(&languages->lower_case_codes, character, code, error);
   languages->quick_codes[character] = code;
@@ -112,6 +113,7 @@ bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t cod
 
 bool language_set_hjcode(Languages *languages, uint32_t language, uint32_t character, uint32_t code,
                          Error *error) {
+  languages->edition++;
   languages->quick_limit = 0;
   return language_create(languages, language, error) &&
          change_code(&languages->by_id.items[language].codes, character, code, error);
@@ -149,6 +151,7 @@ int32_t language_value(const Languages *languages, uint32_t language, LanguageVa
 
 bool language_set_value(Languages *languages, uint32_t language, LanguageValue which, int32_t value,
                         Error *error) {
+  languages->edition++;
   if (!language_create(languages, language, error)) return false;
   languages->by_id.items[language].values[which] = value;
   return true;
@@ -177,6 +180,7 @@ uint32_t language_post_exhyphen(const Languages *languages, uint32_t language) {
 
 bool language_add_patterns(Languages *languages, uint32_t language, const char *source,
                            size_t length, Error *error) {
+  languages->edition++;
   if (!language_create(languages, language, error)) return false;
   Buffer all = {0};
   language_list_patterns(languages, language, &all);
@@ -195,6 +199,7 @@ bool language_add_patterns(Languages *languages, uint32_t language, const char *
 }
 
 void language_clear_patterns(Languages *languages, uint32_t language) {
+  languages->edition++;
   if (language >= languages->by_id.count) return;
   Language *const changed = &languages->by_id.items[language];
   patterns_free(changed->own_patterns);
@@ -224,6 +229,7 @@ static uint32_t letter_in_context(const void *context, uint32_t character) {
 
 bool language_add_exceptions(Languages *languages, uint32_t language, const char *source,
                              size_t length, Error *error) {
+  languages->edition++;
   if (!language_create(languages, language, error)) return false;
   Language *const changed = &languages->by_id.items[language];
   const LetterMap map = {letter_in_context, &(LetterContext){languages, language}};
@@ -241,6 +247,7 @@ bool language_add_exceptions(Languages *languages, uint32_t language, const char
 }
 
 void language_clear_exceptions(Languages *languages, uint32_t language) {
+  languages->edition++;
   if (language >= languages->by_id.count) return;
   languages->by_id.items[language].borrowed_exceptions = NULL;
   exceptions_clear(&languages->by_id.items[language].own_exceptions);

@@ -26,8 +26,9 @@ typedef ARRAY(ChangedCode) ChangedCodes; // sorted by character
 
 typedef struct Language Language;
 
-// Only language.c and language_letter read the fields.
+// But for the first, only language.c and language_letter read the fields.
 typedef struct Languages {
+  uint64_t edition;     // grows with each change, so that a cache of hyphenated words can tell
   uint32_t quick_limit; // 0 once a language has codes of its own
   uint32_t quick_codes[QUICK_LETTERS];
   ChangedCodes lower_case_codes;

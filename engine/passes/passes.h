@@ -39,13 +39,20 @@ typedef struct {
 } Dimensions;
 
 typedef struct {
-  Node lines;        // with the glue and penalties between them
-  scaled prev_depth; // on entry, that of the list which they will join
+  Node lines, last;  // with the glue and penalties between them
+  scaled prev_depth; // after them; for break_lines also, on entry, that of the list which they join
   int32_t line_count, overfull_count, looseness;
   int64_t demerits;
+  // They have their interline glue before them, and the main vertical list's \prevdepth and
+  // \prevgraf are set, as filters expect.
+  bool is_placed;
 } BrokenParagraph;
 
 typedef struct {
+  // From text to lines. Unless a plugin listens, it neither reads nor changes the main vertical
+  // list or the page builder.
+  BrokenParagraph (*set_paragraph)(Engine *engine, const Source *source);
+
   // The main vertical list.
   void (*paragraph)(Engine *engine, const Source *source);
   // Appends a box with its interline glue, or any other node as it is.

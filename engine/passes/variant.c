@@ -1,6 +1,6 @@
 // The passes for one storage variant. The build compiles this file once for each, and names the
 // table with VARIANT_NAME; nodes/pool.h has the macros that make the variant's traits constant.
-#include "engine/passes/paragraph.h"
+#include "engine/passes/stages.h"
 
 static Node node_after(const Engine *engine, Node last) {
   return last ? node_next(&engine->pool, last) : NO_NODE;
@@ -19,7 +19,8 @@ static Node kern(Engine *engine, Node before, Node last) {
 }
 
 extern const Passes VARIANT_NAME;
-const Passes VARIANT_NAME = {.paragraph = paragraph,
+const Passes VARIANT_NAME = {.set_paragraph = set_paragraph,
+                             .paragraph = paragraph,
                              .contribute = contribute,
                              .finish = finish_pages,
                              .hbox = hbox,

@@ -8,6 +8,7 @@
   ((array)->capacity = (wanted), ((array)->items = large_allocate(ARRAY_BYTES(array))) != NULL)
 
 static void free_one(WordStore *store) {
+  free(store->slots);
   free(store->words.items);
   free(store->pieces.items);
   free(store->extras.items);
@@ -16,25 +17,42 @@ static void free_one(WordStore *store) {
   free(store);
 }
 
-bool word_store_renew(WordStore **stores) {
+// Reserved whole, as untouched memory is free and moving an array is not.
+static bool reserve_cache(WordStore *store) {
+  store->slots = large_allocate(WORD_SLOTS * sizeof *store->slots);
+  return store->slots && RESERVE_LARGE(&store->words, UINT16_MAX) &&
+         RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
+         RESERVE_LARGE(&store->breaks, CACHED_WORDS);
+}
+
+// Takes the unused stores out of the chain, and returns one of them, or NULL.
+static WordStore *take_unused(WordStore **stores) {
+  WordStore *taken = NULL;
   for (WordStore **link = stores; *link;) {
     WordStore *const store = *link;
     if (store->users) {
       link = &store->older;
-    } else {
-      *link = store->older;
-      free_one(store);
+      continue;
     }
+    *link = store->older;
+    if (taken) free_one(taken);
+    taken = store;
   }
-  WordStore *const store = large_allocate(sizeof *store);
+  return taken;
+}
+
+bool word_store_renew(WordStore **stores, bool caches) {
+  WordStore *store = take_unused(stores);
+  if (!store) store = calloc(1, sizeof *store);
   if (!store) return false;
-  memset(store, 0, sizeof *store);
   store->older = *stores;
   *stores = store;
-  // Reserved whole, as untouched memory is free and moving an array is not.
-  return RESERVE_LARGE(&store->words, UINT16_MAX) && RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
-         RESERVE_LARGE(&store->breaks, CACHED_WORDS) && ARRAY_PUSH(&store->words, (Word){0}) &&
-         ARRAY_PUSH(&store->pieces, (Piece){0}) && ARRAY_PUSH(&store->extras, (WordExtra){0});
+  if (caches && !store->slots && !reserve_cache(store)) return false;
+  if (caches) memset(store->slots, 0, WORD_SLOTS * sizeof *store->slots);
+  store->words.count = store->pieces.count = store->extras.count = store->breaks.count = 0;
+  buffer_clear(&store->texts);
+  return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
+         ARRAY_PUSH(&store->extras, (WordExtra){0});
 }
 
 void word_store_free(WordStore *stores) {
@@ -48,9 +66,9 @@ void word_store_free(WordStore *stores) {
 size_t word_store_bytes(const WordStore *stores) {
   size_t bytes = 0;
   for (const WordStore *store = stores; store; store = store->older)
-    bytes += sizeof *store + store->words.count * sizeof(Word) +
-             store->pieces.count * sizeof(Piece) + ARRAY_BYTES(&store->extras) +
-             ARRAY_BYTES(&store->breaks) + store->texts.capacity;
+    bytes += (store->slots ? WORD_SLOTS * sizeof *store->slots : 0) +
+             store->words.count * sizeof(Word) + store->pieces.count * sizeof(Piece) +
+             ARRAY_BYTES(&store->extras) + ARRAY_BYTES(&store->breaks) + store->texts.capacity;
   return bytes;
 }
 

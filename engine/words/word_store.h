@@ -1,4 +1,4 @@
-// The words that runs refer to, and the cache that finds a word by its text.
+// Words that are set already, and the cache that finds one by its text.
 //
 // The cache is bounded: when a store is full a new one takes over, and the old one is freed once
 // no run refers to it.
@@ -10,10 +10,10 @@
 #include "base/hash.h"
 #include "nodes/types.h"
 
-// A glyph with the kern after it, or a kern alone.
+// A piece of a word is a glyph with the kern after it, or a kern alone.
 typedef struct {
   uint32_t code; // a GlyphCode, plus PIECE_LIGATURE; or PIECE_KERN
-  scaled advance;
+  scaled kern;
 } Piece;
 
 #define PIECE_LIGATURE UINT32_C(0x80000000)
@@ -28,8 +28,8 @@ typedef struct {
   PieceRange replace, pre, post;
   scaled_sum end_width;   // from the word's start to the end of a line that breaks here
   scaled_sum start_width; // from the word's start to where the next line would start
-  int16_t penalty;
-  bool from_patterns;
+  uint8_t subtype;
+  bool replaces_kern; // that of the piece before it, which a break here drops
 } WordBreak;
 
 // What few words need.
@@ -37,6 +37,8 @@ typedef struct {
   scaled_sum width;
   uint32_t first_break, break_count;
   uint32_t text, text_length; // for a text that does not fit the key
+  bool has_ligature;
+  bool has_complex_text, has_marks; // see Workspace
 } WordExtra;
 
 // A text of up to 16 bytes, padded with zeros; or a longer one's hash and LONG_KEY.
@@ -57,7 +59,7 @@ enum {
 typedef struct {
   WordKey key;
   scaled width, height, depth;
-  // A piece that stands before the word's own: `code` is their number, `advance` the extra or 0.
+  // A piece that stands before the word's own: `code` is their number, `kern` the extra or 0.
   uint32_t header : HEADER_BITS;
   uint32_t flags : 3;
 } Word;
@@ -65,8 +67,11 @@ typedef struct {
 enum {
   NO_WORD = 0,
   WORD_SLOT_BITS = 17,
-  // Words are numbered in 16 bits, and a store is only replaced between runs.
+  WORD_SLOTS = 1 << WORD_SLOT_BITS,
+  // A store is only replaced between paragraphs. The cache finds the words whose numbers fit 16
+  // bits.
   CACHED_WORDS = 60000,
+  UNCACHED_WORDS = 2048, // few, so that the same memory soon serves again
   STORED_PIECES = 1 << 20,
 };
 
@@ -78,16 +83,19 @@ typedef struct WordStore {
   ARRAY(WordExtra) extras;
   ARRAY(WordBreak) breaks;
   Buffer texts;
-  uint16_t slots[1 << WORD_SLOT_BITS];
+  uint64_t edition; // of the languages that its words were hyphenated by
+  // The cache, or NULL. It is no Map: at an eighth of the size, it stays in the processor's cache.
+  uint16_t *slots;
 } WordStore;
 
-// Puts an empty store in front of `*stores` and frees the unused ones. False without memory.
-bool word_store_renew(WordStore **stores);
+// Puts an empty store in front of `*stores`, in place of the unused ones. False without memory.
+bool word_store_renew(WordStore **stores, bool caches);
 void word_store_free(WordStore *stores);
 size_t word_store_bytes(const WordStore *stores);
 
 ALWAYS_INLINE bool word_store_is_full(const WordStore *store) {
-  return store->words.count > CACHED_WORDS || store->pieces.count > STORED_PIECES;
+  return store->words.count > (store->slots ? CACHED_WORDS : UNCACHED_WORDS) ||
+         store->pieces.count > STORED_PIECES;
 }
 
 ALWAYS_INLINE WordStore *run_store(const Run *run) {
@@ -106,7 +114,7 @@ ALWAYS_INLINE PieceRange word_pieces(const WordStore *store, const Word *word) {
 
 // For a word that has none, an extra with no breaks and no text.
 ALWAYS_INLINE WordExtra *word_extra(const WordStore *store, const Word *word) {
-  return &store->extras.items[store->pieces.items[word->header].advance];
+  return &store->extras.items[store->pieces.items[word->header].kern];
 }
 
 // Whether nothing of the word follows its break number `part`, from 1.
@@ -157,7 +165,7 @@ bool word_has_long_text(const WordStore *store, const Word *word, const char *te
 
 // The slot that holds the word's number, or the empty one where that belongs.
 ALWAYS_INLINE uint16_t *word_slot(WordStore *store, WordKey key, const char *text, size_t length) {
-  for (uint64_t slot = home_slot(key);; slot = (slot + 1) % COUNT_OF(store->slots)) {
+  for (uint64_t slot = home_slot(key);; slot = (slot + 1) % WORD_SLOTS) {
     const uint16_t number = store->slots[slot];
     const Word *const word = &store->words.items[number];
     if (keys_equal(word->key, key) &&

@@ -141,7 +141,8 @@ static int api_internal_nest_mode(Api api) {
 // (whether it is the page's): the temp node before the page, or before the contributions.
 static Node vertical_head_argument(lua_State *lua) {
   const Engine *const engine = script_of(lua)->engine;
-  return api_follow(lua, lua_toboolean(lua, 1) ? engine->page.head : engine->contributions.head);
+  return api_follow(lua, lua_toboolean(lua, 1) ? page_builder_head(engine->page_builder)
+                                               : engine->contributions.head);
 }
 
 static int api_internal_vertical_head(Api api) {
@@ -167,7 +168,8 @@ static Node last_node(lua_State *lua, bool *is_paragraph_end) {
   const Node head =
       api_follow(lua, nest_depth(engine) ? engine->horizontal : engine->contributions.head);
   if (node_next(pool, head)) return api_find_tail(lua, head);
-  if (!nest_depth(engine)) return api_find_tail(lua, api_follow(lua, engine->page.head));
+  if (!nest_depth(engine))
+    return api_find_tail(lua, api_follow(lua, page_builder_head(engine->page_builder)));
   if (node_subtype(pool, head) == TEMP_OF_BOX)
     api_fail(lua, "the last node of a box that is empty or being filtered is not supported by "
                   "tsbench");
@@ -195,7 +197,7 @@ static int api_internal_last_value(Api api) {
 }
 
 static int api_tex_getpagestate(Api api) {
-  return api_return_integer(api, script_of(api.lua)->engine->page.has_box);
+  return api_return_integer(api, page_builder_has_box(script_of(api.lua)->engine->page_builder));
 }
 
 static int api_tex_resetparagraph(Api api) {
@@ -212,26 +214,18 @@ static int api_internal_list_number(Api api) {
                                       "pagestretch",      "pagefilstretch", "pagefillstretch",
                                       "pagefilllstretch", "pages",          NULL};
   Engine *const engine = script_of(api.lua)->engine;
-  PageBuilder *const page = &engine->page;
+  PageBuilder *const page = engine->page_builder;
   const size_t which = (size_t)luaL_checkoption(api.lua, 1, NULL, names);
-  int32_t *const narrow[] = {&engine->contributions.prev_depth, &engine->contributions.prev_graf,
-                             &page->goal, &page->depth};
-  scaled_sum *const wide[] = {&page->total,
-                              &page->shrink,
-                              &page->stretch[ORDER_NORMAL],
-                              &page->stretch[ORDER_FIL],
-                              &page->stretch[ORDER_FILL],
-                              &page->stretch[ORDER_FILLL]};
+  int32_t *const of_list[] = {&engine->contributions.prev_depth, &engine->contributions.prev_graf};
   const bool sets = !lua_isnoneornil(api.lua, 2);
-  if (which < COUNT_OF(narrow)) {
-    if (sets) *narrow[which] = scaled_clamp(api_dimension(api.lua, 2));
-    const bool is_open_goal = narrow[which] == &page->goal && !page->has_box;
-    return api_return_integer(api, is_open_goal ? MAX_DIMENSION : *narrow[which]);
+  if (which < COUNT_OF(of_list)) {
+    if (sets) *of_list[which] = scaled_clamp(api_dimension(api.lua, 2));
+    return api_return_integer(api, *of_list[which]);
   }
-  const size_t later = which - COUNT_OF(narrow);
-  if (later >= COUNT_OF(wide)) return api_return_integer(api, page->pages_done);
-  if (sets) *wide[later] = api_dimension(api.lua, 2);
-  return api_return_integer(api, *wide[later]);
+  const PageDimension dimension = (PageDimension)(which - COUNT_OF(of_list));
+  if (dimension == PAGE_DIMENSIONS) return api_return_integer(api, page_builder_pages_done(page));
+  if (sets) page_builder_set_dimension(page, dimension, api_dimension(api.lua, 2));
+  return api_return_integer(api, page_builder_dimension(page, dimension));
 }
 
 // Reads {{indent, width}, ...}, or nil, from the top of the stack, and puts in its place a userdata

@@ -116,7 +116,7 @@ static bool typeset(Checker *checker, const PluginRun *run, Error *error) {
     return false;
   const bool done = engine_run(run->engine, &rest, NULL, NULL, error);
   checker->report->paragraphs = checker->first_paragraph + run->engine->paragraphs_done;
-  checker->report->pages = checker->first_page + run->engine->page.pages_done;
+  checker->report->pages = checker->first_page + page_builder_pages_done(run->engine->page_builder);
   // Lua calls no handler when its memory runs out.
   if (!done && !checker->is_stopped && checker->frames.count) {
     checker_report(checker, FINDING_LUA_ERROR, NO_SITE, NO_NODE, "%s", error->message);

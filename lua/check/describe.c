@@ -16,7 +16,7 @@ Moment checker_moment(const Checker *checker) {
   const uint32_t paragraph = checker->first_paragraph + (started ? started : 1);
   return (Moment){frame ? frame->filter : checker->last_filter,
                   count && paragraph > count ? (uint32_t)count : paragraph,
-                  checker->first_page + engine->page.pages_done + 1};
+                  checker->first_page + page_builder_pages_done(engine->page_builder) + 1};
 }
 
 Site checker_site(Checker *checker) {

@@ -81,7 +81,8 @@ static Node current_target(lua_State *lua, Node owner, FieldName link) {
 static void on_linking(void *context, lua_State *lua, Node owner, FieldName link, Node target) {
   Checker *const checker = context;
   if (link == FIELD_attr) return;
-  if (owner == checker->script->engine->page.head) checker->page_tail = NO_NODE;
+  if (owner == page_builder_head(checker->script->engine->page_builder))
+    checker->page_tail = NO_NODE;
   if (link == FIELD_pre || link == FIELD_post)
     tails_on_assigning(checker, owner, link == FIELD_pre ? DISC_PRE : DISC_POST, target);
   const Node old = current_target(lua, owner, link);

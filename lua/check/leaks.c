@@ -191,7 +191,7 @@ static bool audit_nodes(Audit *audit, Error *error) {
   if (!script_protect(checker->script, run_finalisers, NULL, error)) return false;
   if (!marks_reserve(checker)) return error_out_of_memory(error);
   hold(audit, engine->contributions.head);
-  hold(audit, engine->page.head);
+  hold(audit, page_builder_head(engine->page_builder));
   script_each_stored_list(checker->script, hold, audit);
   if (!script_protect(checker->script, hold_for_lua, audit, error)) return false;
 

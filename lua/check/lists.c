@@ -234,7 +234,8 @@ static bool walk_root(Walk *walk, Node list, DiscRule discs) {
 
 static bool walk_engine(Walk *walk) {
   const Engine *const engine = walk->checker->script->engine;
-  const Node heads[] = {engine->contributions.head, engine->page.head, engine->horizontal};
+  const Node heads[] = {engine->contributions.head, page_builder_head(engine->page_builder),
+                        engine->horizontal};
   for (size_t index = 0; index < COUNT_OF(heads); index++) {
     const bool is_walked =
         heads[index] && mark_of(walk->checker, heads[index])->stamp == walk->stamp;
@@ -300,7 +301,7 @@ bool lists_check_for_rings(Checker *checker) {
       return lists_check_unfinished(checker, start, DISCS_ANY);
   }
   const Engine *const engine = checker->script->engine;
-  return lists_check_unfinished(checker, engine->page.head, DISCS_ANY) &&
+  return lists_check_unfinished(checker, page_builder_head(engine->page_builder), DISCS_ANY) &&
          lists_check_unfinished(checker, engine->contributions.head, DISCS_ANY);
 }
 

@@ -83,7 +83,7 @@ static void finish(Engine *engine) {
   const bool is_watched =
       checker->script->lua_hooks & (1U << HOOK_BUILDPAGE | 1U << HOOK_PRE_OUTPUT);
   for (uint32_t pages = 0; is_watched; pages++) {
-    Node left = node_next(pool, engine->page.head);
+    Node left = node_next(pool, page_builder_head(engine->page_builder));
     if (!left) left = node_next(pool, engine->contributions.head);
     if (!left) break;
     if (pages == MOST_PAGES) {

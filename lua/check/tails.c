@@ -52,7 +52,7 @@ Node tails_take(Checker *checker) {
 
 void tails_on_entering(Checker *checker, Frame *frame) {
   tails_forget(checker);
-  checker->page_tail = checker->script->engine->page.tail;
+  checker->page_tail = page_builder_tail(checker->script->engine->page_builder);
   if (frame_is_for(frame, " hyphenate" BUILDING)) frame->tail = last_of(checker->pool, frame->list);
   if (!frame->rule || !frame->rule->precedes_breaking) return;
   for (size_t index = 0; index < checker->own_nodes.count; index++)
@@ -114,6 +114,6 @@ void tails_on_leaving(Checker *checker, const Frame *frame, Node list) {
     check_hyphenated(checker, list, frame->tail);
   // Only then has the page been walked, and found sound.
   if (frame->touches_other_lists && checker->page_tail)
-    check_kept(checker, REFUSED_PAGE_TAIL_REMOVED, checker->script->engine->page.head,
-               checker->page_tail);
+    check_kept(checker, REFUSED_PAGE_TAIL_REMOVED,
+               page_builder_head(checker->script->engine->page_builder), checker->page_tail);
 }

@@ -92,20 +92,11 @@ static Node check_held_list(Script *script, Node head, CheckDepth depth) {
   return soundness_check(script, head, NO_NODE, depth);
 }
 
-static bool follows(const Pool *pool, Node head, Node node) {
-  while (head && head != node) head = node_next(pool, head);
-  return head != NO_NODE;
-}
-
 void soundness_check_engine(Script *script) {
   Engine *const engine = script->engine;
-  PageBuilder *const page = &engine->page;
   engine->contributions.tail = check_held_list(script, engine->contributions.head, CHECK_TOP);
-  page->tail = check_held_list(script, page->head, CHECK_TOP);
-  if (page->before_best && !follows(&engine->pool, page->head, page->before_best)) {
-    page->before_best = NO_NODE;
-    page->best_cost = MAX_DIMENSION;
-  }
+  check_held_list(script, page_builder_head(engine->page_builder), CHECK_TOP);
+  page_builder_recover(engine->page_builder, &engine->pool);
   check_held_list(script, engine->workspace->scratch, CHECK_DEEP);
   if (engine->horizontal) check_held_list(script, engine->horizontal, CHECK_AND_RELINK);
   for (size_t index = 0; index < engine->held.count; index++)

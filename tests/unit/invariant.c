@@ -59,6 +59,7 @@ static EngineOptions random_options(Random *random, LayoutId layout, PassStyle p
   options.attributes = PICK(random, counts);
   options.attribute_changes = PICK(random, counts);
   options.keep_pages = 1 + PICK(random, counts);
+  options.word_cache = (WordCache)random_below(random, 3);
   if (storage_has_glyph_nodes(&options.storage))
     options.storage.glyph_bytes = PICK(random, glyph_bytes);
   return options;

@@ -28,11 +28,10 @@ typedef struct {
 
 enum { KEY_PARTS = 3 };
 
-RunShaper *font_set_shaper(FontSet *set, bool caches) {
-  if (LIKELY(set->details->shaper)) return set->details->shaper;
+RunShaper *shaper_new(bool caches) {
   RunShaper *const shaper = malloc(sizeof *shaper);
   if (shaper) *shaper = (RunShaper){.breaks.buffer = hb_buffer_create(), .caches = caches};
-  return set->details->shaper = shaper;
+  return shaper;
 }
 
 ShapingRun *shaper_run(RunShaper *shaper) {

@@ -53,8 +53,8 @@ enum { SHAPER_CACHE_LIMIT_BYTES = 16 << 20 };
 
 typedef struct RunShaper RunShaper;
 
-// Made on first use, and gone with its cache when the engine ends. NULL when memory runs out.
-RunShaper *font_set_shaper(FontSet *set, bool caches);
+// NULL when memory runs out.
+RunShaper *shaper_new(bool caches);
 void shaper_free(RunShaper *shaper);
 
 // The caller fills this run, with a text that is not empty, and has it shaped.

@@ -1,84 +1,8 @@
 // Hyphenation under fused passes, of a list whose ligatures and kerns are already made.
 #pragma once
 
-#include "engine/passes/runs/cells.h"
-#include "engine/passes/runs/word_breaks.h"
+#include "engine/passes/stage.h"
 
-// Also marks the cells whose words have breaks, so that gathering need not look at the others.
-static inline void hyphenate_run(Engine *engine, Run *run) {
-  WordStore *const store = run_store(run);
-  for (Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
-    if (cell->flags & CELL_IDEOGRAPH) continue;
-    Word *const word = &store->words.items[cell->word];
-    if (!(word->flags & WORD_HYPHENATED)) hyphenate_stored_word(engine, store, word);
-    cell->flags = cell_flags(word);
-    __builtin_prefetch(&store->pieces.items[word->header]);
-  }
-}
-
-// At least as many as the letters that a node of a token stands for.
-ALWAYS_INLINE uint32_t most_letters(const Pool *pool, Node node) {
-  if (!node_is_glyph(pool, node)) return node_type(pool, node) == NODE_DISC ? LONGEST_WORD : 0;
-  const bool is_simple = !is_ligature(pool, node) &&
-                         !character_is_made(glyph_character(pool, node)) &&
-                         rules_equal(glyph_rules(pool, node), pool->default_rules);
-  return is_simple ? 1 : LONGEST_WORD;
-}
-
-static inline void insert_simple_break(Engine *engine, Node left, GlyphCode hyphen) {
-  Pool *const pool = &engine->pool;
-  const Node attributes = node_attributes(pool, left);
-  const Node disc = disc_new(pool, DISC_REGULAR, engine->parameters.hyphenpenalty, attributes);
-  if (!node_is_glyph(pool, node_next(pool, left)))
-    disc_set_list(pool, disc, DISC_REPLACE, node_remove_after(pool, left));
-  node_insert_after(pool, left, disc);
-  disc_set_list(pool, disc, DISC_PRE,
-                glyph_new(pool, hyphen, GLYPH_UNSET, pool->default_rules, attributes));
-}
-
-// False, with nothing changed, if the nodes between `before` and `end` are no simple token.
-static inline bool hyphenate_simple_token(Engine *engine, Node before, Node end) {
-  const Pool *const pool = &engine->pool;
-  SimpleWord simple;
-  simple.length = 0;
-  Node glyphs[LONGEST_SIMPLE_TOKEN + 1];
-  for (Node node = node_next(pool, before); node != end; node = node_next(pool, node)) {
-    if (node_is(pool, node, NODE_KERN, KERN_FONT)) continue;
-    glyphs[simple.length] = node;
-    if (!node_is_glyph(pool, node) || most_letters(pool, node) != 1 ||
-        !simple_word_add(&simple, glyph_code(pool, node)))
-      return false;
-  }
-  if (!simple_word_hyphenate(engine, &simple)) return false;
-  for (uint32_t index = 0; index < simple.break_count; index++)
-    insert_simple_break(engine, glyphs[simple.breaks[index] - 1], simple.hyphen);
-  return true;
-}
-
-// Fused passes hyphenate only once the first breaking pass has failed. A token that is not simple
-// is taken apart and set again.
-NEVER_INLINE void hyphenate_on_demand(Engine *engine, Node head) {
-  Pool *const pool = &engine->pool;
-  const Phase resumed = engine_phase(engine, PHASE_HYPHENATE);
-  const uint32_t shortest =
-      (uint32_t)pool->default_rules.left_minimum + pool->default_rules.right_minimum;
-  bool is_first = true;
-  Node before = head;
-  uint64_t letters = 0;
-  for (Node node = node_next(pool, head);; node = node_next(pool, node)) {
-    const NodeType type = node ? node_type(pool, node) : NODE_GLUE;
-    engine->counters.nodes_walked++;
-    if (type != NODE_GLUE && type != NODE_RUN && !is_japanese_glyph(engine, node)) {
-      letters += most_letters(pool, node);
-      continue;
-    }
-    if (letters >= shortest && !hyphenate_simple_token(engine, before, node))
-      reset_token(engine, before, node, WITH_PATTERNS, is_first);
-    if (!node) break;
-    if (is_run(pool, node)) hyphenate_run(engine, run_of(pool, node));
-    is_first = is_first && !letters && type == NODE_GLUE;
-    letters = 0;
-    before = node;
-  }
-  engine_phase(engine, resumed);
-}
+// For the list after `head`; `is_first` is as for hyphenate_range. A token that is not simple is
+// taken apart and set again.
+STAGE void hyphenate_on_demand(Engine *engine, Node head, bool is_first);

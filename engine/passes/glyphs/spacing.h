@@ -1,7 +1,7 @@
 // Japanese spacing: the penalty and glue between two characters.
 #pragma once
 
-#include "engine/passes/runs/cells.h"
+#include "engine/passes/stage.h"
 
 typedef enum { SIDE_NONE, SIDE_START, SIDE_WESTERN, SIDE_JAPANESE } SideKind;
 
@@ -11,118 +11,40 @@ typedef struct {
   const JapaneseRule *rule;
 } Side;
 
+// A joint is what parts two words or ideographs: a penalty, then glue. Either may be missing.
 typedef struct {
   int32_t penalty;
-  uint8_t glue;
+  uint8_t glue; // one of Workspace.joints
 } Joint;
-
-ALWAYS_INLINE bool sides_join(Side left, Side right) {
-  return (left.kind == SIDE_JAPANESE && right.kind >= SIDE_WESTERN) ||
-         (right.kind == SIDE_JAPANESE && left.kind != SIDE_NONE);
-}
-
-// For sides that join.
-ALWAYS_INLINE Joint joint_between(Side left, Side right) {
-  Joint joint = {left.rule->penalty_after + right.rule->penalty_before, JOINT_NONE};
-  if (LIKELY(left.kind == right.kind)) {
-    joint.glue = japanese_joints[left.rule->class][right.rule->class];
-    return joint;
-  }
-  const uint8_t left_class = left.kind == SIDE_JAPANESE ? left.rule->class : CLASS_OTHER;
-  const uint8_t right_class = right.kind == SIDE_JAPANESE ? right.rule->class : CLASS_OTHER;
-  joint.glue = japanese_joints[left_class][right_class];
-  if (joint.glue != JOINT_KANJI_SKIP) return joint;
-  const bool western_clings =
-      left.kind == SIDE_WESTERN ? left.rule->penalty_after : right.rule->penalty_before;
-  const bool spaced = left.kind != SIDE_START && left_class == right_class && !western_clings;
-  joint.glue = spaced ? JOINT_X_KANJI_SKIP : JOINT_NONE;
-  return joint;
-}
-
-ALWAYS_INLINE Side side_of_code(const Engine *engine, GlyphCode code) {
-  if (engine_font(engine, code)->is_japanese)
-    return (Side){SIDE_JAPANESE, &japanese_rules[engine_character(engine, code)->slot]};
-  return (Side){SIDE_WESTERN, &japanese_rules[japanese_rule(code_character(code))]};
-}
-
-ALWAYS_INLINE Side side_of_node(const Engine *engine, Node node) {
-  const Pool *const pool = &engine->pool;
-  if (node_is_glyph(pool, node)) return side_of_code(engine, glyph_code(pool, node));
-  if (node_type(pool, node) == NODE_DISC) return (Side){SIDE_WESTERN, japanese_rules};
-  return (Side){node_is(pool, node, NODE_HLIST, BOX_INDENT) ? SIDE_START : SIDE_NONE,
-                japanese_rules};
-}
 
 // Finds the place for the penalty that keeps a last line from holding one character.
 typedef struct {
   uint32_t characters;
-  Node node;     // the joint before the last character that is no punctuation follows it; or none
-  uint32_t cell; // when the node is a run
+  uint32_t place; // the caller's, of the joint before the last that is no punctuation; or 0
 } Widow;
 
-ALWAYS_INLINE void widow_note(Widow *widow, Side left, Side right, Node node, uint32_t cell) {
-  if (right.kind != SIDE_JAPANESE) return;
-  widow->characters++;
-  if (right.rule->is_punctuation) return;
-  widow->node = left.kind == SIDE_NONE ? NO_NODE : node;
-  widow->cell = cell;
-}
+STAGE_INLINE bool sides_join(Side left, Side right);
 
-static inline void widow_finish(Pool *pool, const Widow *widow) {
-  if (!widow->node || widow->characters <= japanese_widow_length) return;
-  if (is_run(pool, widow->node)) {
-    Cell *const cell = &run_of(pool, widow->node)->cells[widow->cell];
-    cell->penalty = (int16_t)(cell->penalty + japanese_widow_penalty);
-    return;
-  }
-  const Node next = node_next(pool, widow->node);
-  if (node_type(pool, next) != NODE_PENALTY)
-    node_insert_after(pool, widow->node,
-                      penalty_new(pool, PENALTY_USER, 0, node_attributes(pool, next)));
-  const Node penalty = node_next(pool, widow->node);
-  penalty_set_value(pool, penalty, penalty_value(pool, penalty) + japanese_widow_penalty);
-}
+// For sides that join.
+STAGE_INLINE Joint joint_between(Side left, Side right);
+
+STAGE_INLINE Side side_of_node(const Engine *engine, Node node);
+STAGE_INLINE void widow_note(Widow *widow, Side left, Side right, uint32_t place);
+
+// Once all characters are noted: where the penalty goes, or 0.
+STAGE_INLINE uint32_t widow_place(const Widow *widow);
+
+// To the joint after `before`, which may be none.
+STAGE_INLINE void add_widow_penalty(Pool *pool, Node before);
+
+STAGE_INLINE bool needs_japanese_spacing(const Engine *engine, const Source *source);
 
 // Puts the joint's nodes after `before`, and returns the last node.
-ALWAYS_INLINE Node insert_joint(Engine *engine, Node before, Joint joint, Node attributes) {
-  Pool *const pool = &engine->pool;
-  if (joint.penalty) {
-    node_insert_after(pool, before, penalty_new(pool, PENALTY_USER, joint.penalty, attributes));
-    before = node_next(pool, before);
-  }
-  if (joint.glue == JOINT_NONE) return before;
-  const uint32_t subtype = joint.glue == JOINT_SPACE ? GLUE_SPACE : GLUE_USER;
-  const Node glue = glue_from(pool, subtype, &engine->workspace->joints[joint.glue], attributes);
-  node_insert_after(pool, before, glue);
-  return glue;
-}
+STAGE_INLINE Node insert_joint(Engine *engine, Node before, Joint joint, Node attributes);
 
 // Spaces `left` from the node after it.
-ALWAYS_INLINE void join_nodes(Engine *engine, Widow *widow, Node left, Side left_side,
-                              Side right_side) {
-  const Pool *const pool = &engine->pool;
-  const Node right = node_next(pool, left);
-  widow_note(widow, left_side, right_side, left, 0);
-  if (!sides_join(left_side, right_side)) return;
-  const Node japanese = right_side.kind == SIDE_JAPANESE ? right : left;
-  const scaled em = engine_font(engine, glyph_code(pool, japanese))->size;
-  if (UNLIKELY(em != engine->workspace->joint_em)) workspace_size_joints(engine, em);
-  insert_joint(engine, left, joint_between(left_side, right_side), node_attributes(pool, japanese));
-}
+STAGE_INLINE void join_nodes(Engine *engine, Widow *widow, Node left, Side left_side,
+                             Side right_side);
 
 // The separate pass, over all that follows `head`.
-NEVER_INLINE void space_list(Engine *engine, Node head) {
-  Pool *const pool = &engine->pool;
-  Widow widow = {0};
-  Side left_side = {SIDE_NONE, japanese_rules};
-  uint64_t walked = 0;
-  for (Node left = head, node = node_next(pool, head); node;
-       node = node_next(pool, node), walked++) {
-    const Side side = side_of_node(engine, node);
-    join_nodes(engine, &widow, left, left_side, side);
-    left = node;
-    left_side = side;
-  }
-  engine->counters.nodes_walked += walked;
-  widow_finish(pool, &widow);
-}
+STAGE void space_list(Engine *engine, Node head);

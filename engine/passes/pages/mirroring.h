@@ -3,8 +3,7 @@
 // them whether or not a plugin has marked their directions.
 #pragma once
 
-#include "engine/state.h"
-#include "engine/workspace.h"
+#include "engine/passes/stage.h"
 
 // Where on the page such a stretch starts.
 typedef struct {
@@ -12,22 +11,7 @@ typedef struct {
   scaled_sum x;
 } Stretch;
 
-ALWAYS_INLINE Stretch stretch_from(const Engine *engine, scaled_sum x) {
-  const Page *const page = &engine->workspace->page;
-  return (Stretch){page->glyphs.count, page->marks.count, x};
-}
+STAGE_INLINE Stretch stretch_from(const Engine *engine, scaled_sum x);
 
 // It ends at `end`, with the last thing that was drawn.
-NEVER_INLINE void mirror_stretch(Engine *engine, Stretch stretch, scaled_sum end) {
-  Page *const page = &engine->workspace->page;
-  if (engine->fonts->has_right_to_left) return;
-  for (size_t index = stretch.first_glyph; index < page->glyphs.count; index++) {
-    PlacedGlyph *const glyph = &page->glyphs.items[index];
-    const scaled width = engine_character(engine, code_of(glyph->font, glyph->character))->width;
-    glyph->x = stretch.x + end - glyph->x - width;
-  }
-  for (size_t index = stretch.first_mark; index < page->marks.count; index++) {
-    PlacedMark *const mark = &page->marks.items[index];
-    mark->x = stretch.x + end - mark->x - mark->width;
-  }
-}
+STAGE void mirror_stretch(Engine *engine, Stretch stretch, scaled_sum end);

@@ -1,10 +1,12 @@
-// Takes text into runs. Text with no CJK characters is split at its spaces a block at a time.
-#pragma once
+#include "engine/passes/runs/spaced_text.h"
 
 #include "base/lanes.h"
+#include "engine/passes/glyphs/spacing.h"
+#include "engine/passes/input/builder.h"
 #include "engine/passes/runs/writer.h"
+#include "engine/passes/words/entries.h"
 
-enum { SCAN_BYTES = 64, SCAN_BLOCKS = 16 };
+enum { SCAN_BYTES = 64, SCAN_BLOCKS = 16, PROBED_WORDS = 128 };
 
 // A bit for each space among the next SCAN_BYTES.
 ALWAYS_INLINE uint64_t find_spaces(const char *at) {
@@ -16,11 +18,10 @@ ALWAYS_INLINE uint64_t find_spaces(const char *at) {
 }
 
 // Takes the word from `start` to `stop`, and the space there unless `glue` is none.
-NEVER_INLINE void add_token(RunWriter *writer, const char *start, const char *stop, uint8_t glue) {
-  if (stop > start) make_room(writer);
+NEVER_INLINE void add_token(CellWriter *writer, const char *start, const char *stop, uint8_t glue) {
   if (add_word_cell(writer, start, (size_t)(stop - start), glue)) return;
   writer->side = (Side){SIDE_NONE, japanese_rules};
-  add_items(writer, start, stop + (glue != JOINT_NONE));
+  for (stop += glue != JOINT_NONE; start < stop;) start = add_item(writer, start, stop);
 }
 
 // Fills `starts` with the offset after each space in up to SCAN_BLOCKS, and returns their number.
@@ -55,29 +56,32 @@ typedef struct {
 ALWAYS_INLINE void probe_words(const WordStore *store, const char *text, const uint32_t *starts,
                                size_t count, Probe *probes) {
   const Word *const words = store->words.items;
+  const uint16_t *const slots = store->slots;
   for (size_t index = 0; index < count; index++) {
     const size_t length = starts[index + 1] - 1 - starts[index];
     const WordKey key = LIKELY(length - 1 < sizeof key)
                             ? short_word_key(text + starts[index], length)
                             : (WordKey){0, 1};
-    probes[index] = (Probe){key, &words[store->slots[home_slot(key)]]};
+    probes[index] = (Probe){key, &words[slots[home_slot(key)]]};
     __builtin_prefetch(probes[index].found);
   }
 }
 
-// Takes words with a space after each, and returns how many: all that the run has room for, or up
-// to one that is no single word.
-ALWAYS_INLINE size_t add_spaced_words(RunWriter *writer, const char *text, const uint32_t *starts,
+// Takes words with a space after each, and returns how many: all that the segment has room for, or
+// up to one that is no single word.
+ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const char *text, const uint32_t *starts,
                                       size_t count) {
   Engine *const engine = writer->builder->engine;
-  WordStore *const store = writer->store;
-  Cell *const cells = writer->next;
-  if (!cells) return 0;
-  if (count > (size_t)(writer->limit - cells)) count = (size_t)(writer->limit - cells);
+  WordStore *const store = engine->workspace->words;
+  SizedCell *const cells = writer->room.next;
+  if (count > PROBED_WORDS) count = PROBED_WORDS;
+  if (count > (size_t)(writer->room.limit - cells)) count = (size_t)(writer->room.limit - cells);
   if (count > words_before_group(engine)) count = words_before_group(engine);
-  Probe probes[RUN_CELLS];
+  if (!count || !store->slots) return 0;
+  RESERVE_OR_FAIL(engine, &store->words, store->words.count + count); // so that they do not move
+  Probe probes[PROBED_WORDS];
   probe_words(store, text, starts, count, probes);
-  const Word *const words = store->words.items; // a run's worth of new words cannot move them
+  const Word *const words = store->words.items;
   size_t index = 0;
   for (; index < count; index++) {
     const Word *word = probes[index].found;
@@ -86,15 +90,15 @@ ALWAYS_INLINE size_t add_spaced_words(RunWriter *writer, const char *text, const
                               starts[index + 1] - 1 - starts[index])];
       if (word == words) break;
     }
-    cells[index] = (Cell){(uint32_t)(word - words), 0, JOINT_SPACE, cell_flags(word)};
+    cells[index] = word_cell(word, (uint32_t)(word - words), JOINT_SPACE);
   }
-  writer->next += index;
+  writer->room.next += index;
   engine->workspace->word_lookups += index;
   engine->workspace->words_since_group += (uint32_t)index;
   return index;
 }
 
-FOR_EACH_CPU NEVER_INLINE void add_spaced_text(RunWriter *writer, const char *text, size_t length) {
+FOR_EACH_CPU void add_spaced_text(CellWriter *writer, const char *text, size_t length) {
   uint32_t starts[1 + (SCAN_BLOCKS + 1) * SCAN_BYTES];
   starts[0] = 0;
   for (size_t offset = 0; offset < length; offset += (size_t)SCAN_BLOCKS * SCAN_BYTES) {
@@ -107,18 +111,4 @@ FOR_EACH_CPU NEVER_INLINE void add_spaced_text(RunWriter *writer, const char *te
     starts[0] = starts[count];
   }
   add_token(writer, text + starts[0], text + length, JOINT_NONE);
-}
-
-// Takes text that starts a token and ends one.
-static inline void add_runs(Builder *builder, const char *at, const char *end, uint32_t flags) {
-  Engine *const engine = builder->engine;
-  RunWriter writer = {.builder = builder, .side = side_of_node(engine, builder->tail)};
-  if (flags & PARAGRAPH_IS_JAPANESE)
-    add_japanese_text(&writer, at, end);
-  else if (flags & (PARAGRAPH_HAS_CJK | PARAGRAPH_HAS_UNSPACED))
-    add_items(&writer, at, end);
-  else
-    add_spaced_text(&writer, at, (size_t)(end - at));
-  close_run(&writer);
-  end_word(builder);
 }

@@ -1,23 +1,13 @@
-// From raw characters to the glyphs and kerns that are set, and back.
-#pragma once
+#include "engine/passes/glyphs/tokens.h"
 
 #include "engine/passes/glyphs/clusters.h"
 #include "engine/passes/glyphs/hyphenation.h"
 #include "engine/passes/glyphs/kerns.h"
+#include "engine/passes/glyphs/ligatures.h"
 #include "engine/passes/glyphs/shaping.h"
 
-// Returns the last node between `before` and `end`.
-static inline Node set_glyphs(Engine *engine, Node before, Node end) {
-  if (UNLIKELY(engine->workspace->has_marks)) drop_breaks_before_marks(engine, before, end);
-  if (shapes_everything(engine)) return shape_range(engine, before, end);
-  if (needs_shaping(engine)) shape_range(engine, before, end);
-  ligature_range(engine, before, end);
-  return kern_range(engine, before, end);
-}
-
-// The characters that a glyph stands for if the font is to say; else NULL.
-static inline const uint32_t *glyph_spelling(const Engine *engine, GlyphCode code, bool ligature,
-                                             uint32_t *length) {
+const uint32_t *glyph_spelling(const Engine *engine, GlyphCode code, bool ligature,
+                               uint32_t *length) {
   if (!ligature && !character_is_made(code_character(code))) return NULL;
   return font_spelling(engine_font(engine, code), code_character(code), length);
 }
@@ -88,13 +78,18 @@ static inline bool unset_node(Engine *engine, Node before) {
   return false;
 }
 
-// Takes the nodes between `before` and `end` apart, hyphenates them and sets them again, as TeX
-// does with a word. Fused passes use it on a token: the nodes between two glues.
-NEVER_INLINE Node reset_token(Engine *engine, Node before, Node end, HyphenationDepth depth,
-                              bool is_first) {
+Node set_token(Engine *engine, Node before, Node end, HyphenationDepth depth, bool is_first) {
+  hyphenate_range(engine, before, end, depth, is_first);
+  if (UNLIKELY(engine->workspace->has_marks)) drop_breaks_before_marks(engine, before, end);
+  if (shapes_everything(engine)) return shape_range(engine, before, end);
+  if (needs_shaping(engine)) shape_range(engine, before, end);
+  ligature_range(engine, before, end);
+  return kern_range(engine, before, end);
+}
+
+Node reset_token(Engine *engine, Node before, Node end, HyphenationDepth depth, bool is_first) {
   const Pool *const pool = &engine->pool;
   for (Node done = before; node_next(pool, done) != end;)
     if (!unset_node(engine, done)) done = node_next(pool, done);
-  hyphenate_range(engine, before, end, depth, is_first);
-  return set_glyphs(engine, before, end);
+  return set_token(engine, before, end, depth, is_first);
 }

@@ -1,17 +1,15 @@
-// TeX's page builder: moves material from the main vertical list to the page until that is full.
-#pragma once
+#include "engine/passes/pages/builder.h"
 
+#include "engine/breaking/badness.h"
+#include "engine/page_state.h"
+#include "engine/passes/callbacks.h"
+#include "engine/passes/lines/measuring.h"
 #include "engine/passes/lines/packing.h"
 #include "engine/passes/pages/ship.h"
 
-enum { DEPLORABLE = 100000, AWFUL = MAX_DIMENSION, SUPER_EJECT = -20000 };
+enum { DEPLORABLE = 100000, AWFUL = MAX_DIMENSION };
 
-ALWAYS_INLINE void vertical_append(Pool *pool, VerticalList *list, Node node) {
-  node_couple(pool, list->tail, node);
-  list->tail = node;
-}
-
-static inline uint32_t count_lines(const Pool *pool, Node list) {
+uint32_t count_lines(const Pool *pool, Node list) {
   uint32_t lines = 0;
   for (; list; list = node_next(pool, list)) lines += node_type(pool, list) == NODE_HLIST;
   return lines;
@@ -19,15 +17,15 @@ static inline uint32_t count_lines(const Pool *pool, Node list) {
 
 // With --keep-pages N, a page lives until N - 1 more are done.
 static inline void retire_page(Engine *engine, Node box) {
-  Workspace *const workspace = engine->workspace;
+  PageBuilder *const page = engine->page_builder;
   const size_t kept = engine->options.keep_pages - 1;
   engine_phase(engine, PHASE_FREE);
-  if (workspace->kept_pages.count < kept) {
-    PUSH_OR_FAIL(engine, &workspace->kept_pages, box);
+  if (page->kept.count < kept) {
+    PUSH_OR_FAIL(engine, &page->kept, box);
     return;
   }
   if (kept) {
-    Node *const oldest = &workspace->kept_pages.items[workspace->oldest_page++ % kept];
+    Node *const oldest = &page->kept.items[page->oldest_kept++ % kept];
     const Node displaced = *oldest;
     *oldest = box;
     box = displaced;
@@ -39,7 +37,7 @@ static inline void retire_page(Engine *engine, Node box) {
 // Ends the page at its best break, and gives what follows back to the main vertical list.
 NEVER_INLINE void output_page(Engine *engine) {
   Pool *const pool = &engine->pool;
-  PageBuilder *const page = &engine->page;
+  PageBuilder *const page = engine->page_builder;
   const Node contributions = engine->contributions.head;
   const Node rest = node_cut_after(pool, page->before_best);
   if (rest) {
@@ -54,9 +52,8 @@ NEVER_INLINE void output_page(Engine *engine) {
   }
   Node list = node_cut_after(pool, page->head);
   const FilterArguments arguments = {"output", page->goal, page->max_depth, PACK_EXACTLY, NO_NODE};
-  *page = (PageBuilder){.head = page->head, .tail = page->head, .pages_done = page->pages_done};
-  if (engine_hooked(engine, HOOK_PRE_OUTPUT))
-    list = engine->hooks.filter(engine->hooks.context, HOOK_PRE_OUTPUT, list, &arguments);
+  page_builder_clear(page);
+  list = filter_page(engine, list, &arguments);
   const Node box = vpack(engine, list, arguments.size, PACK_EXACTLY, arguments.max_depth, NULL);
   const uint32_t lines = engine->marks.page ? count_lines(pool, list) : 0;
   if (engine->output.page) {
@@ -67,7 +64,7 @@ NEVER_INLINE void output_page(Engine *engine) {
   engine_verify(engine, NO_NODE); // a plugin may have linked the freed page to what is left
   page->pages_done++;
   if (engine->marks.page) engine->marks.page(engine->marks.context, lines);
-  engine_notify(engine, HOOK_BUILDPAGE, "after_output");
+  call_buildpage(engine, "after_output");
   engine_phase(engine, PHASE_PAGE);
 }
 
@@ -98,7 +95,7 @@ ALWAYS_INLINE bool consider_page_break(PageBuilder *page, int32_t penalty) {
 // Puts the \topskip glue in front of the page's first box.
 static inline void start_page(Engine *engine, Node box) {
   Pool *const pool = &engine->pool;
-  PageBuilder *const page = &engine->page;
+  PageBuilder *const page = engine->page_builder;
   GlueSpec skip = engine->parameters.topskip.spec;
   const scaled height = solid_dimensions(pool, box).height;
   skip.width = skip.width > height ? scaled_clamp((scaled_sum)skip.width - height) : 0;
@@ -141,12 +138,11 @@ ALWAYS_INLINE void add_to_page(Pool *pool, PageBuilder *page, Node node) {
   }
 }
 
-// `reason` is what LuaTeX tells buildpage_filter.
-NEVER_INLINE void build_page(Engine *engine, const char *reason) {
+void build_page(Engine *engine, const char *reason) {
   Pool *const pool = &engine->pool;
-  PageBuilder *const page = &engine->page;
+  PageBuilder *const page = engine->page_builder;
   const Node head = engine->contributions.head;
-  engine_notify(engine, HOOK_BUILDPAGE, reason);
+  call_buildpage(engine, reason);
   engine_phase(engine, PHASE_PAGE);
   for (Node node = node_next(pool, head); node; node = node_next(pool, head)) {
     const NodeType type = node_type(pool, node);
@@ -165,26 +161,11 @@ NEVER_INLINE void build_page(Engine *engine, const char *reason) {
   engine->contributions.tail = head;
 }
 
-// \vfill, then a penalty that forces a page break.
-static inline void eject_page(Engine *engine, int32_t penalty) {
+void free_pages(Engine *engine) {
   Pool *const pool = &engine->pool;
-  const GlueSpec fill = {.stretch = POINT, .stretch_order = ORDER_FILL};
-  vertical_append(pool, &engine->contributions,
-                  glue_new(pool, GLUE_USER, fill, attributes_current(pool)));
-  if (engine->hooks.active) build_page(engine, "vmode_par");
-  vertical_append(pool, &engine->contributions,
-                  penalty_new(pool, PENALTY_USER, penalty, attributes_current(pool)));
-  build_page(engine, "penalty");
-}
-
-static inline void finish_pages(Engine *engine) {
-  Pool *const pool = &engine->pool;
-  Workspace *const workspace = engine->workspace;
-  eject_page(engine, SUPER_EJECT);
-  engine_notify(engine, HOOK_STOP_RUN, NULL);
+  PageBuilder *const page = engine->page_builder;
   engine_phase(engine, PHASE_FREE);
-  list_free(pool, node_cut_after(pool, engine->page.head)); // whatsits that no box followed
-  engine->page.tail = engine->page.head;
-  while (workspace->kept_pages.count)
-    list_free(pool, workspace->kept_pages.items[--workspace->kept_pages.count]);
+  list_free(pool, node_cut_after(pool, page->head)); // whatsits that no box followed
+  page->tail = page->head;
+  while (page->kept.count) list_free(pool, page->kept.items[--page->kept.count]);
 }

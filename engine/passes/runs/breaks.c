@@ -1,0 +1,110 @@
+#include "engine/passes/runs/breaks.h"
+
+#include "engine/passes/glyphs/hyphenation.h"
+#include "engine/passes/glyphs/on_demand.h"
+#include "engine/passes/lines/candidates.h"
+#include "engine/passes/words/word_breaks.h"
+
+// Adds the breaks inside a word. Returns whether nothing of the word follows the last of them.
+ALWAYS_INLINE bool gather_word(Gatherer *gatherer, const SizedCell *sized, uint32_t index) {
+  const Engine *const engine = gatherer->engine;
+  const WordStore *const store = engine->workspace->words;
+  const Word *const word = &store->words.items[sized->cell.word];
+  const WordExtra *const extra = word_extra(store, word);
+  bool ends_open = false;
+  for (uint32_t part = 1; part <= extra->break_count; part++) {
+    const WordBreak *const found = &store->breaks.items[extra->first_break + part - 1];
+    const bool from_patterns = found->subtype == DISC_REGULAR;
+    if (from_patterns && !gatherer->with_patterns) continue;
+    Candidate *const candidate =
+        add_candidate(gatherer, NO_NODE, hyphen_penalty(engine, found->subtype));
+    candidate->hyphenated = candidate->is_at_cell = true;
+    candidate->cell = index;
+    candidate->part = part;
+    candidate->end.width += found->end_width;
+    candidate->start.width += found->start_width;
+    ends_open = !from_patterns && word_ends_at(store, word, part);
+    if (!ends_open) continue;
+    const GlueSpec *const glue = &engine->workspace->joints[sized->cell.glue].spec;
+    candidate->start =
+        (Totals){candidate->start.width + glue->width, candidate->start.stretch + glue->stretch,
+                 candidate->start.shrink + glue->shrink};
+  }
+  gatherer->totals.width += extra->width - sized->width; // what a cell has no room for
+  return ends_open;
+}
+
+ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
+  return ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
+}
+
+// Takes the joint of the cell at `index`, and those after it up to a cell with breaks inside.
+// Returns that cell, or `end`.
+ALWAYS_INLINE uint32_t gather_joints(Gatherer *gatherer, uint32_t index, uint32_t end,
+                                     uint8_t looks_inside) {
+  const SizedCell *const cells = gatherer->engine->workspace->cells.cells.items;
+  const GlueSource *const joints = gatherer->engine->workspace->joints;
+  reserve_candidates(gatherer, end - index);
+  Totals totals = gatherer->totals;
+  Candidate *next = gatherer->next;
+  Candidate rest = {
+      .is_at_cell = true, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
+  do {
+    const Cell cell = cells[index].cell;
+    totals.width += cells[index].width;
+    rest.penalty = cell.penalty;
+    rest.cell = index;
+    write_joint(next, &totals, &joints[cell.glue].spec, rest);
+    next += cell_breaks(&cell);
+  } while (++index < end && !(cells[index].cell.flags & looks_inside));
+  gatherer->totals = totals;
+  gatherer->next = next;
+  return index;
+}
+
+FOR_EACH_CPU NEVER_INLINE void gather_cells(Gatherer *gatherer, uint32_t first, uint32_t end) {
+  const SizedCell *const cells = gatherer->engine->workspace->cells.cells.items;
+  const uint8_t looks_inside = CELL_IRREGULAR | (gatherer->with_patterns ? CELL_HAS_BREAKS : 0);
+  bool ends_open = false;
+  for (uint32_t index = first; index < end;
+       index = gather_joints(gatherer, index, end, looks_inside))
+    if (cells[index].cell.flags & looks_inside)
+      ends_open = gather_word(gatherer, &cells[index], index) && index + 1 == end;
+  const Cell *const last = &cells[end - 1].cell;
+  gatherer->open = (size_t)ends_open + cell_breaks(last);
+  gatherer->glue_breaks = !last->glue && !last->penalty;
+}
+
+void gather_segments(Gatherer *gatherer, Node head) {
+  (void)head;
+  const CellParagraph *const paragraph = &gatherer->engine->workspace->cells;
+  Segment *const last = &paragraph->segments.items[paragraph->segments.count - 1];
+  for (Segment *segment = paragraph->segments.items; segment < last; segment++) {
+    if (segment->nodes) gather_list(gatherer, segment->nodes);
+    segment->node_breaks_end = (uint32_t)gathered(gatherer);
+    gather_cells(gatherer, segment->first, segment[1].first);
+  }
+  gather_list(gatherer, last->nodes);
+  last->node_breaks_end = UINT32_MAX;
+}
+
+void hyphenate_segments(Engine *engine, Node head) {
+  Pool *const pool = &engine->pool;
+  const CellParagraph *const paragraph = &engine->workspace->cells;
+  WordStore *const store = engine->workspace->words;
+  for (size_t index = 0; index < paragraph->segments.count; index++) {
+    Segment *const segment = &paragraph->segments.items[index];
+    if (!segment->nodes) continue;
+    node_couple(pool, head, segment->nodes);
+    hyphenate_on_demand(engine, head, index == 0);
+    segment->nodes = node_cut_after(pool, head);
+  }
+  for (size_t index = 0; index < paragraph->cells.count; index++) {
+    Cell *const cell = &paragraph->cells.items[index].cell;
+    if (cell->flags & CELL_IDEOGRAPH) continue;
+    Word *const word = &store->words.items[cell->word];
+    if (UNLIKELY(!(word->flags & WORD_HYPHENATED))) hyphenate_stored_word(engine, store, word);
+    paragraph->cells.items[index] = sized_cell(word, *cell);
+    __builtin_prefetch(&store->pieces.items[word->header]);
+  }
+}

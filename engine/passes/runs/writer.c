@@ -1,0 +1,185 @@
+#include "engine/passes/runs/writer.h"
+
+#include "base/utf8.h"
+#include "engine/passes/glyphs/shaping.h"
+#include "engine/passes/glyphs/spacing.h"
+#include "engine/passes/input/builder.h"
+#include "engine/passes/input/ends.h"
+#include "engine/passes/input/source.h"
+#include "engine/passes/runs/spaced_text.h"
+#include "engine/passes/words/entries.h"
+
+// Starts a segment with the nodes that the builder has made since the last one.
+static inline void open_segment(Builder *builder, uint32_t first) {
+  Engine *const engine = builder->engine;
+  Pool *const pool = &engine->pool;
+  PUSH_OR_FAIL(engine, &engine->workspace->cells.segments,
+               (Segment){.nodes = node_cut_after(pool, engine->horizontal),
+                         .first = first,
+                         .attributes = attributes_retain(pool, builder->attributes)});
+  builder->tail = builder->before_token = engine->horizontal;
+  builder->had_glyph_before_token = true;
+}
+
+// A segment has one attribute list, so a word in a group gets one to itself.
+NEVER_INLINE CellRoom renew_room(Builder *builder, CellRoom room, bool is_grouped) {
+  Engine *const engine = builder->engine;
+  CellParagraph *const paragraph = &engine->workspace->cells;
+  const size_t count = (size_t)(room.next - paragraph->cells.items);
+  const bool goes_on = room.limit == paragraph->cells.items + paragraph->cells.capacity &&
+                       builder->tail == engine->horizontal && !builder->in_group && !is_grouped;
+  end_word(builder);
+  if (is_grouped) builder_set_group(builder, true);
+  if (!goes_on) open_segment(builder, (uint32_t)count);
+  RESERVE_OR_FAIL(engine, &paragraph->cells, count + 2);
+  SizedCell *const cells = paragraph->cells.items;
+  return (CellRoom){cells + count, cells + (is_grouped ? count + 1 : paragraph->cells.capacity)};
+}
+
+ALWAYS_INLINE SizedCell *add_cell(CellWriter *writer) {
+  const bool is_grouped = word_is_grouped(writer->builder->engine);
+  if (UNLIKELY(writer->room.next == writer->room.limit || is_grouped))
+    writer->room = renew_room(writer->builder, writer->room, is_grouped);
+  return writer->room.next++;
+}
+
+bool add_word_cell(CellWriter *writer, const char *text, size_t length, uint8_t glue) {
+  Engine *const engine = writer->builder->engine;
+  WordStore *const store = engine->workspace->words;
+  const uint32_t number = find_word(engine, store, text, length);
+  if (number == NO_WORD) return false;
+  *add_cell(writer) = word_cell(&store->words.items[number], number, glue);
+  engine->workspace->word_lookups++;
+  return true;
+}
+
+// Into the last cell if that has none yet; else as nodes, which end the segment.
+ALWAYS_INLINE void add_joint(CellWriter *writer, Joint joint) {
+  if (LIKELY(writer->side.kind >= SIDE_WESTERN)) {
+    writer->room.next[-1].cell.penalty = (int16_t)joint.penalty;
+    writer->room.next[-1].cell.glue = joint.glue;
+    return;
+  }
+  Builder *const builder = writer->builder;
+  writer->room.limit = writer->room.next;
+  builder->tail = insert_joint(builder->engine, builder->tail, joint, builder->attributes);
+  builder->before_token = builder->tail;
+}
+
+// Spaces what comes next from what came last.
+ALWAYS_INLINE void join_cell(CellWriter *writer, Side right) {
+  const SizedCell *const first = writer->builder->engine->workspace->cells.cells.items;
+  widow_note(&writer->widow, writer->side, right, (uint32_t)(writer->room.next - first) + 1);
+  if (sides_join(writer->side, right)) add_joint(writer, joint_between(writer->side, right));
+}
+
+ALWAYS_INLINE SizedCell ideograph_cell(GlyphCode code, const Character *metrics) {
+  return (SizedCell){
+      {.word = code, .flags = CELL_IDEOGRAPH}, metrics->width, metrics->height, metrics->depth};
+}
+
+ALWAYS_INLINE void add_ideograph(CellWriter *writer, GlyphCode code, const Character *metrics) {
+  const Side side = {SIDE_JAPANESE, &japanese_rules[metrics->slot]};
+  join_cell(writer, side);
+  *add_cell(writer) = ideograph_cell(code, metrics);
+  writer->side = side;
+}
+
+// Takes the Western word at `start`, and returns its end.
+static inline const char *add_western(CellWriter *writer, const char *start, const char *end) {
+  const Builder *const builder = writer->builder;
+  const char *const stop = find_token_end(builder, start, end);
+  Side sides[2] = {{SIDE_WESTERN, japanese_rules}, {SIDE_WESTERN, japanese_rules}};
+  const char *next = stop;
+  Joint joint;
+  if (writer->side.kind == SIDE_JAPANESE ||
+      (stop < end && !separator_joint(utf8_next(&next), &joint)))
+    find_sides(builder->engine, start, (size_t)(stop - start), sides);
+  join_cell(writer, sides[0]);
+  add_word_cell(writer, start, (size_t)(stop - start), JOINT_NONE);
+  writer->side = sides[1];
+  return stop;
+}
+
+// False unless the character is a mark that becomes part of the ideograph before it.
+static inline bool attach_to_cell(CellWriter *writer, uint32_t character) {
+  if (writer->side.kind != SIDE_JAPANESE) return false;
+  const Engine *const engine = writer->builder->engine;
+  SizedCell *const last = writer->room.next - 1;
+  if (!attach_to_japanese(engine, &last->cell.word, character)) return false;
+  *last = ideograph_cell(last->cell.word, engine_character(engine, last->cell.word));
+  return true;
+}
+
+const char *add_item(CellWriter *writer, const char *at, const char *end) {
+  const Builder *const builder = writer->builder;
+  const char *next = at;
+  const uint32_t character = utf8_next(&next);
+  Joint joint;
+  if (separator_joint(character, &joint)) {
+    add_joint(writer, joint);
+    writer->side.kind = SIDE_NONE;
+    return next;
+  }
+  if (attach_to_cell(writer, character)) return next;
+  if (!is_japanese_at(builder, at)) return add_western(writer, at, end);
+  const GlyphCode code = read_glyph(builder, &at);
+  add_ideograph(writer, code, engine_character(builder->engine, code));
+  return at;
+}
+
+FOR_EACH_CPU NEVER_INLINE void add_japanese_text(CellWriter *shared, const char *at,
+                                                 const char *end) {
+  Font *const font = font_set_japanese(shared->builder->engine->fonts);
+  while (at < end) {
+    CellWriter writer = *shared; // a copy can stay in registers
+    while (at < end) {
+      const char *next = at;
+      const uint32_t character = utf8_next(&next);
+      const Character *const metrics = font_character(font, character);
+      if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN))) break;
+      add_ideograph(&writer, code_of(font->id, character), metrics);
+      at = next;
+    }
+    *shared = writer;
+    if (at < end) at = add_item(shared, at, end);
+  }
+}
+
+// The builder's TokenReader. A paragraph with Japanese in it comes in one piece.
+static void read_cells(Builder *builder, const Source *source, const char *at, const char *end) {
+  Engine *const engine = builder->engine;
+  CellParagraph *const paragraph = &engine->workspace->cells;
+  const Node before = builder->tail;
+  RESERVE_OR_FAIL(engine, &paragraph->cells, paragraph->cells.count + 1);
+  SizedCell *const next = paragraph->cells.items + paragraph->cells.count;
+  const bool follows_indent = node_is(&engine->pool, before, NODE_HLIST, BOX_INDENT);
+  CellWriter writer = {.builder = builder,
+                       .room = {next, next},
+                       .side = {follows_indent ? SIDE_START : SIDE_NONE, japanese_rules}};
+  if (is_spaced(source))
+    add_spaced_text(&writer, at, (size_t)(end - at));
+  else if (source->text.flags & PARAGRAPH_IS_JAPANESE)
+    add_japanese_text(&writer, at, end);
+  else
+    while (at < end) at = add_item(&writer, at, end);
+  end_word(builder);
+  paragraph->cells.count = (size_t)(writer.room.next - paragraph->cells.items);
+
+  const uint32_t place = widow_place(&writer.widow);
+  if (place == 1) add_widow_penalty(&engine->pool, before);
+  if (place <= 1) return;
+  Cell *const cell = &paragraph->cells.items[place - 2].cell;
+  cell->penalty = (int16_t)(cell->penalty + japanese_widow_penalty);
+}
+
+void write_cells(Engine *engine, Node head, const Source *source) {
+  CellParagraph *const paragraph = &engine->workspace->cells;
+  paragraph->cells.count = paragraph->segments.count = 0;
+  Builder builder = start_builder(engine, head, source, read_cells);
+  const Node tail = build_list(&builder, source);
+  if (tail == head && paragraph->cells.count)
+    paragraph->cells.items[paragraph->cells.count - 1].cell.glue = JOINT_NONE;
+  end_paragraph(engine, head, tail);
+  open_segment(&builder, (uint32_t)paragraph->cells.count);
+}

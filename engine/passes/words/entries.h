@@ -1,0 +1,16 @@
+// Finds a word in the store, or makes its entry. A word that needs more than kerns is set as nodes,
+// by the same passes as any list, and then flattened: no rule for ligatures or breaks is here.
+#pragma once
+
+#include "engine/passes/glyphs/spacing.h"
+
+// Gives the word new pieces and breaks: with those from patterns if it has WORD_HYPHENATED.
+STAGE void set_as_nodes(Engine *engine, WordStore *store, Word *word, const char *text,
+                        size_t length, WordExtra extra);
+
+// For Japanese spacing. A word's sides are those of its first and last nodes.
+STAGE void find_sides(Engine *engine, const char *text, size_t length, Side sides[2]);
+
+// Returns the word's number, and adds it if the cache lacks it. NO_WORD if the text is empty or
+// really several words.
+STAGE uint32_t find_word(Engine *engine, WordStore *store, const char *text, size_t length);

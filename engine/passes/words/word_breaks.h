@@ -1,0 +1,12 @@
+// Hyphenates stored words, and splits them at the breaks that lines take.
+#pragma once
+
+#include "engine/passes/stage.h"
+
+// Gives a stored word the breaks that patterns allow.
+STAGE void hyphenate_stored_word(Engine *engine, WordStore *store, Word *word);
+
+// The part of a word from one of its breaks to a later one, as a word of its own. Breaks count
+// from 1; 0 stands for the word's start or end.
+STAGE uint32_t add_fragment(Engine *engine, WordStore *store, uint32_t number, uint32_t from,
+                            uint32_t to);

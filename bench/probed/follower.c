@@ -35,12 +35,14 @@ static void take_whole_records(Follower *follower) {
 }
 
 void follower_read(Follower *follower) {
+  follower->empty_reads++;
   while (!follower->is_damaged) {
     char *const room = buffer_room(&follower->unread, BLOCK_BYTES);
     result_require(room);
     const ssize_t length = read(follower->file, room, BLOCK_BYTES);
     if (length <= 0) break;
     follower->unread.length += (size_t)length;
+    follower->empty_reads = 0;
     follower->offset += length;
     take_whole_records(follower);
   }

@@ -10,6 +10,7 @@ typedef struct {
   int file;
   off_t offset;
   Buffer unread;
+  uint64_t empty_reads; // in a row: a run that sleeps takes no samples
   bool is_damaged;
   json_t *result; // once it is finished; all else has then been ended
 } Follower;

@@ -139,7 +139,7 @@ static void follow(Session *session, bool is_last) {
       finish(session, follower);
     } else if (session->stopping_ns && clock_ns() - session->stopping_ns > GRACE_NS) {
       kill(trace->process, SIGKILL);
-    } else if ((double)trace->stalled_ns > session->options->stall_seconds * NS_PER_SECOND) {
+    } else if ((double)(trace->stalled_ns + follower->empty_reads * READING_NS) > session->options->stall_seconds * NS_PER_SECOND) {
       snprintf(text, sizeof text,
                "stopped after %g s at one place (if it is only slow, raise "
                "--timeout)",

@@ -102,6 +102,11 @@ static inline PackageId trace_owner(const Trace *trace, FileId file) {
   return trace->files.items[file].package > PACKAGE_KERNEL ? trace->files.items[file].package : 0;
 }
 
+// Whether a FRAME_MACRO has a name such as \use_i:nn.
+static inline bool trace_is_expl3(const Trace *trace, const Frame *frame) {
+  return strchr(trace_text(trace, trace_name(trace, frame->id)), ':');
+}
+
 // The line that a FRAME_LUA is at, in its function's file.
 uint32_t trace_frame_line(const Trace *trace, const Frame *frame);
 // The file whose macro a FRAME_MACRO is; 0 for one of the format, or of no known file.

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,11 +141,28 @@ int chdir(const char *path) {
   return NEXT(chdir)(path);
 }
 
-// os.sleep, which a sample would cut short: no flag makes the system take a sleep up again.
-int usleep(useconds_t microseconds) {
-  struct timespec left = {microseconds / 1000000, microseconds % 1000000 * 1000L};
-  if (!probe.listener) return NEXT(usleep)(microseconds);
-  return (int)TEMP_FAILURE_RETRY(nanosleep(&left, &left));
+// No flag makes the system take these waits up again after a sample. Nor would it do to retry them:
+// while errno is EINTR, LuaTeX never finds the end of a file. So the sample comes after the wait.
+static void hold_samples(int how) {
+  sigset_t sample;
+  sigemptyset(&sample);
+  sigaddset(&sample, SAMPLE_SIGNAL);
+  if (probe.listener) pthread_sigmask(how, &sample, NULL);
 }
+
+#define UNINTERRUPTED(name, ...)                                                                   \
+  {                                                                                                \
+    hold_samples(SIG_BLOCK);                                                                       \
+    const int result = NEXT(name)(__VA_ARGS__);                                                    \
+    hold_samples(SIG_UNBLOCK);                                                                     \
+    return result;                                                                                 \
+  }
+
+// clang-format off
+int usleep(useconds_t microseconds) UNINTERRUPTED(usleep, microseconds)
+int nanosleep(const struct timespec *time, struct timespec *left) UNINTERRUPTED(nanosleep, time, left)
+int poll(struct pollfd *files, nfds_t count, int time) UNINTERRUPTED(poll, files, count, time)
+int select(int count, fd_set *reading, fd_set *writing, fd_set *failing, struct timeval *time)
+  UNINTERRUPTED(select, count, reading, writing, failing, time)
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

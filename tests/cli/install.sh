@@ -1,6 +1,7 @@
 #!/bin/bash
 # An installed tree works on its own, wherever it is moved, with its manual and its completion.
 source tests/harness.sh
+need_tools luatex
 cmake --install "$(dirname "$TSBENCH")" --prefix "$work/first" >/dev/null
 prefix="$work/moved here"
 mv "$work/first" "$prefix"
@@ -8,6 +9,9 @@ cd /
 
 expect_status 0 "$prefix/bin/tsbench" --rounds 1 --cache off --pages mixed.txt
 expect_match 'callbacks=spacing' "$work/out"
+printf '%s\n' 'Text.\bye' >"$work/plain.tex"
+expect_status 0 "$prefix/bin/tsbench" profile "$work/plain.tex" --html "$work/plain.html"
+expect_match '^plain.tex: .* for 1 page' "$work/out"
 # The bundled files are the installed ones.
 rm "$prefix/share/tsbench/corpora/mixed.txt"
 expect_status 2 "$prefix/bin/tsbench" typeset mixed.txt

@@ -70,14 +70,14 @@ static bool is_loading(const Trace *trace) {
 
 // The output routine runs inside whatever filled the page, which is not to blame for it.
 static Bill bill_tex(Trace *trace, EnginePhase phase) {
-  const Frame *command = NULL; // the outermost of the kernel's macros
+  const Frame *command = NULL; // the outermost of the kernel's macros that says something
   for (size_t index = trace->frames.count; index-- > 0;) {
     const Frame *const frame = &trace->frames.items[index];
     if (frame->kind == FRAME_OUTPUT) break;
     if (frame->kind == FRAME_MACRO) {
       const PackageId owner = trace_owner(trace, trace_macro_file(trace, frame));
       if (owner) return (Bill){owner, COST_MACROS, macro_subject(trace, frame)};
-      command = frame;
+      if (!command || !trace_is_expl3(trace, frame)) command = frame;
     } else if (frame->kind == FRAME_FILE) {
       const FileId file = trace_file(trace, frame->place.file);
       const TracedFile *const source = &trace->files.items[file];
@@ -228,8 +228,10 @@ void account_bill_sample(Account *account) {
     tally_add_total(entry, account->samples, ns);
   }
 
-  const uint32_t cause = tally_index(&account->causes, bill.cause, bill.package);
-  const uint32_t place = tally_index(&account->places, document_place(trace), 0);
+  // A collection falls on whatever allocates next, which is not its cause.
+  const uint32_t cause = tally_index(
+      &account->causes, phase.kind == WORK_COLLECTING ? (Subject){.name = phase.name} : bill.cause, bill.package);
+  const uint32_t place = tally_index(&account->places, phase.kind == WORK_OVERHEAD ? (Subject){0} : document_place(trace), 0);
   account->places.entries.items[place].self_ns += ns;
   charge_pages(account, (Charge){.cause = cause,
                                  .place = place,

@@ -29,6 +29,7 @@ static uint32_t enter_tex(Flames *flames, Trace *trace, uint32_t node) {
     const FileId file = trace_file(trace, frame->place.file);
     const PackageId owner =
         frame->kind == FRAME_MACRO ? trace_owner(trace, trace_macro_file(trace, frame)) : 0;
+    if (frame->kind == FRAME_MACRO && !owner && trace_is_expl3(trace, frame)) continue;
     if (frame->kind == FRAME_FILE)
       node =
           enter(flames, node, (FlameFrame){0, file, trace->files.items[file].package, FLAME_FILE});

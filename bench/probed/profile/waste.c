@@ -131,11 +131,13 @@ static void find_growth(Account *account, Findings *findings) {
     pages_ns += charge->ns;
   }
   for (uint32_t cause = 0; cause < account->causes.entries.count; cause++) {
-    if (!grows(&all[cause], pages_ns, quarter_pages)) continue;
+    // Only code can be mended, and the engine's phases and the collector have no file.
+    const Subject subject = account->causes.entries.items[cause].subject;
+    if (!subject.file || !grows(&all[cause], pages_ns, quarter_pages)) continue;
     const uint64_t *const ns = all[cause].ns;
     Finding *const finding =
         add_finding(account, findings, FINDING_SUPERLINEAR,
-                    costliest_line(account, account->causes.entries.items[cause].subject),
+                    costliest_line(account, subject),
                     ns[0] + ns[1] + ns[2] + ns[3]);
     if (!finding) continue;
     buffer_format(&finding->message,

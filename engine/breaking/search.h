@@ -14,12 +14,9 @@ typedef struct {
 } InfiniteStretch;
 
 typedef struct {
-  Totals end;   // of a line that ends here
-  Totals start; // of a line that starts here: discarded glue is in, a post-break list is out
-  union {
-    Node node; // none at the end of the paragraph
-    uint32_t cell;
-  };
+  Totals end;      // of a line that ends here
+  Totals start;    // of a line that starts here: discarded glue is in, a post-break list is out
+  uint32_t place;  // a node, or none at the paragraph's end; with `is_at_cell`, a cell's number
   int16_t penalty; // below INFINITE_PENALTY; its negative forces the break
   bool is_at_cell, hyphenated;
   uint16_t end_infinite, start_infinite; // as the totals, but indices into Search.infinite

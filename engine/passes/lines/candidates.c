@@ -22,7 +22,7 @@ Candidate *add_candidate(Gatherer *gatherer, Node node, int32_t penalty) {
                   .start = gatherer->totals,
                   .end_infinite = gatherer->infinite,
                   .start_infinite = gatherer->infinite,
-                  .node = node,
+                  .place = node,
                   .penalty = (int16_t)(penalty < -INFINITE_PENALTY ? -INFINITE_PENALTY : penalty)};
   return gatherer->next++;
 }
@@ -163,7 +163,7 @@ ALWAYS_INLINE Node gather_stops(Gatherer *gatherer, const Stop *stop, const Stop
       write_joint(gatherer->next++, &gatherer->totals, &spec,
                   (Candidate){.end_infinite = gatherer->infinite,
                               .start_infinite = gatherer->infinite,
-                              .node = node});
+                              .place = node});
     } else {
       gather_node(gatherer, node);
     }

@@ -57,9 +57,9 @@ void cut_into_lines(Engine *engine, Node head, Parameters *parameters) {
   for (size_t line = 0; line < search->line_count; line++) {
     const Candidate *const at = search_break(search, line);
     Node last = NO_NODE;
-    Node list = cut_line(pool, head, at->node, search_break(search, line + 1)->node,
+    Node list = cut_line(pool, head, at->place, search_break(search, line + 1)->place,
                          &parameters->rightskip, &last);
-    if (!at->node || node_type(pool, last) != NODE_GLUE) {
+    if (!at->place || node_type(pool, last) != NODE_GLUE) {
       const Node skip =
           glue_from(pool, GLUE_RIGHT_SKIP, &parameters->rightskip, node_attributes(pool, last));
       if (list)

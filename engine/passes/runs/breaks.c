@@ -19,7 +19,7 @@ ALWAYS_INLINE bool gather_word(Gatherer *gatherer, const SizedCell *sized, uint3
     Candidate *const candidate =
         add_candidate(gatherer, NO_NODE, hyphen_penalty(engine, found->subtype));
     candidate->hyphenated = candidate->is_at_cell = true;
-    candidate->cell = index;
+    candidate->place = index;
     candidate->part = part;
     candidate->end.width += found->end_width;
     candidate->start.width += found->start_width;
@@ -53,7 +53,7 @@ ALWAYS_INLINE uint32_t gather_joints(Gatherer *gatherer, uint32_t index, uint32_
     const Cell cell = cells[index].cell;
     totals.width += cells[index].width;
     rest.penalty = cell.penalty;
-    rest.cell = index;
+    rest.place = index;
     write_joint(next, &totals, &joints[cell.glue].spec, rest);
     next += cell_breaks(&cell);
   } while (++index < end && !(cells[index].cell.flags & looks_inside));

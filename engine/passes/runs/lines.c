@@ -81,7 +81,7 @@ static inline void set_fragment(const CellCutter *cutter, SizedCell *sized, uint
 }
 
 ALWAYS_INLINE bool shares_cell(const Candidate *one, const Candidate *other) {
-  return one && one->is_at_cell && one->cell == other->cell;
+  return one && one->is_at_cell && one->place == other->place;
 }
 
 // After a break in a word: leaves the rest in its cell. False if there is none.
@@ -96,13 +96,13 @@ static inline bool keep_rest(const CellCutter *cutter, SizedCell *sized, const C
 }
 
 ALWAYS_INLINE Node break_node(const Candidate *at) {
-  return at->is_at_cell ? NO_NODE : at->node;
+  return at->is_at_cell ? NO_NODE : at->place;
 }
 
 // Ends the line inside a cell's word, or at its joint.
 ALWAYS_INLINE void cut_at_cell(CellCutter *cutter, RunLine *line, const Candidate *at,
                                const Candidate *next) {
-  SizedCell *const sized = &cutter->engine->workspace->cells.cells.items[at->cell];
+  SizedCell *const sized = &cutter->engine->workspace->cells.cells.items[at->place];
   const Cell whole = sized->cell;
   if (at->part) {
     const bool is_split_again = shares_cell(cutter->split, at);
@@ -112,7 +112,7 @@ ALWAYS_INLINE void cut_at_cell(CellCutter *cutter, RunLine *line, const Candidat
   }
   sized->cell.glue = JOINT_NONE;
   sized->cell.penalty = 0;
-  take_cells(cutter, line, at->cell + 1);
+  take_cells(cutter, line, at->place + 1);
   sized->cell = whole;
   if (at->part && keep_rest(cutter, sized, at, next)) cutter->cell--;
   if (cutter->cell < cutter->segment[1].first) return;
@@ -126,11 +126,11 @@ ALWAYS_INLINE RunLine cut_run_line(CellCutter *cutter, const Search *search, siz
   const Candidate *const next = search_break(search, number + 1);
   for (RunLine line = {0};; next_segment(cutter)) {
     if (search->chosen[number] < cutter->segment->node_breaks_end) {
-      take_nodes(cutter, &line, at->node, break_node(next));
+      take_nodes(cutter, &line, at->place, break_node(next));
       return line;
     }
     if (node_next(&cutter->engine->pool, cutter->head)) take_nodes(cutter, &line, NO_NODE, NO_NODE);
-    if (at->is_at_cell && at->cell < cutter->segment[1].first) {
+    if (at->is_at_cell && at->place < cutter->segment[1].first) {
       cut_at_cell(cutter, &line, at, next);
       return line;
     }

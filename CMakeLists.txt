@@ -27,6 +27,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 find_package(PkgConfig REQUIRED)
 include(GNUInstallDirs)
+include(cmake/versions.cmake)
 include(cmake/helpers.cmake)
 
 add_custom_target(product) # everything but the tests

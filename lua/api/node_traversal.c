@@ -103,7 +103,10 @@ static int api_traverse_id(Api api) {
     api_doubt(lua, "traverse_id gives no iterator unless its list is a node or nil");
   if (!head && !lua_isnil(lua, 2)) return 0;
   // LuaTeX takes the last argument but one, and no type's name.
-  const uint32_t given = head ? (uint32_t)take_integer(lua, lua_gettop(lua) - 1) : 0;
+  // With a surplus argument that is the list, and so 0: harmless where boxes were asked for.
+  const bool asks_for_boxes = lua_isnumber(lua, 1) && !lua_tointeger(lua, 1);
+  const int type_index = asks_for_boxes && lua_isuserdata(lua, -2) ? 1 : lua_gettop(lua) - 1;
+  const uint32_t given = head ? (uint32_t)take_integer(lua, type_index) : 0;
   const lua_Integer type = given < NODE_TYPE_COUNT ? given : NODE_TYPE_COUNT;
   const lua_Integer key = 1 + 2 * type + api.direct;
   push_table(lua, TABLE_ITERATORS);

@@ -36,6 +36,19 @@ static struct {
   void *addresses[ADDRESS_LIMIT];
 } sampler;
 
+static sigset_t continuing(void) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGCONT);
+  return set;
+}
+
+// As by Ctrl-Z. The signal that ends a stop is kept blocked, and so is there to be found.
+static bool was_stopped(void) {
+  const sigset_t set = continuing();
+  return sigtimedwait(&set, NULL, &(struct timespec){0}) == SIGCONT;
+}
+
 // Time off the core is the run's own if it waited for something, such as a disk or a program.
 static uint64_t take_elapsed_ns(void) {
   const uint64_t now_ns = clock_ns(), cpu_ns = thread_cpu_ns();
@@ -46,7 +59,7 @@ static uint64_t take_elapsed_ns(void) {
   if (wall_ns < running_ns + LOST_NS || getrusage(RUSAGE_THREAD, &usage) != 0) return running_ns;
   const bool has_waited = usage.ru_nvcsw != sampler.waits;
   sampler.waits = usage.ru_nvcsw;
-  return has_waited ? wall_ns : running_ns;
+  return has_waited && !was_stopped() ? wall_ns : running_ns;
 }
 
 static void count_nodes(void *page) {
@@ -143,6 +156,8 @@ bool sampler_start(void) {
   gather_addresses(&(int){0}); // the unwinder allocates on its first call
   struct rusage usage;
   if (getrusage(RUSAGE_THREAD, &usage) == 0) sampler.waits = usage.ru_nvcsw;
+  const sigset_t blocked = continuing();
+  sigprocmask(SIG_BLOCK, &blocked, NULL);
   const struct sigaction action = {.sa_handler = on_tick, .sa_flags = SA_RESTART};
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
   event._sigev_un._tid = gettid();

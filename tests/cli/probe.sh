@@ -90,6 +90,12 @@ set +m
 expect_match '! Interruption' "$work/err"
 expect_match '^spin.tex: .* so far' "$work/out"
 
+# Time in which the engine is stopped is not the document's.
+# shellcheck disable=SC2016
+printf '%s\n' '\directlua{os.execute("p=$PPID; kill -STOP $p; sleep 1; kill -CONT $p")}\bye' >paused.tex
+expect_status 0 "$TSBENCH" profile paused.tex --shell-escape --json "$work/paused.json"
+jq -e '.document.ns < 9e8' "$work/paused.json" >/dev/null || fail "a stop is billed"
+
 # LuaJIT is a Lua that the probe does not understand.
 printf '%s\n' '\catcode`{=1 \catcode`}=2 \directlua{for i = 1, 1e7 do end}\end' >bare.tex
 expect_status 0 "$TSBENCH" profile -- luajittex -ini bare.tex

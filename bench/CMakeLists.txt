@@ -18,3 +18,4 @@ install(TARGETS tsbench)
 tsbench_data(export export/flames.html)
 add_subdirectory(luatex)
 add_subdirectory(micro)
+tsbench_variant_header(tsbench_bench luatex_1_freelist) # for micro/experiments/dispatch.c

@@ -1,11 +1,9 @@
 #include "engine/macro/macro.h"
+#include "engine/variants.h"
 #include "engine/workspace.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
-
-// Defines passes_by_storage, by layout, back links and allocator.
-#include "variants.inc"
 
 typedef struct {
   jmp_buf target;
@@ -81,7 +79,8 @@ static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) 
     return error_out_of_memory(error);
   if (!pool_open(&engine->pool, storage, error)) return false;
   engine->passes =
-      passes_by_storage[storage->layout][storage_has_back_links(storage)][storage->allocator];
+      storage->tally ? generic_passes() : variant_passes(&engine->pool.layout, NULL, error);
+  if (!engine->passes) return false;
   engine->workspace->caches_words = engine_caches_words(&engine->options);
   engine->counts[0] = 1; // plain TeX's first page
   engine->parameters = default_parameters;

@@ -1,9 +1,10 @@
-// Attribute registers, and the sorted, shared, reference-counted lists that nodes carry.
+// Attribute registers, and the sorted, shared lists that nodes carry. A list is reference-counted;
+// or interned, and then it is the only one with its entries, never changes and is never freed.
 #pragma once
 
 #include "nodes/node.h"
 
-enum { ATTRIBUTE_LIMIT = 65536, ATTRIBUTE_WORDS = 2 };
+enum { ATTRIBUTE_LIMIT = 65536 };
 
 // Registers. `index` is below ATTRIBUTE_LIMIT.
 int32_t attributes_register(const Pool *pool, uint32_t index);
@@ -24,31 +25,33 @@ ALWAYS_INLINE Node attributes_current(Pool *pool) {
 void attributes_free(Pool *pool, Node list);
 
 ALWAYS_INLINE Node attributes_retain(Pool *pool, Node list) {
-  if (list) attribute_of(pool, list)->value++;
+  attributes_add_references(pool, list, 1);
   return list;
 }
 
 ALWAYS_INLINE void attributes_release(Pool *pool, Node list) {
-  if (list && --attribute_of(pool, list)->value == 0) attributes_free(pool, list);
+  if (!list || pool_layout(pool)->interns_attributes) return;
+  const int32_t references = attribute_value(pool, list) - 1;
+  attribute_set_value(pool, list, references);
+  if (!references) attributes_free(pool, list);
 }
 
 ALWAYS_INLINE int32_t attributes_find(const Pool *pool, Node list, int32_t index) {
   if (!list) return UNSET_ATTRIBUTE;
   for (Node entry = node_next(pool, list); entry; entry = node_next(pool, entry)) {
-    const Attribute *const attribute = attribute_of(pool, entry);
-    if (attribute->index >= index)
-      return attribute->index == index ? attribute->value : UNSET_ATTRIBUTE;
+    const int32_t number = attribute_number(pool, entry);
+    if (number >= index) return number == index ? attribute_value(pool, entry) : UNSET_ATTRIBUTE;
   }
   return UNSET_ATTRIBUTE;
 }
 
-// An unshared copy, with no reference yet.
+// An unshared copy, with no reference yet. An interned list is its own copy.
 Node attributes_copy(Pool *pool, Node list);
 
-// These two need a pool whose nodes have a link word.
+// These two need a pool whose nodes have attributes.
 ALWAYS_INLINE void node_set_attributes(Pool *pool, Node node, Node list) {
   const Node old = node_attributes(pool, node);
-  node_link_word(pool, node)->attributes = attributes_retain(pool, list);
+  field_set_link(pool, node, AT_every_attr, attributes_retain(pool, list));
   attributes_release(pool, old);
 }
 

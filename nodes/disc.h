@@ -1,40 +1,45 @@
 // Discretionaries: three lists of glyphs, kerns, boxes and rules, and a penalty.
 #pragma once
 
-#include "nodes/fields.h"
+#include "nodes/node.h"
 
 typedef enum { DISC_PRE, DISC_POST, DISC_REPLACE, DISC_PARTS } DiscPart;
 
 enum { USUAL_DISC_PENALTY = 50 };
 
-ALWAYS_INLINE Node *disc_pre_link(const Pool *pool, Node disc) {
-  return node_fields(pool, disc);
+// What a compact disc keeps in a record. It has none while the two lists are empty and the penalty
+// is the usual one.
+typedef struct {
+  Node post, replace;
+  int32_t penalty;
+} DiscRecord;
+
+ALWAYS_INLINE bool discs_are_compact(const Pool *pool) {
+  return pool_has_field(pool, AT_disc_record);
 }
 
-ALWAYS_INLINE Node *disc_record_link(const Pool *pool, Node disc) {
-  return disc_pre_link(pool, disc) + 1;
-}
-
-// NULL for a compact disc that has no record.
-ALWAYS_INLINE DiscRest *disc_stored_rest(const Pool *pool, Node disc) {
-  if (!pool_layout(pool)->has_compact_discs) return &disc_of(pool, disc)->rest;
-  const Node record = *disc_record_link(pool, disc);
+// For a compact disc; NULL if it has none.
+ALWAYS_INLINE DiscRecord *disc_record(const Pool *pool, Node disc) {
+  const Node record = field_get_link(pool, disc, AT_disc_record);
   return record ? pool_address(pool, record) : NULL;
 }
 
-ALWAYS_INLINE DiscRest *disc_writable_rest(Pool *pool, Node disc) {
-  DiscRest *rest = disc_stored_rest(pool, disc);
+ALWAYS_INLINE DiscRecord *disc_writable_record(Pool *pool, Node disc) {
+  DiscRecord *rest = disc_record(pool, disc);
   if (rest) return rest;
-  const Node record = pool_take(pool, WORDS_OF(DiscRest), false);
-  *disc_record_link(pool, disc) = record;
+  const Node record = record_take(pool, WORDS_OF(DiscRecord));
+  field_set_link(pool, disc, AT_disc_record, record);
   rest = pool_address(pool, record);
-  *rest = (DiscRest){.penalty = USUAL_DISC_PENALTY};
+  *rest = (DiscRecord){.penalty = USUAL_DISC_PENALTY};
   return rest;
 }
 
 ALWAYS_INLINE Node disc_list(const Pool *pool, Node disc, DiscPart part) {
-  if (part == DISC_PRE) return *disc_pre_link(pool, disc);
-  const DiscRest *const rest = disc_stored_rest(pool, disc);
+  if (part == DISC_PRE) return field_get_link(pool, disc, AT_disc_pre);
+  if (!discs_are_compact(pool))
+    return part == DISC_POST ? field_get_link(pool, disc, AT_disc_post)
+                             : field_get_link(pool, disc, AT_disc_replace);
+  const DiscRecord *const rest = disc_record(pool, disc);
   if (!rest) return NO_NODE;
   return part == DISC_POST ? rest->post : rest->replace;
 }
@@ -42,9 +47,11 @@ ALWAYS_INLINE Node disc_list(const Pool *pool, Node disc, DiscPart part) {
 // The disc takes the list, and forgets its old one without freeing it.
 ALWAYS_INLINE void disc_set_list(Pool *pool, Node disc, DiscPart part, Node list) {
   if (part == DISC_PRE) {
-    *disc_pre_link(pool, disc) = list;
-  } else if (list || disc_stored_rest(pool, disc)) {
-    DiscRest *const rest = disc_writable_rest(pool, disc);
+    field_set_link(pool, disc, AT_disc_pre, list);
+  } else if (!discs_are_compact(pool)) {
+    field_set_link(pool, disc, part == DISC_POST ? AT_disc_post : AT_disc_replace, list);
+  } else if (list || disc_record(pool, disc)) {
+    DiscRecord *const rest = disc_writable_record(pool, disc);
     *(part == DISC_POST ? &rest->post : &rest->replace) = list;
   }
 }
@@ -56,12 +63,16 @@ ALWAYS_INLINE Node disc_take_list(Pool *pool, Node disc, DiscPart part) {
 }
 
 ALWAYS_INLINE int32_t disc_penalty(const Pool *pool, Node disc) {
-  const DiscRest *const rest = disc_stored_rest(pool, disc);
+  if (!discs_are_compact(pool)) return (int32_t)field_get32(pool, disc, AT_disc_penalty);
+  const DiscRecord *const rest = disc_record(pool, disc);
   return rest ? rest->penalty : USUAL_DISC_PENALTY;
 }
 
 ALWAYS_INLINE void disc_set_penalty(Pool *pool, Node disc, int32_t penalty) {
-  if (penalty != disc_penalty(pool, disc)) disc_writable_rest(pool, disc)->penalty = penalty;
+  if (!discs_are_compact(pool))
+    field_set32(pool, disc, AT_disc_penalty, (uint32_t)penalty);
+  else if (penalty != disc_penalty(pool, disc))
+    disc_writable_record(pool, disc)->penalty = penalty;
 }
 
 ALWAYS_INLINE Node disc_new(Pool *pool, uint32_t subtype, int32_t penalty, Node attributes) {

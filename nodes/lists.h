@@ -11,31 +11,26 @@
 
 enum { MAX_SUBLISTS = 3 };
 
-// Fills `links` with the places where the node holds lists of its own, and returns how many.
-ALWAYS_INLINE uint32_t node_sublists(const Pool *pool, Node node, Node *links[MAX_SUBLISTS]) {
+// Fills `lists` with those that the node can own, empty or not, and returns how many.
+ALWAYS_INLINE uint32_t node_sublists(const Pool *pool, Node node, Node lists[MAX_SUBLISTS]) {
   switch (node_type(pool, node)) {
-  case NODE_GLYPH: links[0] = glyph_components_link(pool, node); return links[0] != NULL;
+  case NODE_GLYPH: lists[0] = glyph_components(pool, node); return 1;
   case NODE_HLIST:
-  case NODE_VLIST: links[0] = &box_of(pool, node)->list; return 1;
-  case NODE_GLUE: links[0] = &glue_of(pool, node)->leader; return 1;
-  case NODE_WHATSIT: links[0] = &whatsit_of(pool, node)->list; return 1;
-  case NODE_DISC: {
-    DiscRest *const rest = disc_stored_rest(pool, node);
-    links[DISC_PRE] = disc_pre_link(pool, node);
-    if (!rest) return 1;
-    links[DISC_POST] = &rest->post;
-    links[DISC_REPLACE] = &rest->replace;
+  case NODE_VLIST: lists[0] = box_list(pool, node); return 1;
+  case NODE_GLUE: lists[0] = glue_leader(pool, node); return 1;
+  case NODE_WHATSIT: lists[0] = whatsit_list(pool, node); return 1;
+  case NODE_DISC:
+    lists[DISC_PRE] = disc_list(pool, node, DISC_PRE);
+    if (discs_are_compact(pool) && !disc_record(pool, node)) return 1;
+    lists[DISC_POST] = disc_list(pool, node, DISC_POST);
+    lists[DISC_REPLACE] = disc_list(pool, node, DISC_REPLACE);
     return DISC_PARTS;
-  }
   default: return 0;
   }
 }
 
-ALWAYS_INLINE uint32_t node_words(const Pool *pool, Node node) {
-  const NodeType type = node_type(pool, node);
-  const bool is_run = pool_layout(pool)->holds_runs && type == NODE_RUN;
-  return pool->type_words[type] + (is_run ? node_subtype(pool, node) : 0);
-}
+// `index` is the list's in node_sublists. The node forgets the old one without freeing it.
+void node_set_sublist(Pool *pool, Node node, uint32_t index, Node list);
 
 // The record that holds what a node has no room for, if any, and its size.
 ALWAYS_INLINE Node node_record(const Pool *pool, Node node, uint32_t *words) {
@@ -43,10 +38,34 @@ ALWAYS_INLINE Node node_record(const Pool *pool, Node node, uint32_t *words) {
     *words = glyph_record_words(pool, node);
     return glyph_has_record(pool, node) ? glyph_record(pool, node) : NO_NODE;
   }
-  *words = WORDS_OF(DiscRest);
-  const bool is_compact =
-      pool_layout(pool)->has_compact_discs && node_type(pool, node) == NODE_DISC;
-  return is_compact ? *disc_record_link(pool, node) : NO_NODE;
+  *words = WORDS_OF(DiscRecord);
+  const bool is_compact = discs_are_compact(pool) && node_type(pool, node) == NODE_DISC;
+  return is_compact ? field_get_link(pool, node, AT_disc_record) : NO_NODE;
+}
+
+void node_copy_parts(const Pool *pool, Node copy, Node node, const KindLayout *kind);
+
+// A new node with the same tag and fields. Whatever those refer to is the caller's business.
+ALWAYS_INLINE Node node_copy_shell(Pool *pool, Node node, Node attributes) {
+  const uint32_t tag = node_tag(pool, node);
+  const KindLayout *const kind = type_layout(pool, tag_type(tag));
+  const bool is_run = tag_type(tag) == NODE_RUN;
+  const uint32_t words = is_run ? run_words(pool, tag_subtype(tag)) : kind->words;
+  const Node copy = pool_take(pool, words, BLOCK_NODE);
+  memcpy((uint64_t *)pool_address(pool, copy) + kind->own_word,
+         (uint64_t *)pool_address(pool, node) + kind->own_word,
+         (size_t)((is_run ? words : kind->end_word) - kind->own_word) * WORD_BYTES);
+  if (UNLIKELY(kind->part_count)) node_copy_parts(pool, copy, node, kind);
+  node_start(pool, copy, tag, attributes);
+  pool->copied++;
+  return copy;
+}
+
+// Whether it is a kern, a penalty or glue that refers to nothing but its attributes.
+ALWAYS_INLINE bool node_is_plain_spacing(const Pool *pool, Node node) {
+  const NodeType type = node_type(pool, node);
+  return type == NODE_KERN || type == NODE_PENALTY ||
+         (type == NODE_GLUE && !glue_leader(pool, node) && !pool_shares_specs(pool));
 }
 
 // A node of any type with LuaTeX's initial values.
@@ -65,8 +84,13 @@ void list_census(Pool *pool, Node list, uint64_t *nodes, uint64_t *bytes);
 
 ALWAYS_INLINE void node_free_shell(Pool *pool, Node node, uint32_t words) {
   const Node attributes = node_attributes(pool, node);
-  node_release(pool, node, words, pool_has_link_word(pool));
+  node_release(pool, node, words, BLOCK_NODE);
   attributes_release(pool, attributes);
+}
+
+// For a node of a known type that refers to nothing but its attributes.
+ALWAYS_INLINE void node_free_leaf(Pool *pool, Node node, NodeType type) {
+  node_free_shell(pool, node, type_layout(pool, type)->words);
 }
 
 // Frees one node. Its sublists wait on a stack, which keeps the C stack flat however deep a
@@ -74,32 +98,31 @@ ALWAYS_INLINE void node_free_shell(Pool *pool, Node node, uint32_t words) {
 ALWAYS_INLINE void node_free_owner(Pool *pool, Node node) {
   if (UNLIKELY(node_is(pool, node, NODE_WHATSIT, WHATSIT_USER_DEFINED)))
     whatsit_need_type(pool, node);
-  Node *links[MAX_SUBLISTS];
-  const uint32_t count = node_sublists(pool, node, links);
+  Node lists[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, node, lists);
   for (uint32_t index = 0; index < count; index++)
-    if (*links[index] && !ARRAY_PUSH(&pool->pending, *links[index])) pool_out_of_memory(pool);
+    if (lists[index] && !ARRAY_PUSH(&pool->pending, lists[index])) pool_out_of_memory(pool);
   const NodeType type = node_type(pool, node);
   uint32_t record_words = 0;
   const Node record = node_record(pool, node, &record_words);
-  if (type == NODE_WHATSIT) string_release(pool, whatsit_of(pool, node)->text);
+  if (type == NODE_WHATSIT) string_release(pool, whatsit_text(pool, node));
   if (pool_layout(pool)->holds_runs && type == NODE_RUN) --*run_of(pool, node)->users;
-  const Node spec = glue_shares_spec(pool, node) ? glue_of(pool, node)->shared_spec : NO_NODE;
+  const Node spec = glue_shares_spec(pool, node) ? glue_shared_spec(pool, node) : NO_NODE;
   node_free_shell(pool, node, node_words(pool, node));
   if (spec) shared_spec_release(pool, spec);
-  if (record) pool_give(pool, record, record_words, false);
+  if (record) record_give(pool, record, record_words);
 }
 
 // For nodes of one type that own nothing, and are already marked as dead.
 ALWAYS_INLINE void free_leaves(Pool *pool, const Node *nodes, size_t count, NodeType type) {
   if (UNLIKELY(pool->observer.freeing)) {
-    for (size_t index = 0; index < count; index++)
-      node_free_shell(pool, nodes[index], type_words(pool, type));
+    for (size_t index = 0; index < count; index++) node_free_leaf(pool, nodes[index], type);
     return;
   }
-  if (pool_has_link_word(pool))
+  if (pool_has_attributes(pool) && !pool_layout(pool)->interns_attributes)
     for (size_t index = 0; index < count; index++)
       attributes_release(pool, node_attributes(pool, nodes[index]));
-  pool_give_all(pool, nodes, count, type_words(pool, type), pool_has_link_word(pool));
+  pool_give_all(pool, nodes, count, type_layout(pool, type)->words);
   pool->freed += count;
 }
 
@@ -119,20 +142,19 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
   size_t count = 0;
   const bool holds_detail = glyphs_hold_detail(pool);
   for (; node && glyph_count + count < FREE_BATCH;) {
-    if (guarded && (!pool->live[node] || tag_is_attribute(node_head(pool, node)->tag))) {
+    if (guarded && (!pool->live[node] || tag_is_attribute(node_tag(pool, node)))) {
       node = NO_NODE;
       break;
     }
     if (guarded || pool_layout(pool)->has_side_array) pool->live[node] = false;
-    const NodeHead *const head = node_head(pool, node);
-    size_t is_leaf = head->tag >> 31;
-    if (holds_detail &&
-        UNLIKELY(field_if(head, offsetof(GlyphDetail, components), 0U - (uint32_t)is_leaf)))
+    const Node next = node_next(pool, node);
+    size_t is_leaf = node_tag(pool, node) >> 31;
+    if (holds_detail && UNLIKELY(field_if(pool, node, AT_glyph_components, 0U - (uint32_t)is_leaf)))
       is_leaf = 0;
     glyphs[glyph_count] = others[count] = node;
     glyph_count += is_leaf;
     count += 1 - is_leaf;
-    node = head->next;
+    node = next;
   }
   free_leaves(pool, glyphs, glyph_count, NODE_GLYPH);
 
@@ -150,12 +172,11 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
   for (size_t index = 0; index < other_count; index++) {
     const Node other = others[index];
     if (node_type(pool, other) != NODE_GLUE ||
-        UNLIKELY(glue_of(pool, other)->leader || pool->observer.freeing)) {
+        UNLIKELY(glue_leader(pool, other) || pool->observer.freeing)) {
       node_free_owner(pool, other);
       continue;
     }
-    if (pool_layout(pool)->shares_glue_specs)
-      shared_spec_release(pool, glue_of(pool, other)->shared_spec);
+    if (pool_shares_specs(pool)) shared_spec_release(pool, glue_shared_spec(pool, other));
     others[glue_count++] = other;
   }
   free_leaves(pool, others, glue_count, NODE_GLUE);
@@ -165,10 +186,9 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
 // Where runs stand for the words, too few nodes are left for batches to pay.
 ALWAYS_INLINE Node free_first(Pool *pool, Node node) {
   const Node next = node_next(pool, node);
-  const NodeType type = node_type(pool, node);
-  if (node_head(pool, node)->tag >= TAG_GLYPH || type == NODE_KERN || type == NODE_PENALTY ||
-      (type == NODE_GLUE && !glue_of(pool, node)->leader && !glue_shares_spec(pool, node)))
-    node_free_shell(pool, node, pool->type_words[type]);
+  if (tag_has_code(node_tag(pool, node)) ? !glyph_components(pool, node)
+                                         : node_is_plain_spacing(pool, node))
+    node_free_leaf(pool, node, node_type(pool, node));
   else
     node_free_owner(pool, node);
   return next;

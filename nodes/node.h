@@ -3,14 +3,11 @@
 // A tag is one of:
 //   1 | font (10 bits) | character (21)   a glyph
 //   01 | full (1) | record (29)           a glyph whose code and detail are in a record, for want
-//   of
-//                                         room; a short record ends after the components
+//                                         of room; a short record ends after the components
 //   00 | subtype (bits 8-23) | type (8)   any other node
 #pragma once
 
-#include "nodes/pool.h"
-
-#include <string.h>
+#include "nodes/fields.h"
 
 #define TAG_GLYPH UINT32_C(0x80000000)
 enum {
@@ -22,25 +19,42 @@ enum {
   SUBTYPE_LIMIT = 0x10000,
 };
 
-ALWAYS_INLINE NodeHead *node_head(const Pool *pool, Node node) {
-  return pool_address(pool, node);
+ALWAYS_INLINE uint32_t node_tag(const Pool *pool, Node node) {
+  return field_get32(pool, node, AT_every_tag);
 }
 
-ALWAYS_INLINE LinkWord *node_link_word(const Pool *pool, Node node) {
-  return (LinkWord *)pool_address(pool, node) - 1;
+ALWAYS_INLINE void node_set_tag(Pool *pool, Node node, uint32_t tag) {
+  field_set32(pool, node, AT_every_tag, tag);
 }
 
-ALWAYS_INLINE void *node_fields(const Pool *pool, Node node) {
-  return node_head(pool, node) + 1;
+// False for a glyph whose code is in a record.
+ALWAYS_INLINE bool tag_has_code(uint32_t tag) {
+  return tag >= TAG_GLYPH;
+}
+
+ALWAYS_INLINE GlyphCode tag_code(uint32_t tag) {
+  return tag & ~TAG_GLYPH;
+}
+
+ALWAYS_INLINE NodeType tag_type(uint32_t tag) {
+  return tag >= TAG_RECORD ? NODE_GLYPH : (NodeType)(tag & TAG_TYPE_MASK);
+}
+
+// Not for glyphs.
+ALWAYS_INLINE uint32_t tag_subtype(uint32_t tag) {
+  return tag >> TAG_SUBTYPE_SHIFT;
+}
+
+ALWAYS_INLINE uint32_t tag_of_code(GlyphCode code) {
+  return TAG_GLYPH | code;
 }
 
 ALWAYS_INLINE bool node_is_glyph(const Pool *pool, Node node) {
-  return node_head(pool, node)->tag >= TAG_RECORD;
+  return node_tag(pool, node) >= TAG_RECORD;
 }
 
 ALWAYS_INLINE NodeType node_type(const Pool *pool, Node node) {
-  return node_is_glyph(pool, node) ? NODE_GLYPH
-                                   : (NodeType)(node_head(pool, node)->tag & TAG_TYPE_MASK);
+  return tag_type(node_tag(pool, node));
 }
 
 ALWAYS_INLINE uint32_t tag_of(NodeType type, uint32_t subtype) {
@@ -49,19 +63,19 @@ ALWAYS_INLINE uint32_t tag_of(NodeType type, uint32_t subtype) {
 
 // Not for glyphs.
 ALWAYS_INLINE bool node_is(const Pool *pool, Node node, NodeType type, uint32_t subtype) {
-  return node_head(pool, node)->tag == tag_of(type, subtype);
+  return node_tag(pool, node) == tag_of(type, subtype);
 }
 
 // A glyph's is glyph_subtype.
 ALWAYS_INLINE uint32_t node_subtype(const Pool *pool, Node node) {
-  return node_head(pool, node)->tag >> TAG_SUBTYPE_SHIFT;
+  return tag_subtype(node_tag(pool, node));
 }
 
 ALWAYS_INLINE void node_set_subtype(Pool *pool, Node node, uint16_t subtype) {
-  node_head(pool, node)->tag = tag_of(node_type(pool, node), subtype);
+  node_set_tag(pool, node, tag_of(node_type(pool, node), subtype));
 }
 
-// The entries and heads of attribute lists have a `next` but never a link word.
+// The entries and heads of attribute lists have a `next` but no back link or attributes.
 ALWAYS_INLINE bool type_is_attribute(NodeType type) {
   return type == NODE_ATTRIBUTE || type == NODE_ATTRIBUTE_LIST;
 }
@@ -71,20 +85,20 @@ ALWAYS_INLINE bool tag_is_attribute(uint32_t tag) {
 }
 
 ALWAYS_INLINE Node node_next(const Pool *pool, Node node) {
-  return node_head(pool, node)->next;
+  return field_get_link(pool, node, AT_every_next);
 }
 
 ALWAYS_INLINE void node_set_next(Pool *pool, Node node, Node next) {
-  node_head(pool, node)->next = next;
+  field_set_link(pool, node, AT_every_next, next);
 }
 
 // Only where pool_has_back_links.
 ALWAYS_INLINE Node node_prev(const Pool *pool, Node node) {
-  return node_link_word(pool, node)->prev;
+  return field_get_link(pool, node, AT_every_prev);
 }
 
 ALWAYS_INLINE void node_set_prev(Pool *pool, Node node, Node prev) {
-  if (pool_has_back_links(pool)) node_link_word(pool, node)->prev = prev;
+  if (pool_has_back_links(pool)) field_set_link(pool, node, AT_every_prev, prev);
 }
 
 // Makes `after`, which may be none, follow `before`.
@@ -129,37 +143,34 @@ ALWAYS_INLINE Node list_join(Pool *pool, Node first, Node second) {
 }
 
 ALWAYS_INLINE Node node_attributes(const Pool *pool, Node node) {
-  return pool_has_link_word(pool) ? node_link_word(pool, node)->attributes : NO_NODE;
+  return pool_has_attributes(pool) ? field_get_link(pool, node, AT_every_attr) : NO_NODE;
 }
 
-// With a mask of all ones, the 32-bit field at `offset`; with none, 0. It neither branches nor
-// reads outside a node that lacks the field.
-ALWAYS_INLINE int32_t field_if(const NodeHead *head, size_t offset, uint32_t mask) {
-  uint32_t value = 0;
-  memcpy(&value, (const char *)head + ((sizeof *head + offset) & mask), sizeof value);
-  return (int32_t)(value & mask);
+// Interned lists are never freed, so nothing counts their references.
+ALWAYS_INLINE void attributes_add_references(Pool *pool, Node list, int32_t count) {
+  if (list && !pool_layout(pool)->interns_attributes)
+    attribute_set_value(pool, list, attribute_value(pool, list) + count);
 }
 
-#define DEFINE_FIELDS(name, type)                                                                  \
-  ALWAYS_INLINE type *name(const Pool *pool, Node node) {                                          \
-    return node_fields(pool, node);                                                                \
-  }
-DEFINE_FIELDS(box_of, Box)
-DEFINE_FIELDS(rule_of, Rule)
-DEFINE_FIELDS(kern_of, Kern)
-DEFINE_FIELDS(glue_of, Glue)
-DEFINE_FIELDS(disc_of, Disc)
-DEFINE_FIELDS(local_par_of, LocalPar)
-DEFINE_FIELDS(numbers_of, Numbers)
-DEFINE_FIELDS(whatsit_of, Whatsit)
-DEFINE_FIELDS(attribute_of, Attribute)
-DEFINE_FIELDS(run_of, Run)
+ALWAYS_INLINE const KindLayout *type_layout(const Pool *pool, NodeType type) {
+  return &pool_layout(pool)->kinds[kind_of_type(type)];
+}
 
-// Without a run's cells, and not for attribute nodes.
-ALWAYS_INLINE uint32_t type_words(const Pool *pool, NodeType type) {
-  if (type == NODE_GLYPH || !__builtin_constant_p(type)) return pool->type_words[type];
-  return OF_VARIANT(layout_words(&VARIANT_LAYOUT, type, pool_has_link_word(pool)),
-                    pool->type_words[type]);
+// A run's cells follow its fields.
+ALWAYS_INLINE Run *run_of(const Pool *pool, Node run) {
+  return (Run *)((uint64_t *)pool_address(pool, run) + type_layout(pool, NODE_RUN)->end_word);
+}
+
+ALWAYS_INLINE uint32_t run_words(const Pool *pool, uint32_t capacity) {
+  return block_words(pool, type_layout(pool, NODE_RUN)->end_word + WORDS_OF(Run) + capacity);
+}
+
+// The size of its block.
+ALWAYS_INLINE uint32_t node_words(const Pool *pool, Node node) {
+  const NodeType type = node_type(pool, node);
+  return pool_layout(pool)->holds_runs && type == NODE_RUN
+             ? run_words(pool, node_subtype(pool, node))
+             : type_layout(pool, type)->words;
 }
 
 ALWAYS_INLINE void node_note_birth(Pool *pool, Node node) {
@@ -167,24 +178,39 @@ ALWAYS_INLINE void node_note_birth(Pool *pool, Node node) {
   if (pool_tracks_life(pool)) pool->live[node] = true;
 }
 
-// Gives a node's own words back; what it refers to is the caller's business.
-ALWAYS_INLINE void node_release(Pool *pool, Node node, uint32_t words, bool link_word) {
+// Gives a node's own block back; what it refers to is the caller's business.
+ALWAYS_INLINE void node_release(Pool *pool, Node node, uint32_t words, BlockUse use) {
   pool->freed++;
   if (UNLIKELY(pool->observer.freeing) && pool->observer.freeing(pool->observer.context, node)) {
     pool->live[node] = false;
     return;
   }
   if (pool_tracks_life(pool)) pool->live[node] = false;
-  pool_give(pool, node, words, link_word);
+  pool_give(pool, node, words, use);
 }
 
-// Writes the head and the link word. The new node shares `attributes`.
+// For a freed node that an observer has kept from being reused.
+ALWAYS_INLINE void node_allow_reuse(Pool *pool, Node node) {
+  pool_give(pool, node, node_words(pool, node),
+            type_is_attribute(node_type(pool, node)) ? BLOCK_RECORD : BLOCK_NODE);
+}
+
+// Writes the fields that every node has.
+ALWAYS_INLINE void node_write_head(Pool *pool, Node node, uint32_t tag, Node prev,
+                                   Node attributes) {
+  node_set_tag(pool, node, tag);
+  node_set_next(pool, node, NO_NODE);
+  if (pool_has_field(pool, AT_every_prev)) field_set_link(pool, node, AT_every_prev, prev);
+  if (pool_has_attributes(pool)) field_set_link(pool, node, AT_every_attr, attributes);
+#ifdef TALLY_FIELDS
+  if (UNLIKELY(pool->tally)) pool->tally->made[kind_of_type(tag_type(tag))]++;
+#endif
+}
+
+// The new node shares `attributes`.
 ALWAYS_INLINE void node_start(Pool *pool, Node node, uint32_t tag, Node attributes) {
-  *node_head(pool, node) = (NodeHead){NO_NODE, tag};
-  if (pool_has_link_word(pool)) {
-    *node_link_word(pool, node) = (LinkWord){NO_NODE, attributes};
-    if (attributes) attribute_of(pool, attributes)->value++;
-  }
+  node_write_head(pool, node, tag, NO_NODE, attributes);
+  if (pool_has_attributes(pool)) attributes_add_references(pool, attributes, 1);
   node_note_birth(pool, node);
 }
 
@@ -201,31 +227,53 @@ ALWAYS_INLINE void clear_words(void *start, uint32_t words) {
   if (words % 2) memset(at, 0, WORD_BYTES);
 }
 
+ALWAYS_INLINE void clear_part(const Pool *pool, Node node, const Location *part) {
+  char *const start = place_address(pool, node, part);
+  const size_t odd_bytes = part->bytes % WORD_BYTES;
+  clear_words(start, part->bytes / WORD_BYTES);
+  if (odd_bytes) memset(start + part->bytes - odd_bytes, 0, odd_bytes);
+}
+
+void node_clear_parts(const Pool *pool, Node node, const KindLayout *kind);
+
+// Zeroes all that node_write_head does not write.
+ALWAYS_INLINE void node_clear(const Pool *pool, Node node, NodeType type) {
+  const KindLayout *const kind = type_layout(pool, type);
+  clear_words((uint64_t *)pool_address(pool, node) + kind->own_word,
+              (uint32_t)kind->end_word - kind->own_word);
+#ifdef VARIANT_LAYOUT
+  if (variant_layout.array_count == 1) return;
+#pragma GCC unroll 16
+  for (uint32_t index = 0; index < kind->part_count; index++)
+    clear_part(pool, node, &kind->parts[index]);
+#else
+  if (UNLIKELY(kind->part_count)) node_clear_parts(pool, node, kind);
+#endif
+}
+
 // A node with all its fields zero. Glyphs, glue, discs and runs have makers of their own.
 ALWAYS_INLINE Node node_new(Pool *pool, NodeType type, uint32_t subtype, Node attributes) {
-  const bool link_word = pool_has_link_word(pool);
-  const Node node = pool_take(pool, type_words(pool, type), link_word);
-  const uint32_t field_words = OF_VARIANT(layout_words(&VARIANT_LAYOUT, type, true) - 2,
-                                          pool->type_words[type] - 1U - link_word);
-  clear_words(node_fields(pool, node), field_words);
+  const Node node = pool_take(pool, type_layout(pool, type)->words, BLOCK_NODE);
+  node_clear(pool, node, type);
   node_start(pool, node, tag_of(type, subtype), attributes);
   return node;
 }
 
 ALWAYS_INLINE Node kern_new(Pool *pool, uint32_t subtype, scaled width, Node attributes) {
   const Node kern = node_new(pool, NODE_KERN, subtype, attributes);
-  kern_of(pool, kern)->width = width;
+  kern_set_width(pool, kern, width);
   return kern;
 }
 
 ALWAYS_INLINE Node penalty_new(Pool *pool, uint32_t subtype, int32_t value, Node attributes) {
   const Node penalty = node_new(pool, NODE_PENALTY, subtype, attributes);
-  numbers_of(pool, penalty)->value = value;
+  penalty_set_value(pool, penalty, value);
   return penalty;
 }
 
 ALWAYS_INLINE Node run_new(Pool *pool, uint32_t capacity, uint32_t *users, Node attributes) {
-  const Node run = pool_take(pool, type_words(pool, NODE_RUN) + capacity, pool_has_link_word(pool));
+  const Node run = pool_take(pool, run_words(pool, capacity), BLOCK_NODE);
+  node_clear(pool, run, NODE_RUN);
   node_start(pool, run, tag_of(NODE_RUN, capacity), attributes);
   *run_of(pool, run) = (Run){.users = users};
   ++*users;

@@ -3,127 +3,133 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
   MAX_POOL_WORDS = 1 << 29, // 4 GB: a glyph's tag has 29 bits for a record
-  FIRST_WORD = 2,
   // As in an engine that has set a few pages: each size is drawn from this many words at first.
   SCATTER_WORDS = 1 << 16,
+  STAGGER_BYTES = 5 * 64,
+  STAGGER_ROOM_BYTES = 1 << 16,
 };
 
-#define AS_LAYOUT(name) &layout_##name,
-static const Layout *const layouts[] = {LAYOUTS(AS_LAYOUT)};
+#define POINTER_ALIGNMENT ((size_t)1 << 32)
+#define MOST_MAPPED_BYTES ((size_t)32 << 30)
 
-const char *storage_layout_name(LayoutId layout) {
-  return layouts[layout]->name;
-}
-
-bool storage_has_glyph_nodes(const Storage *storage) {
-  return !layouts[storage->layout]->holds_runs;
-}
-
-bool storage_has_back_links(const Storage *storage) {
-  return storage->links == LINKS_OF_LAYOUT ? layouts[storage->layout]->double_links
-                                           : storage->links == LINKS_DOUBLE;
-}
-
-static bool has_link_word(const Storage *storage) {
-  return layouts[storage->layout]->has_link_word || storage_has_back_links(storage) ||
-         storage->attributes;
-}
-
-uint32_t storage_glyph_bytes(const Storage *storage) {
-  if (!storage_has_glyph_nodes(storage)) return 0;
-  if (storage->glyph_bytes) return storage->glyph_bytes;
-  return layout_words(layouts[storage->layout], NODE_GLYPH, has_link_word(storage)) * WORD_BYTES;
-}
-
-bool storage_check(const Storage *storage, Error *error) {
-  const char *const name = storage_layout_name(storage->layout);
-  const uint32_t bytes = storage->glyph_bytes;
-  if (!storage_has_glyph_nodes(storage) && (storage->guarded || bytes))
-    return error_set(error, "the %s layout has no node for each glyph, so it takes no %s", name,
-                     bytes ? "--glyph-bytes" : "Lua");
-  if (bytes % WORD_BYTES || bytes > MAX_GLYPH_BYTES)
-    return error_set(error,
-                     "nodes are made of words: --glyph-bytes takes a multiple of %d up to %d",
-                     WORD_BYTES, MAX_GLYPH_BYTES);
-  if (bytes == WORD_BYTES && has_link_word(storage))
-    return error_set(error,
-                     "a %s glyph with a back link or an attribute link needs at least %d bytes",
-                     name, 2 * WORD_BYTES);
-  return true;
+// Handle 0 is no node.
+static uint32_t first_word(const Pool *pool) {
+  return block_words(pool, 2);
 }
 
 // Address space only: a page costs memory once it is touched.
-static void *reserve(size_t bytes) {
-  void *const start =
-      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return start == MAP_FAILED ? NULL : start;
+static char *reserve(size_t bytes, size_t alignment) {
+  char *const start = mmap(NULL, bytes + alignment, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return NULL;
+  if (!alignment) return start;
+  const size_t before = -(uintptr_t)start % alignment;
+  if (before) munmap(start, before);
+  munmap(start + before + bytes, alignment - before);
+  return start + before;
 }
 
-static uint32_t affordable_words(void) {
+static size_t affordable_bytes(void) {
   struct rlimit limit;
-  uint32_t words = MAX_POOL_WORDS;
-  if (getrlimit(RLIMIT_AS, &limit) == 0)
-    while (words > ARENA_CHUNK_WORDS && (rlim_t)words * WORD_BYTES > limit.rlim_cur / 3) words /= 2;
-  return words;
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 3 < MOST_MAPPED_BYTES
+             ? limit.rlim_cur / 3
+             : MOST_MAPPED_BYTES;
+}
+
+// The main array, the side array, then the others. Those start on different cache lines of a page,
+// or the fields of one node would all compete for one cache set.
+static void divide(Pool *pool, char *start) {
+  const Layout *const layout = &pool->layout;
+  pool->words = (uint64_t *)(pool->arrays[MAIN_ARRAY] = start);
+  pool->live = (bool *)(pool->words + pool->capacity);
+  start = (char *)(pool->live + pool->capacity);
+  for (uint32_t array = MAIN_ARRAY + 1; array < layout->array_count; array++) {
+    pool->arrays[array] = start += STAGGER_BYTES;
+    start += (size_t)pool->capacity * layout->strides[array];
+  }
+  for (NodeField field = 0; field < NODE_FIELD_COUNT; field++) {
+    const Location place = layout->fields[field];
+    pool->field_starts[field] = pool->arrays[place.array] + place.offset;
+    pool->field_strides[field] = layout->strides[place.array];
+  }
+}
+
+// Whether no two nodes can have adjacent handles.
+static bool has_wide_nodes(const Layout *layout) {
+  for (NodeKind kind = 0; kind < NODE_KIND_COUNT; kind++)
+    if (layout->kinds[kind].words == 1) return false;
+  return layout->allocator != ALLOC_MALLOC;
 }
 
 bool pool_open(Pool *pool, const Storage *storage, Error *error) {
-  const Layout *const layout = layouts[storage->layout];
-  *pool = (Pool){.layout = layout,
-                 .allocator = storage->allocator,
-                 .double_links = storage_has_back_links(storage),
-                 .link_word = has_link_word(storage),
-                 .guarded = storage->guarded,
-                 .high_water = storage->allocator == ALLOC_ARENA ? 0 : FIRST_WORD};
-  if (!storage_check(storage, error)) return false;
-  for (NodeType type = 0; type < NODE_TYPE_COUNT; type++)
-    pool->type_words[type] = (uint8_t)layout_words(layout, type, pool->link_word);
-  if (storage->glyph_bytes)
-    pool->type_words[NODE_GLYPH] = (uint8_t)(storage->glyph_bytes / WORD_BYTES);
-  // A layout whose own glyphs are small treats added bytes as padding.
-  pool->inline_glyph_detail =
-      layout->has_link_word && pool->type_words[NODE_GLYPH] >= 2 + WORDS_OF(GlyphDetail);
-
-  for (uint32_t words = affordable_words(); words >= ARENA_CHUNK_WORDS; words /= 2) {
-    void *const start = reserve((size_t)words * (WORD_BYTES + sizeof(bool)));
+  *pool =
+      (Pool){.allocator = storage->allocator, .guarded = storage->guarded, .tally = storage->tally};
+  const Layout *const layout = &pool->layout;
+  if (!storage_layout(storage, &pool->layout, error)) return false;
+  pool->link_shift = layout->link_bytes == 8 ? 3 : 0;
+  pool->number_shift = has_wide_nodes(layout);
+  pool->high_water = storage->allocator == ALLOC_ARENA ? 0 : first_word(pool);
+  size_t handle_bytes = 0;
+  for (uint32_t array = 0; array < layout->array_count; array++)
+    handle_bytes += layout->strides[array];
+  const size_t affordable = affordable_bytes();
+  for (uint32_t words = MAX_POOL_WORDS; words >= ARENA_CHUNK_WORDS; words /= 2) {
+    if (words > ARENA_CHUNK_WORDS && words * handle_bytes > affordable) continue;
+    const size_t bytes = words * (handle_bytes + sizeof(bool)) + STAGGER_ROOM_BYTES;
+    char *const start = reserve(bytes, pool->link_shift ? POINTER_ALIGNMENT : 0);
     if (!start) continue;
     pool->capacity = words;
-    pool->words = start;
-    pool->blocks = start; // an allocator uses one or the other
-    pool->live = (bool *)(pool->words + words);
+    pool->mapped_bytes = bytes;
+    divide(pool, start);
     return true;
   }
   return error_out_of_memory(error);
 }
 
-static void free_blocks(Pool *pool) {
-  for (Node block = FIRST_WORD; block < pool->high_water; block++)
-    if (pool->blocks[block])
-      free((uint64_t *)pool->blocks[block] - pool->block_offsets.items[block]);
-}
-
 void pool_close(Pool *pool) {
-  if (pool->allocator == ALLOC_MALLOC) free_blocks(pool);
-  if (pool->words) munmap(pool->words, (size_t)pool->capacity * (WORD_BYTES + sizeof(bool)));
+  if (pool->words && pool->allocator == ALLOC_MALLOC)
+    for (Node block = 0; block < pool->high_water; block++) free(pool->blocks[block]);
+  if (pool->words) munmap(pool->words, pool->mapped_bytes);
   for (size_t index = 0; index < pool->strings.count; index++)
     buffer_free(&pool->strings.items[index].text);
   free(pool->strings.items);
   free(pool->chunk_nodes.items);
   free(pool->unused.items);
   free(pool->shuffled.items);
+  free(pool->free_bits.items);
   free(pool->pending.items);
   free(pool->shared_parts.items);
-  free(pool->block_offsets.items);
   free(pool->attributes.registers.items);
   free(pool->attributes.saved.items);
+  free(pool->attributes.wanted.items);
+  map_free(&pool->attributes.interned);
   *pool = (Pool){0};
 }
 
+// An array that serves one kind of node has gaps, so only the kernel knows how much it has used.
+static size_t touched_bytes(const Pool *pool, uint32_t array) {
+  const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+  char *const end = pool->arrays[array] + (size_t)pool->high_water * pool->layout.strides[array];
+  size_t pages = 0;
+  for (char *page = pool->arrays[array] - (uintptr_t)pool->arrays[array] % page_bytes; page < end;
+       page += page_bytes) {
+    unsigned char state = 0;
+    pages += mincore(page, page_bytes, &state) == 0 && state & 1;
+  }
+  return pages * page_bytes;
+}
+
 size_t pool_peak_bytes(const Pool *pool) {
-  return pool->malloc_peak_bytes + (size_t)pool->high_water * (WORD_BYTES + pool_tracks_life(pool));
+  size_t bytes = pool->malloc_peak_bytes + (size_t)pool->high_water * pool_tracks_life(pool) +
+                 pool->attributes.interned.capacity * sizeof(MapEntry);
+  for (uint32_t array = 0; array < pool->layout.array_count; array++)
+    bytes += array == MAIN_ARRAY && !pool->layout.in_columns ? (size_t)pool->high_water * WORD_BYTES
+                                                             : touched_bytes(pool, array);
+  return bytes;
 }
 
 void pool_fail(const Pool *pool, const char *format, ...) {
@@ -142,24 +148,24 @@ void pool_out_of_memory(const Pool *pool) {
 
 static uint32_t carve(Pool *pool, uint32_t words) {
   if (words > pool->capacity - pool->high_water)
-    pool_fail(pool, "out of memory: the nodes fill their %u MB",
-              pool->capacity / ((1U << 20) / WORD_BYTES));
+    pool_fail(pool, "out of memory: the nodes fill their %zu MB",
+              (pool->mapped_bytes - pool->capacity) >> 20);
   pool->high_water += words;
   return pool->high_water - words;
 }
 
 // Each refill is at least as large as all before it, so the scattering keeps up with growth.
-static void scatter(Pool *pool, uint32_t words, bool link_word) {
-  uint32_t *const carved = &pool->scattered_words[link_word][words];
+static void scatter(Pool *pool, uint32_t words, BlockUse use) {
+  uint32_t *const carved = &pool->scattered_words[words][use];
   const uint32_t count = (*carved > SCATTER_WORDS ? *carved : SCATTER_WORDS) / words;
   if (!ARRAY_RESERVE(&pool->shuffled, count)) pool_out_of_memory(pool);
-  const uint32_t start = carve(pool, count * words) + link_word;
+  const uint32_t start = carve(pool, count * words);
   *carved += count * words;
   for (uint32_t index = 0; index < count; index++)
     pool->shuffled.items[index] = start + index * words;
   random_shuffle(&pool->random, pool->shuffled.items, count);
   for (uint32_t index = 0; index < count; index++)
-    pool_give(pool, pool->shuffled.items[index], words, link_word);
+    pool_give(pool, pool->shuffled.items[index], words, use);
 }
 
 // The chunk being filled counts one node extra, so that it is not recycled before it is full.
@@ -174,7 +180,7 @@ static void start_chunk(Pool *pool) {
   }
   const uint32_t chunk = pool->unused.items[--pool->unused.count];
   pool->chunk_nodes.items[chunk] = 1;
-  pool->top = chunk ? chunk * ARENA_CHUNK_WORDS : FIRST_WORD;
+  pool->top = chunk ? chunk * ARENA_CHUNK_WORDS : first_word(pool);
   pool->limit = (chunk + 1) * ARENA_CHUNK_WORDS;
   if (full && --pool->chunk_nodes.items[full - 1] == 0) pool_recycle_chunk(pool, full - 1);
 }
@@ -183,36 +189,68 @@ void pool_recycle_chunk(Pool *pool, uint32_t chunk) {
   pool->unused.items[pool->unused.count++] = chunk;
 }
 
-Node pool_refill(Pool *pool, uint32_t words, bool link_word) {
-  if (pool->allocator == ALLOC_FREELIST) return carve(pool, words) + link_word;
+Node pool_refill(Pool *pool, uint32_t words, BlockUse use) {
   if (pool->allocator == ALLOC_ARENA)
     start_chunk(pool);
+  else if (pool->allocator == ALLOC_SCATTERED)
+    scatter(pool, words, use);
   else
-    scatter(pool, words, link_word);
-  return pool_take(pool, words, link_word);
+    return carve(pool, words);
+  return pool_take(pool, words, use);
 }
 
-Node pool_malloc(Pool *pool, uint32_t words, bool link_word) {
+// Sets a bit for each block, and links the blocks again from the highest bit down.
+static Node sort_free_list(Pool *pool, Node list) {
+  uint64_t *const bits = pool->free_bits.items;
+  size_t lowest = SIZE_MAX;
+  size_t highest = 0;
+  for (Node block = list; block; block = next_free(pool, block)) {
+    const size_t index = block / 64;
+    bits[index] |= UINT64_C(1) << block % 64;
+    lowest = index < lowest ? index : lowest;
+    highest = index > highest ? index : highest;
+  }
+  Node head = NO_NODE;
+  for (size_t index = highest + 1; index-- > lowest; bits[index] = 0)
+    for (uint64_t left = bits[index]; left;) {
+      const uint32_t bit = 63U - (uint32_t)__builtin_clzll(left);
+      const Node block = (Node)(index * 64 + bit);
+      left ^= UINT64_C(1) << bit;
+      set_next_free(pool, block, head);
+      head = block;
+    }
+  return head;
+}
+
+void pool_end_page(Pool *pool) {
+  if (pool->allocator != ALLOC_SORTED) return;
+  while (pool->free_bits.count <= pool->high_water / 64)
+    if (!ARRAY_PUSH(&pool->free_bits, 0)) pool_out_of_memory(pool);
+  for (uint32_t words = 1; words <= MAX_BLOCK_WORDS; words++)
+    for (BlockUse use = 0; use < BLOCK_USES; use++)
+      if (pool->free_lists[words][use])
+        pool->free_lists[words][use] = sort_free_list(pool, pool->free_lists[words][use]);
+}
+
+Node pool_malloc(Pool *pool, uint32_t words) {
   if (!pool->unused.count) {
-    const size_t handles = pool->high_water + 1U;
-    if (!ARRAY_RESERVE(&pool->unused, handles) || !ARRAY_RESERVE(&pool->block_offsets, handles))
-      pool_out_of_memory(pool);
+    if (!ARRAY_RESERVE(&pool->unused, pool->high_water + 1U)) pool_out_of_memory(pool);
     const Node fresh = carve(pool, 1);
     pool->unused.items[pool->unused.count++] = fresh;
   }
   const size_t bytes = (size_t)words * WORD_BYTES;
-  uint64_t *const start = malloc(bytes);
+  const size_t alignment = (size_t)pool->layout.align_words * WORD_BYTES;
+  void *const start = alignment > WORD_BYTES ? aligned_alloc(alignment, bytes) : malloc(bytes);
   if (!start) pool_out_of_memory(pool);
   const Node block = pool->unused.items[--pool->unused.count];
-  pool->blocks[block] = start + link_word;
-  pool->block_offsets.items[block] = link_word;
+  pool->blocks[block] = start;
   pool->malloc_bytes += bytes;
   if (pool->malloc_bytes > pool->malloc_peak_bytes) pool->malloc_peak_bytes = pool->malloc_bytes;
   return block;
 }
 
-void pool_free(Pool *pool, Node block, uint32_t words, bool link_word) {
-  free((uint64_t *)pool->blocks[block] - link_word);
+void pool_free(Pool *pool, Node block, uint32_t words) {
+  free(pool->blocks[block]);
   pool->blocks[block] = NULL;
   pool->malloc_bytes -= (size_t)words * WORD_BYTES;
   pool->unused.items[pool->unused.count++] = block;

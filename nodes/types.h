@@ -1,11 +1,11 @@
-// Node types, subtypes and fields. The numbers are LuaTeX's.
+// Node types and subtypes, and the values that nodes hold. The numbers are LuaTeX's.
 #pragma once
 
 #include "base/scaled.h"
 
 #include <stdbool.h>
 
-// The index of a node's head in the pool's array of 8-byte words.
+// A node's position in its pool: see nodes/layout.h.
 typedef uint32_t Node;
 enum { NO_NODE = 0, WORD_BYTES = 8 };
 
@@ -74,20 +74,6 @@ enum {
   UNSET_ATTRIBUTE = -0x7FFFFFFF,
 };
 
-// The word that every node has. See nodes/node.h for what the tag holds.
-typedef struct {
-  Node next;
-  uint32_t tag;
-} NodeHead;
-
-// The word before the head, in the nodes that have one.
-typedef struct {
-  Node prev;
-  Node attributes;
-} LinkWord;
-
-// The fields after the head follow, by type.
-
 // A font and a character in 31 bits.
 typedef uint32_t GlyphCode;
 
@@ -99,76 +85,16 @@ typedef struct {
   bool hyphenates_capitals : 1;
 } WordRules;
 
-// Inside a glyph node that has room for it; otherwise in a record, made only when it is needed.
-typedef struct {
-  GlyphCode code; // in a record only
-  Node components;
-  WordRules rules;
-  uint16_t subtype;
-  scaled x_offset, y_offset;
-  int32_t expansion, data;
-} GlyphDetail;
-
 typedef struct {
   scaled width, stretch, shrink;
   uint8_t stretch_order, shrink_order;
 } GlueSpec;
 
-// For glue, glue_spec and math nodes.
+// How a box's glue is set.
 typedef struct {
-  Node leader;
-  union {
-    GlueSpec spec;
-    Node shared_spec; // in layouts that share them: a SharedSpec record
-  };
-} Glue;
-
-typedef struct {
-  uint32_t references;
-  GlueSpec spec;
-} SharedSpec;
-
-typedef struct {
-  scaled width;
-  int32_t expansion;
-} Kern;
-
-typedef struct {
-  Node post, replace;
-  int32_t penalty;
-} DiscRest;
-
-// A compact disc has a link to a record in place of `rest`: none while the two lists are empty
-// and the penalty is the usual one.
-typedef struct {
-  Node pre;
-  DiscRest rest;
-} Disc;
-
-typedef struct {
-  scaled width, height, depth, shift;
-  Node list;
-  float glue_set;
-  uint8_t glue_order, glue_sign, direction;
-} Box;
-
-typedef struct {
-  scaled width, height, depth, left, right;
-  int32_t index;
-  uint8_t direction;
-} Rule;
-
-typedef struct {
-  uint8_t direction;
-} LocalPar;
-
-// For penalty, boundary (the value), mark (the class) and dir (the direction; then its level).
-typedef struct {
-  int32_t value, second;
-} Numbers;
-
-enum { WHATSIT_MODE = 0, WHATSIT_STACK = 1, WHATSIT_NUMBERS = 8 };
-enum { WHATSIT_USER_ID = 2, WHATSIT_USER_TYPE = 3, WHATSIT_USER_NUMBER = 4 };
+  float ratio;
+  uint8_t order, sign;
+} GlueSetting;
 
 // The types of a user_defined whatsit's value.
 enum {
@@ -179,17 +105,6 @@ enum {
   USER_STRING = 's',
   USER_TOKENS = 't'
 };
-
-typedef struct {
-  Node list;                        // owned: copied and freed with the whatsit
-  uint32_t text;                    // see nodes/strings.h
-  int32_t numbers[WHATSIT_NUMBERS]; // a literal's mode or a colour stack's command, then its stack
-} Whatsit;
-
-// For an attribute entry. The head of a list keeps its reference count in `value`.
-typedef struct {
-  int32_t index, value;
-} Attribute;
 
 // A word or ideograph in a run, and what follows it. The engine gives the numbers their meaning.
 typedef struct {

@@ -30,7 +30,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # the libraries, with their versions
 # libkpathsea is loaded at run time, where the scan for libraries does not see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "fonts-lmodern, fonts-ipaexfont-mincho, hyphen-en-us, libkpathsea6")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind, gnuplot-nox | gnuplot, hyperfine")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind, gnuplot-nox | gnuplot, hyperfine, gcc, libc6-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "texlive-latex-base, texlive-luatex, texlive-lang-japanese, texlive-xetex, lmodern, context")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

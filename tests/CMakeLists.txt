@@ -1,5 +1,8 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# Compiling every variant that the tests ask for would take minutes. cli/layouts compiles some.
+set(variants TSBENCH_VARIANTS=generic)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${unit_tests})
@@ -8,7 +11,7 @@ foreach(source ${unit_tests})
   target_link_libraries(test_${name} tsbench_bench PkgConfig::cmocka)
   add_test(NAME unit/${name} COMMAND bash tests/run-unit $<TARGET_FILE:test_${name}>
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(unit/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(unit/${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT ${variants})
 endforeach()
 
 foreach(function malloc calloc realloc reallocarray aligned_alloc strdup vasprintf mmap
@@ -31,5 +34,5 @@ foreach(script ${command_tests})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME cli/${name} COMMAND bash ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77
-                       ENVIRONMENT TSBENCH=${PROJECT_BINARY_DIR}/tsbench)
+                       ENVIRONMENT "TSBENCH=${PROJECT_BINARY_DIR}/tsbench;${variants}")
 endforeach()

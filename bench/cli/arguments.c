@@ -69,9 +69,9 @@ static bool refuse_unknown(const Grammar *grammar, const char *word, Error *erro
 }
 
 static bool add_knob_value(KnobValues *list, const Knob *knob, const char *text, Error *error) {
-  OptionValue value;
-  return option_parse(&knob->option, text, &value, error) &&
-         (ARRAY_PUSH(list, value.number) || error_out_of_memory(error));
+  uint32_t value = 0;
+  return knob_parse(knob, text, &value, error) &&
+         (ARRAY_PUSH(list, value) || error_out_of_memory(error));
 }
 
 static bool parse_knob_list(KnobValues *list, const Knob *knob, const char *text, Error *error) {
@@ -208,6 +208,10 @@ bool arguments_check_output(const Arguments *arguments, const char *path, Error 
     is_input |= is_file(arguments->operands.items[index], &file);
   for (size_t index = 0; index < arguments->plugins.count; index++)
     is_input |= is_file(arguments->plugins.items[index], &file);
+  const KnobValues *const layouts = &arguments->knob_lists[KNOB_LAYOUT];
+  for (size_t index = 0; index < layouts->count; index++)
+    is_input |= layouts->items[index] >= LAYOUT_COUNT &&
+                is_file(storage_layout_source(layouts->items[index]), &file);
   for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++)
     if (shared_options[shared].group == TAKES_TEXT && shared_options[shared].kind == VALUE_FILE)
       is_input |= is_file(arguments->shared[shared].text, &file);

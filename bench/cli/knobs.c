@@ -1,12 +1,14 @@
 #include "bench/cli/knobs.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define AS_LAYOUT_NAME(name) #name,
 
 // The choices of a knob stand in the order of its enum.
 const Knob knobs[KNOB_COUNT] = {
-    [KNOB_LAYOUT] = {{"layout", VALUE_CHOICE, NULL, "how nodes are stored",
+    [KNOB_LAYOUT] = {{"layout", VALUE_CHOICE, NULL, "how nodes are stored; or a layout's file",
                       (const char *const[]){LAYOUTS(AS_LAYOUT_NAME) NULL}},
                      "layout",
                      .is_named_by_value = true},
@@ -15,9 +17,24 @@ const Knob knobs[KNOB_COUNT] = {
                     "links",
                     .zero_is_inherited = true},
     [KNOB_GLYPH_BYTES] = {{"glyph-bytes", VALUE_COUNT, "N", "size of a glyph node (the layout's)",
-                           .minimum = 1, .maximum = MAX_GLYPH_BYTES},
+                           .minimum = 1, .maximum = MAX_NODE_BYTES},
                           "glyph_bytes",
                           .zero_is_inherited = true},
+    [KNOB_LINK_BYTES] = {{"link-bytes", VALUE_CHOICE, NULL, "a link is an index, or a pointer",
+                          CHOICES("layout", "4", "8")},
+                         "link_bytes",
+                         .zero_is_inherited = true,
+                         .has_numbers = true},
+    [KNOB_FIELDS] = {{"fields", VALUE_CHOICE, NULL,
+                      "together, hot apart from cold, or an array each",
+                      CHOICES("layout", "rows", "split", "columns")},
+                     "fields",
+                     .zero_is_inherited = true},
+    [KNOB_ALIGN] = {{"align", VALUE_CHOICE, NULL, "a node starts at a multiple of these bytes",
+                     CHOICES("layout", "8", "16", "32", "64")},
+                    "align",
+                    .zero_is_inherited = true,
+                    .has_numbers = true},
     [KNOB_ATTRIBUTES] = {{"attributes", VALUE_COUNT, "N", "attributes set on every node (0)",
                           .maximum = MAX_ATTRIBUTES},
                          "attributes"},
@@ -25,6 +42,11 @@ const Knob knobs[KNOB_COUNT] = {
                                  "change an attribute for every Nth word (0: never)",
                                  .maximum = 1000000000},
                                 "attribute_changes"},
+    [KNOB_ATTRIBUTE_STORE] = {{"attribute-store", VALUE_CHOICE, NULL,
+                               "counted lists, or one for each distinct set",
+                               CHOICES("layout", "list", "interned")},
+                              "attribute_store",
+                              .zero_is_inherited = true},
     [KNOB_PASSES] = {{"passes", VALUE_CHOICE, NULL, "hyphenation, ligatures and kerns",
                       CHOICES("separate", "fused")},
                      "passes",
@@ -34,7 +56,7 @@ const Knob knobs[KNOB_COUNT] = {
                          "word_cache",
                          .zero_is_inherited = true},
     [KNOB_ALLOC] = {{"alloc", VALUE_CHOICE, NULL, "where nodes come from",
-                     CHOICES("freelist", "arena", "malloc", "scattered")},
+                     CHOICES("freelist", "arena", "malloc", "scattered", "sorted")},
                     "alloc"},
     [KNOB_KEEP_PAGES] = {{"keep-pages", VALUE_COUNT, "N", "pages that stay alive (1)", .minimum = 1,
                           .maximum = 1000000, .preset = 1},
@@ -67,6 +89,26 @@ const Knob knobs[KNOB_COUNT] = {
                       "backend"},
 };
 
+static bool names_file(const char *text) {
+  return strpbrk(text, "./") || (!option_spells(text, "all") && access(text, F_OK) == 0);
+}
+
+bool knob_parse(const Knob *knob, const char *text, uint32_t *value, Error *error) {
+  OptionValue parsed;
+  const bool is_known = option_parse(&knob->option, text, &parsed, error);
+  *value = parsed.number;
+  if (is_known || knob != &knobs[KNOB_LAYOUT]) return is_known;
+  text += strspn(text, " ");
+  if (!names_file(text)) {
+    const Error unknown = *error;
+    return error_set(error, "%s, or the path of a description", unknown.message);
+  }
+  LayoutId layout = 0;
+  if (!storage_load_layout(text, &layout, error)) return false;
+  *value = layout;
+  return true;
+}
+
 Config config_default(void) {
   Config config = {0};
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++) config.values[knob] = knobs[knob].option.preset;
@@ -89,6 +131,10 @@ static Storage config_storage(const Config *config) {
       .links = values[KNOB_LINKS],
       .glyph_bytes = values[KNOB_GLYPH_BYTES],
       .allocator = values[KNOB_ALLOC],
+      .link_width = values[KNOB_LINK_BYTES],
+      .fields = values[KNOB_FIELDS],
+      .alignment = values[KNOB_ALIGN],
+      .attribute_store = values[KNOB_ATTRIBUTE_STORE],
       .attributes = values[KNOB_ATTRIBUTES] || values[KNOB_ATTRIBUTE_CHANGES] || config->plugins,
       .guarded = config_has_lua(config),
   };
@@ -115,34 +161,45 @@ bool config_must_agree(const Config *left, const Config *right) {
          left->values[KNOB_SHAPER] == right->values[KNOB_SHAPER];
 }
 
-static uint32_t effective_value(const Config *config, KnobId knob) {
-  const Storage storage = config_storage(config);
-  if (knob == KNOB_WORD_CACHE) {
-    const EngineOptions options = config_engine_options(config, 0);
-    return engine_caches_words(&options) ? WORD_CACHE_ON : WORD_CACHE_OFF;
-  }
-  if (knob == KNOB_LINKS) return storage_has_back_links(&storage) ? LINKS_DOUBLE : LINKS_SINGLE;
-  return knob == KNOB_GLYPH_BYTES ? storage_glyph_bytes(&storage) : config->values[knob];
+// NULL for a knob that takes any number.
+static const char *value_name(const Config *config, KnobId knob) {
+  const uint32_t value = config->values[knob];
+  if (knob == KNOB_LAYOUT) return storage_layout_name(value);
+  return knobs[knob].option.choices ? knobs[knob].option.choices[value] : NULL;
+}
+
+static json_t *value_json(const Config *config, KnobId knob) {
+  const char *const name = value_name(config, knob);
+  if (name)
+    return knobs[knob].has_numbers ? json_integer(strtol(name, NULL, 10)) : json_string(name);
+  return !config->values[knob] && knobs[knob].zero_is_inherited
+             ? json_null()
+             : json_integer(config->values[knob]);
 }
 
 json_t *config_json(const Config *config) {
+  const EngineOptions options = config_engine_options(config, 0);
+  const Storage storage = storage_in_effect(&options.storage);
+  Config effective = *config;
+  effective.values[KNOB_LINKS] = storage.links;
+  effective.values[KNOB_GLYPH_BYTES] = storage.glyph_bytes;
+  effective.values[KNOB_LINK_BYTES] = storage.link_width;
+  effective.values[KNOB_FIELDS] = storage.fields;
+  effective.values[KNOB_ALIGN] = storage.alignment;
+  effective.values[KNOB_ATTRIBUTE_STORE] = storage.attribute_store;
+  effective.values[KNOB_WORD_CACHE] =
+      engine_caches_words(&options) ? WORD_CACHE_ON : WORD_CACHE_OFF;
   json_t *const object = json_object();
-  for (KnobId id = 0; id < KNOB_COUNT; id++) {
-    const Knob *const knob = &knobs[id];
-    const uint32_t value = effective_value(config, id);
-    json_object_set_new(object, knob->key,
-                        knob->option.choices ? json_string(knob->option.choices[value])
-                        : !value && knob->zero_is_inherited ? json_null()
-                                                            : json_integer(value));
-  }
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
+    json_object_set_new(object, knobs[knob].key, value_json(&effective, knob));
   json_object_set_new(object, "plugins", json_boolean(config->plugins));
   return object;
 }
 
 static void append_value(const Config *config, KnobId knob, Buffer *text) {
-  const char *const *const choices = knobs[knob].option.choices;
-  if (choices)
-    buffer_append_text(text, choices[config->values[knob]]);
+  const char *const name = value_name(config, knob);
+  if (name)
+    buffer_append_text(text, name);
   else
     buffer_format(text, "%u", config->values[knob]);
 }
@@ -179,7 +236,10 @@ void config_add_words(const Config *config, WordList *words) {
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++) {
     if (config->values[knob] == knobs[knob].option.preset) continue;
     buffer_clear(&value);
-    append_value(config, knob, &value);
+    if (knob == KNOB_LAYOUT)
+      buffer_append_text(&value, storage_layout_source(config->values[knob]));
+    else
+      append_value(config, knob, &value);
     word_list_add(words, "--%s=%s", knobs[knob].option.name, buffer_text(&value));
   }
   words->failed |= value.failed;

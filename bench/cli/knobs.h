@@ -11,8 +11,12 @@ typedef enum {
   KNOB_LAYOUT,
   KNOB_LINKS,
   KNOB_GLYPH_BYTES,
+  KNOB_LINK_BYTES,
+  KNOB_FIELDS,
+  KNOB_ALIGN,
   KNOB_ATTRIBUTES,
   KNOB_ATTRIBUTE_CHANGES,
+  KNOB_ATTRIBUTE_STORE,
   KNOB_PASSES,
   KNOB_WORD_CACHE,
   KNOB_ALLOC,
@@ -38,9 +42,13 @@ typedef struct {
   bool is_named_by_value; // a label says "fused", not "passes=fused"
   bool zero_is_inherited; // 0 stands for the layout's or the storage's own value
   bool last_is_apart;     // `all` leaves out the last choice
+  bool has_numbers;       // its choices are numbers, in JSON too
 } Knob;
 
 extern const Knob knobs[KNOB_COUNT];
+
+// One value as it is typed: for the layout, also the path of a description, which is then read.
+bool knob_parse(const Knob *knob, const char *text, uint32_t *value, Error *error);
 
 typedef struct {
   uint32_t values[KNOB_COUNT]; // a choice's value is that of its enum
@@ -57,7 +65,7 @@ EngineOptions config_engine_options(const Config *config, scaled hsize);
 // Whether the two must typeset the same pages.
 bool config_must_agree(const Config *left, const Config *right);
 
-// Every knob by its key, with the layout's own links and size filled in.
+// Every knob by its key, with the layout's own choices filled in.
 json_t *config_json(const Config *config);
 // Appends a short name that tells `config` from the others in `among`, which may be NULL.
 void config_label(const Config *config, const ConfigList *among, Buffer *label);

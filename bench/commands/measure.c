@@ -20,14 +20,16 @@ static void note_varied_knobs(const ConfigList *configs, json_t *result) {
 
 // What a knob needs in order to act, if no configuration has it.
 static const char *unmet_need(const Job *job, const ConfigList *configs, KnobId knob) {
-  bool has_callbacks = false, has_lua = job->needs_lua;
+  bool has_callbacks = false, has_lua = job->needs_lua, has_attributes = false;
   for (size_t index = 0; index < configs->count; index++) {
     has_callbacks |= configs->items[index].values[KNOB_CALLBACKS] != CALLBACKS_NONE;
+    has_attributes |= job_engine_options(job, &configs->items[index]).storage.attributes;
     has_lua |= config_has_lua(&configs->items[index]);
   }
   switch (knob) {
   case KNOB_LUA_API: return has_callbacks ? NULL : "--callbacks";
   case KNOB_GC: return has_lua ? NULL : "--callbacks or --plugin";
+  case KNOB_ATTRIBUTE_STORE: return has_attributes ? NULL : "--attributes";
   case KNOB_TOKENS:
   case KNOB_TOKEN_BYTES: return job->text.format == FORMAT_TEX ? NULL : "TeX input";
   default: return NULL;

@@ -71,6 +71,23 @@ void chart_bars(Charts *charts, Axis values, const char *format, ...) {
   va_end(arguments);
 }
 
+const char *const byte_series[BYTE_SERIES] = {"3 reads or more", "0.5 to 3 reads",
+                                              "under 0.5 reads", "never read",
+                                              "padding",         "a node starts"};
+
+void chart_bytes(Charts *charts, bool has_key, const char *format, ...) {
+  const Axis bytes = {.title = "bytes; a cache line has 64"};
+  va_list arguments;
+  va_start(arguments, format);
+  begin_panel(charts,
+              (Panel){PANEL_BARS, .values = bytes, .shows_bytes = true, .hides_key = !has_key},
+              format, arguments);
+  va_end(arguments);
+  Panel *const panel = last_panel(charts);
+  for (size_t series = 0; panel && series < BYTE_SERIES; series++)
+    word_list_add(&panel->series, "%s", byte_series[series]);
+}
+
 void chart_lines(Charts *charts, Axis positions, Axis values, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

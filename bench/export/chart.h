@@ -26,10 +26,15 @@ typedef struct {
   char *title;
   Axis positions, values;
   double column_width;
-  WordList series;        // the names in the key; one empty name needs no key
-  WordList labels, notes; // before and after each row of bars
+  bool shows_bytes, hides_key; // see chart_bytes
+  WordList series;             // the names in the key; one empty name needs no key
+  WordList labels, notes;      // before and after each row of bars
   ARRAY(Mark) marks;
 } Panel;
+
+enum { CACHE_LINE_BYTES = 64 };
+enum { BYTES_HOT, BYTES_WARM, BYTES_COOL, BYTES_UNREAD, BYTES_PADDING, BYTES_START, BYTE_SERIES };
+extern const char *const byte_series[BYTE_SERIES];
 
 // One picture: panels one above the other.
 typedef ARRAY(Panel) Chart;
@@ -42,6 +47,9 @@ typedef struct {
 // Each of these adds to what was begun last. A chart or panel that gets no mark is dropped.
 void chart_begin(Charts *charts);
 void chart_bars(Charts *charts, Axis values, const char *format, ...) PRINTF_LIKE(3);
+// Bars on an axis of bytes, ruled into cache lines. Their series are those of `byte_series`, each
+// with its own colour.
+void chart_bytes(Charts *charts, bool has_key, const char *format, ...) PRINTF_LIKE(3);
 void chart_row(Charts *charts, const char *label, const char *format, ...) PRINTF_LIKE(3);
 void chart_bar(Charts *charts, const char *series, double start, Estimate end);
 void chart_lines(Charts *charts, Axis positions, Axis values, const char *format, ...)

@@ -187,7 +187,7 @@ static const struct {
     {"measure", charts_of_measurement}, {"explain", charts_of_explanation},
     {"scale", charts_of_scaling},       {"compare", charts_of_comparison},
     {"peers", charts_of_peers},         {"micro", charts_of_experiments},
-    {"profile", charts_of_profile},
+    {"profile", charts_of_profile},     {"layout", charts_of_layout},
 };
 
 bool charts_of_result(const json_t *result, Charts *charts, Error *error) {

@@ -10,6 +10,7 @@ bool charts_of_result(const json_t *result, Charts *charts, Error *error);
 
 // What the files of this folder share:
 void charts_of_measurement(const json_t *result, Charts *charts);
+void charts_of_layout(const json_t *result, Charts *charts);
 // For a title: the plugin or the text, without its folder.
 const char *chart_subject(const json_t *result);
 // From the members `ns`, `ns_low` and `ns_high`.

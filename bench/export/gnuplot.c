@@ -15,6 +15,7 @@ enum {
   AXIS_WIDTH = 86,
   LINES_HEIGHT = 260,
   ROW_HEIGHT = 28,
+  BYTES_ROW_HEIGHT = 19,
   KEY_ROW_HEIGHT = 19,
   KEY_SAMPLE_WIDTH = 56,
   CHARACTER_WIDTH = 7,
@@ -26,6 +27,8 @@ static const double HALF_BAR = 0.34; // of a row
 // faint as a line, comes late, and none is so dark as to hide an interval.
 static const char *const colours[] = {"0072b2", "e69f00", "009e73", "d55e00", "56b4e9", "cc79a7",
                                       "999999", "999933", "aa4499", "f0e442", "99ddff", "ffaabb"};
+static const char *const byte_colours[BYTE_SERIES] = {"d55e00", "e69f00", "f0e442",
+                                                      "56b4e9", "dddddd", "000000"};
 static const int point_types[] = {7, 5, 9, 13, 11, 6, 4};
 
 typedef struct {
@@ -76,9 +79,10 @@ static int widest_name(const WordList *names) {
 }
 
 static int plot_height(const Panel *panel) {
+  const int row = panel->shows_bytes ? BYTES_ROW_HEIGHT : ROW_HEIGHT;
   const int own =
-      panel->kind == PANEL_BARS ? (int)panel->labels.words.count * ROW_HEIGHT + EDGE : LINES_HEIGHT;
-  const int key = (int)panel->series.words.count * KEY_ROW_HEIGHT;
+      panel->kind == PANEL_BARS ? (int)panel->labels.words.count * row + EDGE : LINES_HEIGHT;
+  const int key = panel->hides_key ? 0 : (int)panel->series.words.count * KEY_ROW_HEIGHT;
   return own > key ? own : key;
 }
 
@@ -151,7 +155,9 @@ static void set_rows(const Plot *plot, Estimate range) {
     buffer_format(script, " right at graph 0, first %zu offset -1,0\nset label ", row);
     quote(script, panel->notes.words.items[row], NAME_COLUMNS);
     buffer_format(script, " left front at first %.9g, first %zu offset 0.8,0\n",
-                  fmax(extent(panel, (double)row).high, 0) / plot->value_unit, row);
+                  fmax(panel->shows_bytes ? range.high : extent(panel, (double)row).high, 0) /
+                      plot->value_unit,
+                  row);
   }
   // The longest bar leaves room for a note.
   const double width = plot->right - plot->left;
@@ -163,10 +169,27 @@ static void set_rows(const Plot *plot, Estimate range) {
   buffer_append_text(script, "unset ytics\nset grid xtics lt 1 lc '#e4e4e4'\n");
 }
 
+static void rule_cache_lines(Buffer *script, double bytes) {
+  enum { MOST_LINES = 32 };
+  buffer_format(script, "set xtics 0, %d, %.9g\n",
+                8 * (int)ceil(fmin(bytes / CACHE_LINE_BYTES, MOST_LINES)),
+                fmin(bytes, MOST_LINES * CACHE_LINE_BYTES));
+  for (int line = 1; line <= MOST_LINES && line * CACHE_LINE_BYTES <= bytes; line++)
+    buffer_format(
+        script,
+        "set arrow from first %d, graph 0 rto first 0, graph 1 nohead front lc '#0072b2' lw 1.5\n",
+        line * CACHE_LINE_BYTES);
+}
+
 static void plot_bars(Plot *plot, Estimate range) {
   const Panel *const panel = plot->panel;
   Buffer *const script = plot->script;
   plot->value_unit = set_axis(script, 'x', panel->values, range.high);
+  if (panel->shows_bytes) {
+    range.high = ceil(range.high / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    rule_cache_lines(script, range.high);
+  }
+  if (panel->hides_key) buffer_append_text(script, "unset key\n");
   set_rows(plot, range);
   const size_t count = panel->series.words.count;
   for (size_t series = 0; series < count; series++) write_data(plot, series);
@@ -175,7 +198,8 @@ static void plot_bars(Plot *plot, Estimate range) {
     buffer_format(script,
                   "$series%zu using 3:1:2:3:($1-%g):($1+%g) with boxxyerror"
                   " fill solid noborder lc '#%s' title ",
-                  series, HALF_BAR, HALF_BAR, colours[series % COUNT_OF(colours)]);
+                  series, HALF_BAR, HALF_BAR,
+                  panel->shows_bytes ? byte_colours[series] : colours[series % COUNT_OF(colours)]);
     quote(script, panel->series.words.items[series], NAME_COLUMNS);
     buffer_append_text(script, ", ");
   }

@@ -6,6 +6,7 @@
 #include "bench/probed/dialect.h"
 #include "engine/language/coverage.h"
 #include "engine/macro/macro.h"
+#include "engine/variants.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -147,13 +148,21 @@ EngineOptions job_engine_options(const Job *job, const Config *config) {
   return options;
 }
 
+static void announce_compiling(void) {
+  fputs("tsbench: compiling a new variant, which is then kept\n", stderr);
+}
+
 bool job_check_config(const Job *job, const Config *config, Error *error) {
   const EngineOptions options = job_engine_options(job, config);
   if (config->values[KNOB_SHAPER] == SHAPER_PLUGIN && !config->plugins)
     return error_set(error, "--shaper plugin needs a --plugin that shapes");
   if (options.passes == PASSES_FUSED && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
     return error_set(error, "fused passes cannot be replaced by callbacks");
-  return storage_check(&options.storage, error) && token_options_check(&options.tokens, error);
+  // A variant is compiled here, so that it counts in no time or budget.
+  Layout layout;
+  return storage_layout(&options.storage, &layout, error) &&
+         token_options_check(&options.tokens, error) &&
+         variant_passes(&layout, announce_compiling, error);
 }
 
 Config job_quickest_config(const Job *job, const Config *like) {

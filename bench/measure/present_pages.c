@@ -151,7 +151,7 @@ static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size
   put_text(row, "text", json_text_at(group->text, "name"));
   put_text(row, "label", json_text_at(run, "label"));
   for (const Knob *knob = knobs; knob < knobs + KNOB_COUNT; knob++)
-    if (knob->option.choices)
+    if (knob->option.choices && !knob->has_numbers)
       put_text(row, knob->key, json_text_at(config, knob->key));
     else
       put_member(row, config, knob->key);

@@ -1,6 +1,7 @@
 // The passes for one storage variant. The build compiles this file once for each, and names the
 // table with VARIANT_NAME; nodes/pool.h has the macros that make the variant's traits constant.
 #include "engine/passes/stages.h"
+#include "engine/variants.h"
 
 static Node node_after(const Engine *engine, Node last) {
   return last ? node_next(&engine->pool, last) : NO_NODE;
@@ -18,16 +19,17 @@ static Node kern(Engine *engine, Node before, Node last) {
   return kern_range(engine, before, node_after(engine, last));
 }
 
-extern const Passes VARIANT_NAME;
-const Passes VARIANT_NAME = {.set_paragraph = set_paragraph,
-                             .paragraph = paragraph,
-                             .contribute = contribute,
-                             .finish = finish_pages,
-                             .hbox = hbox,
-                             .hyphenate = hyphenate,
-                             .ligature = ligature,
-                             .kern = kern,
-                             .break_lines = break_lines,
-                             .hpack = hpack,
-                             .vpack = vpack,
-                             .measure = measure};
+extern const Variant VARIANT_NAME;
+const Variant VARIANT_NAME = {VARIANT_LAYOUT_ADDRESS,
+                              {.set_paragraph = set_paragraph,
+                               .paragraph = paragraph,
+                               .contribute = contribute,
+                               .finish = finish_pages,
+                               .hbox = hbox,
+                               .hyphenate = hyphenate,
+                               .ligature = ligature,
+                               .kern = kern,
+                               .break_lines = break_lines,
+                               .hpack = hpack,
+                               .vpack = vpack,
+                               .measure = measure}};

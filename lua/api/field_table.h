@@ -8,10 +8,10 @@
 
 // Where a field is kept.
 typedef enum {
-  IN_NODE,   // at an offset from the node's fields
-  IN_SPEC,   // at an offset in its GlueSpec
-  IN_DETAIL, // at an offset in its GlyphDetail
-  IN_DISC,   // the DiscPart in `offset`, or the penalty
+  IN_NODE,   // `where` is its NodeField
+  IN_SPEC,   // `where` is its AmountPart
+  IN_DETAIL, // `where` is its NodeField, but a small glyph has it in a record
+  IN_DISC,   // `where` is its DiscPart
   BY_NAME,   // code for this very field
 } FieldPlace;
 
@@ -36,7 +36,7 @@ typedef enum {
 } FieldStatus;
 
 typedef struct {
-  uint8_t name, place, kind, offset, limit, status;
+  uint8_t name, place, kind, where, limit, status;
   bool is_alias; // node.fields leaves it out
 } Field;
 

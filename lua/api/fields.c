@@ -5,16 +5,16 @@ enum { LARGEST_MINIMUM = 127 };
 
 void api_need_attributes(lua_State *lua) {
   const Pool *const pool = pool_of(lua);
-  if (UNLIKELY(!pool_has_link_word(pool)))
+  if (UNLIKELY(!pool_has_attributes(pool)))
     api_fail(lua, "nodes have no attributes in the %s layout: try --attributes 1",
-             pool->layout->name);
+             storage_layout_name(script_of(lua)->engine->options.storage.layout));
 }
 
 void field_set_attributes(lua_State *lua, Node node, Node list) {
   Pool *const pool = pool_of(lua);
   if (list) api_need_attributes(lua);
   WATCH(lua, linking, lua, node, FIELD_attr, list);
-  if (pool_has_link_word(pool)) node_set_attributes(pool, node, list);
+  if (pool_has_attributes(pool)) node_set_attributes(pool, node, list);
 }
 
 // As in LuaTeX, reading a node's own list clears the back link of its head.
@@ -27,22 +27,22 @@ static int push_list(Api api, Node list) {
 static int push_text(Api api, Node whatsit) {
   const Pool *const pool = pool_of(api.lua);
   size_t length = 0;
-  const char *const bytes = string_bytes(pool, whatsit_of(pool, whatsit)->text, &length);
+  const char *const bytes = string_bytes(pool, whatsit_text(pool, whatsit), &length);
   lua_pushlstring(api.lua, bytes, length);
   return 1;
 }
 
 static int push_user_value(Api api, Node node) {
-  const Whatsit *const whatsit = whatsit_of(pool_of(api.lua), node);
-  switch (whatsit->numbers[WHATSIT_USER_TYPE]) {
-  case USER_NODES: return push_node_or_zero(api, whatsit->list);
+  const Pool *const pool = pool_of(api.lua);
+  switch (whatsit_user_type(pool, node)) {
+  case USER_NODES: return push_node_or_zero(api, whatsit_list(pool, node));
   case USER_STRING: return push_text(api, node);
   case USER_LUA:
     push_table(api.lua, TABLE_USER_VALUES);
-    lua_rawgeti(api.lua, -1, whatsit->text);
+    lua_rawgeti(api.lua, -1, whatsit_text(pool, node));
     lua_remove(api.lua, -2);
     return 1;
-  default: return api_return_integer(api, whatsit->numbers[WHATSIT_USER_NUMBER]);
+  default: return api_return_integer(api, whatsit_user_number(pool, node));
   }
 }
 
@@ -73,10 +73,10 @@ static int push_by_name(Api api, Node node, FieldName name) {
   case FIELD_height: return api_return_integer(api, metrics_of(lua, node)->height);
   case FIELD_depth: return api_return_integer(api, metrics_of(lua, node)->depth);
   case FIELD_penalty: return api_return_integer(api, disc_penalty(pool, node));
-  case FIELD_direction: return api_return_integer(api, numbers_of(pool, node)->value);
+  case FIELD_direction: return api_return_integer(api, dir_direction(pool, node));
   case FIELD_dir:
     lua_pushfstring(lua, "%c%s", node_subtype(pool, node) ? '-' : '+',
-                    direction_name((uint32_t)numbers_of(pool, node)->value));
+                    direction_name(dir_direction(pool, node)));
     return 1;
   case FIELD_string:
   case FIELD_token:
@@ -86,15 +86,24 @@ static int push_by_name(Api api, Node node, FieldName name) {
   }
 }
 
-ALWAYS_INLINE int push_stored(Api api, const void *record, const Field *field) {
-  const void *const address = (const char *)record + field->offset;
+ALWAYS_INLINE int push_stored(Api api, const Pool *pool, Node node, const Field *field) {
+  const NodeField at = field->where;
   switch (field->kind) {
   case AS_BYTE:
-  case AS_DIRECTION_NUMBER: return api_return_integer(api, *(const uint8_t *)address);
-  case AS_RATIO: lua_pushnumber(api.lua, *(const float *)address); return 1;
-  case AS_DIRECTION: lua_pushstring(api.lua, direction_name(*(const uint8_t *)address)); return 1;
-  case AS_LIST: return push_list(api, *(const Node *)address);
-  default: return api_return_integer(api, *(const int32_t *)address);
+  case AS_DIRECTION_NUMBER: return api_return_integer(api, field_get8(pool, node, at));
+  case AS_RATIO: lua_pushnumber(api.lua, field_get_real(pool, node, at)); return 1;
+  case AS_DIRECTION: lua_pushstring(api.lua, direction_name(field_get8(pool, node, at))); return 1;
+  case AS_LIST: return push_list(api, field_get_link(pool, node, at));
+  default: return api_return_integer(api, (int32_t)field_get32(pool, node, at));
+  }
+}
+
+static int push_detail(Api api, const Pool *pool, Node glyph, NodeField field) {
+  switch (field) {
+  case AT_glyph_components: return push_list(api, glyph_components(pool, glyph));
+  case AT_glyph_xoffset: return api_return_integer(api, glyph_x_offset(pool, glyph));
+  case AT_glyph_yoffset: return api_return_integer(api, glyph_y_offset(pool, glyph));
+  default: return api_return_integer(api, glyph_data(pool, glyph));
   }
 }
 
@@ -110,13 +119,10 @@ int field_push(Api api, Node node, FieldName name) {
   const Field *const field = api_field(api.lua, node, name);
   if (!field) return api_return_nil(api);
   switch (field->place) {
-  case IN_NODE: return push_stored(api, node_fields(pool, node), field);
-  case IN_SPEC: return push_stored(api, glue_spec(pool, node), field);
-  case IN_DISC: return push_list(api, disc_list(pool, node, field->offset));
-  case IN_DETAIL: {
-    const GlyphDetail detail = glyph_detail(pool, node);
-    return push_stored(api, &detail, field);
-  }
+  case IN_NODE: return push_stored(api, pool, node, field);
+  case IN_SPEC: return api_return_integer(api, glue_part(pool, node, field->where));
+  case IN_DISC: return push_list(api, disc_list(pool, node, field->where));
+  case IN_DETAIL: return push_detail(api, pool, node, field->where);
   default:
     return field->status == STATUS_REFUSED ? push_empty(api, field) : push_by_name(api, node, name);
   }
@@ -127,11 +133,19 @@ static noreturn void refuse_field(lua_State *lua, Node node, const char *name) {
            api_type_name(lua, node_type(pool_of(lua), node)));
 }
 
-static void *writable_address(Pool *pool, Node node, const Field *field) {
-  void *const record = field->place == IN_NODE   ? node_fields(pool, node)
-                       : field->place == IN_SPEC ? (void *)glue_writable_spec(pool, node)
-                                                 : (void *)glyph_writable_detail(pool, node);
-  return (char *)record + field->offset;
+static void store_number(Pool *pool, Node node, const Field *field, int32_t value) {
+  if (field->place == IN_SPEC)
+    glue_set_part(pool, node, field->where, value);
+  else if (field->where == AT_glyph_xoffset)
+    glyph_set_x_offset(pool, node, value);
+  else if (field->where == AT_glyph_yoffset)
+    glyph_set_y_offset(pool, node, value);
+  else if (field->where == AT_glyph_data)
+    glyph_set_data(pool, node, value);
+  else if (field->kind == AS_NUMBER || field->kind == AS_DIMENSION)
+    field_set32(pool, node, field->where, (uint32_t)value);
+  else
+    field_set8(pool, node, field->where, (uint8_t)value);
 }
 
 void field_set_list(lua_State *lua, Node node, FieldName name, Node list) {
@@ -140,20 +154,20 @@ void field_set_list(lua_State *lua, Node node, FieldName name, Node list) {
   api_note_link(lua, node, name == FIELD_list ? FIELD_head : name, list);
   if (field->place == IN_DISC) {
     if (list) api_set_prev(lua, list, NO_NODE);
-    disc_set_list(pool, node, field->offset, list);
+    disc_set_list(pool, node, field->where, list);
   } else {
-    *(Node *)writable_address(pool, node, field) = list;
+    node_set_sublist(pool, node, 0, list);
   }
 }
 
 static void set_text(Pool *pool, Node node, const char *bytes, size_t length) {
   const uint32_t text = string_new(pool, bytes, length);
-  string_release(pool, whatsit_of(pool, node)->text);
-  whatsit_of(pool, node)->text = text;
+  string_release(pool, whatsit_text(pool, node));
+  whatsit_set_text(pool, node, text);
 }
 
 static void assign_text(lua_State *lua, Node node, int index) {
-  const uint32_t tag = node_head(pool_of(lua), node)->tag;
+  const uint32_t tag = node_tag(pool_of(lua), node);
   size_t length = 0;
   // Most whatsits hold tokens, which LuaTeX makes of no number.
   const bool takes_numbers = tag == tag_of(NODE_WHATSIT, WHATSIT_PDF_LITERAL) ||
@@ -166,21 +180,20 @@ static void assign_text(lua_State *lua, Node node, int index) {
     api_doubt(lua, "a string was expected, not a %s, which LuaTeX takes for an empty one",
               luaL_typename(lua, index));
   const char *const bytes = is_text ? lua_tolstring(lua, index, &length) : ""; // may allocate
-  if (!pool_of(lua)->live[node] || node_head(pool_of(lua), node)->tag != tag)
-    api_refuse_link(lua, node);
+  if (!pool_of(lua)->live[node] || node_tag(pool_of(lua), node) != tag) api_refuse_link(lua, node);
   set_text(pool_of(lua), node, bytes, length);
 }
 
 static void assign_user_value(Api api, Node node, int index) {
   lua_State *const lua = api.lua;
-  Whatsit *const whatsit = whatsit_of(pool_of(lua), node);
-  switch (whatsit->numbers[WHATSIT_USER_TYPE]) {
+  Pool *const pool = pool_of(lua);
+  switch (whatsit_user_type(pool, node)) {
   case USER_STRING: assign_text(lua, node, index); return;
   case USER_NODES: {
     // Even the direct API wants a userdata node here.
     const Node list = take_list_node((Api){lua, false}, index, NODE_OR_OTHER_TYPE);
     api_note_link(lua, node, FIELD_value, list);
-    whatsit->list = list;
+    whatsit_set_list(pool, node, list);
     return;
   }
   case USER_LUA:
@@ -188,12 +201,12 @@ static void assign_user_value(Api api, Node node, int index) {
     set_text(pool_of(lua), node, "l", 1);
     push_table(lua, TABLE_USER_VALUES);
     lua_pushvalue(lua, index);
-    lua_rawseti(lua, -2, whatsit->text);
+    lua_rawseti(lua, -2, whatsit_text(pool, node));
     lua_pop(lua, 1);
     return;
   case USER_TOKENS:
   case USER_LIST: api_fail(lua, "user whatsits of types 'a' and 't' are not supported by tsbench");
-  default: whatsit->numbers[WHATSIT_USER_NUMBER] = take_number(lua, index, true);
+  default: whatsit_set_user_number(pool, node, take_number(lua, index, true));
   }
 }
 
@@ -206,7 +219,7 @@ static void assign_subtype(lua_State *lua, Node node, int index) {
   if (type != NODE_GLYPH)
     node_set_subtype(pool, node, subtype);
   else if (subtype != glyph_subtype(pool, node))
-    glyph_writable_detail(pool, node)->subtype = subtype;
+    glyph_set_subtype(pool, node, subtype);
 }
 
 static void assign_rules(lua_State *lua, Node glyph, FieldName name, int index) {
@@ -218,7 +231,7 @@ static void assign_rules(lua_State *lua, Node glyph, FieldName name, int index) 
   if (name == FIELD_right) rules.right_minimum = minimum & 0x7FU;
   if (name == FIELD_uchyph) rules.hyphenates_capitals = value > 0;
   if (!rules_equal(rules, glyph_rules(pool_of(lua), glyph)))
-    glyph_writable_detail(pool_of(lua), glyph)->rules = rules;
+    glyph_set_rules(pool_of(lua), glyph, rules);
 }
 
 // "+TRT" opens a direction and "-TRT" closes it.
@@ -226,7 +239,7 @@ static void assign_dir(lua_State *lua, Node node, int index) {
   const char *const name = lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : "";
   if (*name != '-' && *name != '+')
     api_fail(lua, "a direction with its sign, such as +TLT, was expected");
-  numbers_of(pool_of(lua), node)->value = direction_named(lua, name + 1);
+  dir_set_direction(pool_of(lua), node, direction_named(lua, name + 1));
   node_set_subtype(pool_of(lua), node, *name == '-');
 }
 
@@ -277,7 +290,7 @@ static void assign_by_name(Api api, Node node, FieldName name, int index) {
   case FIELD_height:
   case FIELD_depth: return; // the font's; LuaTeX ignores the assignment too
   case FIELD_penalty: disc_set_penalty(pool, node, take_integer(lua, index)); return;
-  case FIELD_direction: numbers_of(pool, node)->value = take_direction_number(lua, index); return;
+  case FIELD_direction: dir_set_direction(pool, node, take_direction_number(lua, index)); return;
   case FIELD_dir: assign_dir(lua, node, index); return;
   case FIELD_string:
   case FIELD_token:
@@ -305,31 +318,34 @@ static uint32_t take_byte(lua_State *lua, const Field *field, int index) {
   return take_below(lua, index, field->limit, field_name_text(field->name));
 }
 
+static void allow_entry_write(lua_State *lua, Node entry) {
+  if (pool_layout(pool_of(lua))->interns_attributes)
+    api_fail(lua, "an interned attribute list cannot be changed in place: call "
+                  "node.set_attribute, or try --attribute-store list");
+  WATCH(lua, writing_attribute, lua, entry);
+}
+
 void field_assign(Api api, Node node, FieldName name, int index) {
   lua_State *const lua = api.lua;
   Pool *const pool = pool_of(lua);
   const Field *const field = api_field(lua, node, name);
   if (UNLIKELY(!field)) refuse_field(lua, node, field_name_text(name));
-  if (UNLIKELY(node_type(pool, node) == NODE_ATTRIBUTE)) WATCH(lua, writing_attribute, lua, node);
+  if (UNLIKELY(node_type(pool, node) == NODE_ATTRIBUTE)) allow_entry_write(lua, node);
   if (UNLIKELY(field->status == STATUS_REFUSED)) {
     assign_refused(api, node, field, index);
     return;
   }
   switch (field->kind) {
   case AS_NUMBER:
-  case AS_DIMENSION: {
-    const int32_t value = take_number(lua, index, field->kind == AS_DIMENSION);
-    *(int32_t *)writable_address(pool, node, field) = value;
+  case AS_DIMENSION:
+    store_number(pool, node, field, take_number(lua, index, field->kind == AS_DIMENSION));
     return;
-  }
   case AS_BYTE:
   case AS_DIRECTION:
-  case AS_DIRECTION_NUMBER: {
-    const uint32_t value = take_byte(lua, field, index);
-    *(uint8_t *)writable_address(pool, node, field) = (uint8_t)value;
+  case AS_DIRECTION_NUMBER:
+    store_number(pool, node, field, (int32_t)take_byte(lua, field, index));
     return;
-  }
-  case AS_RATIO: *(float *)writable_address(pool, node, field) = take_ratio(lua, index); return;
+  case AS_RATIO: field_set_real(pool, node, field->where, take_ratio(lua, index)); return;
   case AS_LIST:
     field_set_list(lua, node, name, take_list_node(api, index, NODE_OR_OTHER_TYPE));
     return;

@@ -224,7 +224,7 @@ static int api_setwidth(Api api) {
 static Node sized_node(Api api) {
   Node node = take_node(api, 1, NODE_OR_OTHER_TYPE);
   if (node && node_type(pool_of(api.lua), node) == NODE_GLUE)
-    node = api_follow(api.lua, glue_of(pool_of(api.lua), node)->leader);
+    node = api_follow(api.lua, glue_leader(pool_of(api.lua), node));
   return node && api_field(api.lua, node, FIELD_height) ? node : NO_NODE;
 }
 
@@ -355,9 +355,12 @@ static int api_is_zero_glue(Api api) {
   const Node node = take_node(api, 1, NODE_ONLY);
   const FieldName *const names = glue_names(api, node, api.direct);
   if (!names) return 0;
-  if (*names == FIELD_width) return api_return_boolean(api, spec_is_zero(glue_spec(pool, node)));
-  const Box *const box = box_of(pool, node);
-  return api_return_boolean(api, box->glue_set == 0 && !box->glue_order && !box->glue_sign);
+  if (*names == FIELD_width) {
+    const GlueSpec spec = glue_amount(pool, node);
+    return api_return_boolean(api, spec_is_zero(&spec));
+  }
+  const GlueSetting setting = box_setting(pool, node);
+  return api_return_boolean(api, setting.ratio == 0 && !setting.order && !setting.sign);
 }
 
 // clang-format off

@@ -63,10 +63,10 @@ ALWAYS_INLINE int api_is_glyph(Api api) {
 ALWAYS_INLINE void protect_one(Pool *pool, Node glyph, bool protects) {
   const uint32_t subtype = glyph_subtype(pool, glyph);
   if (protects && subtype <= PROTECTED)
-    glyph_writable_detail(pool, glyph)->subtype =
-        (uint16_t)(subtype == GLYPH_CHARACTER ? PROTECTED : PROTECTED + subtype);
+    glyph_set_subtype(pool, glyph,
+                      (uint16_t)(subtype == GLYPH_CHARACTER ? PROTECTED : PROTECTED + subtype));
   else if (!protects && subtype > PROTECTED)
-    glyph_writable_detail(pool, glyph)->subtype = (uint16_t)(subtype - PROTECTED);
+    glyph_set_subtype(pool, glyph, (uint16_t)(subtype - PROTECTED));
 }
 
 // A disc stands for the glyphs in it.

@@ -56,17 +56,17 @@ ALWAYS_INLINE int api_new(Api api) {
   const Node node = node_make(pool, (NodeType)type, (uint16_t)subtype,
                               is_bare ? NO_NODE : attributes_current(pool));
   if (type == NODE_GLYPH && glyphs_hold_detail(pool))
-    glyph_writable_detail(pool, node)->rules = (WordRules){.left_minimum = 1, .right_minimum = 1};
+    glyph_set_rules(pool, node, (WordRules){.left_minimum = 1, .right_minimum = 1});
   if (UNLIKELY(type == NODE_DIR)) script_of(lua)->engine->hooks.has_directions = true;
   WATCH(lua, made, lua, node);
   return api_push_node(api, node);
 }
 
 ALWAYS_INLINE bool owns_lists(const Pool *pool, Node node) {
-  Node *links[MAX_SUBLISTS];
-  const uint32_t count = node_sublists(pool, node, links);
+  Node lists[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, node, lists);
   for (uint32_t index = 0; index < count; index++)
-    if (*links[index]) return true;
+    if (lists[index]) return true;
   return false;
 }
 

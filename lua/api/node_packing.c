@@ -51,7 +51,7 @@ static int pack(Api api, bool vertical) {
   const Node box = vertical
                        ? engine->passes->vpack(engine, list, size, mode, MAX_DIMENSION, &badness)
                        : engine->passes->hpack(engine, list, size, mode, &badness);
-  box_of(&engine->pool, box)->direction = direction;
+  box_set_direction(&engine->pool, box, direction);
   WATCH(lua, made, lua, box);
   api_push_node(api, box);
   return 1 + api_return_integer(api, badness);
@@ -65,12 +65,9 @@ static int api_vpack(Api api) {
   return pack(api, true);
 }
 
-static int push_dimensions(Api api, Node list, Node end, const Box *setting) {
+static int push_dimensions(Api api, Node list, Node end, GlueSetting setting) {
   Engine *const engine = checked(api.lua, list, end, CHECK_TOP);
-  const Dimensions size = engine->passes->measure(
-      engine, list, end,
-      setting ? (GlueSetting){setting->glue_set, setting->glue_order, setting->glue_sign}
-              : (GlueSetting){0});
+  const Dimensions size = engine->passes->measure(engine, list, end, setting);
   lua_pushinteger(api.lua, size.width);
   lua_pushinteger(api.lua, size.height);
   lua_pushinteger(api.lua, size.depth);
@@ -83,11 +80,11 @@ static int api_dimensions(Api api) {
   need_arguments(lua, 1, INT_MAX);
   const bool is_set = api.direct ? lua_gettop(lua) > 3 : lua_type(lua, 1) == LUA_TNUMBER;
   if (is_set && lua_gettop(lua) < 4) return api_push_node(api, take_node(api, 1, ANY_VALUE));
-  Box setting = {0};
+  GlueSetting setting = {0};
   if (is_set)
-    setting = (Box){.glue_set = take_ratio(lua, 1),
-                    .glue_sign = (uint8_t)take_below(lua, 2, 3, "glue_sign"),
-                    .glue_order = (uint8_t)take_below(lua, 3, ORDER_COUNT, "glue_order")};
+    setting = (GlueSetting){.ratio = take_ratio(lua, 1),
+                            .sign = (uint8_t)take_below(lua, 2, 3, "glue_sign"),
+                            .order = (uint8_t)take_below(lua, 3, ORDER_COUNT, "glue_order")};
   const int first = is_set ? 4 : 1;
   const bool has_end = lua_type(lua, first + 1) != LUA_TSTRING;
   // The horizontal directions all measure alike.
@@ -95,35 +92,37 @@ static int api_dimensions(Api api) {
   direction_argument(lua, first + 2);
   const Node list = take_list_node(api, first, NODE_ONLY);
   return push_dimensions(api, list, has_end ? take_node(api, first + 1, NODE_IF_NOT_NIL) : NO_NODE,
-                         &setting);
+                         setting);
 }
 
-static const Box *optional_box(Api api, int index, Demand demand) {
+static Node optional_box(Api api, int index, Demand demand) {
   const Pool *const pool = pool_of(api.lua);
   const Node node = take_node(api, index, demand);
-  return node && node_type(pool, node) <= NODE_VLIST ? box_of(pool, node) : NULL;
+  return node && node_type(pool, node) <= NODE_VLIST ? node : NO_NODE;
 }
 
 static int api_rangedimensions(Api api) {
   need_arguments(api.lua, 2, INT_MAX);
-  const Box *const parent = optional_box(api, 1, NODE_ONLY);
+  const Node parent = optional_box(api, 1, NODE_ONLY);
   if (!parent) api_doubt(api.lua, "rangedimensions needs a box as its first argument");
   const Node list = take_list_node(api, 2, NODE_ONLY);
-  return push_dimensions(api, list, take_node(api, 3, NODE_IF_GIVEN), parent);
+  return push_dimensions(api, list, take_node(api, 3, NODE_IF_GIVEN),
+                         parent ? box_setting(pool_of(api.lua), parent) : (GlueSetting){0});
 }
 
 // (glue, box, rounded)
 static int api_effective_glue(Api api) {
   const Node glue = take_node_of_type(api, 1, NODE_GLUE);
   if (!glue) return api_return_nil(api);
-  const GlueSpec *const spec = glue_spec(pool_of(api.lua), glue);
-  const Box *const box = optional_box(api, 2, NODE_OR_OTHER_TYPE);
-  if (!box) return api_return_integer(api, spec->width);
-  double width = spec->width;
-  if (box->glue_sign == SIGN_STRETCHING && box->glue_order == spec->stretch_order)
-    width += spec->stretch * (double)box->glue_set;
-  if (box->glue_sign == SIGN_SHRINKING && box->glue_order == spec->shrink_order)
-    width -= spec->shrink * (double)box->glue_set;
+  const GlueSpec spec = glue_amount(pool_of(api.lua), glue);
+  const Node box = optional_box(api, 2, NODE_OR_OTHER_TYPE);
+  if (!box) return api_return_integer(api, spec.width);
+  const GlueSetting setting = box_setting(pool_of(api.lua), box);
+  double width = spec.width;
+  if (setting.sign == SIGN_STRETCHING && setting.order == spec.stretch_order)
+    width += spec.stretch * (double)setting.ratio;
+  if (setting.sign == SIGN_SHRINKING && setting.order == spec.shrink_order)
+    width -= spec.shrink * (double)setting.ratio;
   if (lua_toboolean(api.lua, 3)) return api_return_integer(api, llround(width));
   lua_pushnumber(api.lua, width);
   return 1;
@@ -188,16 +187,16 @@ static int api_kerning(Api api) {
 // (box, previous depth): the box after its interline glue, and the new depth.
 static int api_prepend_prevdepth(Api api) {
   Engine *const engine = script_of(api.lua)->engine;
-  const Box *const box = optional_box(api, 1, NODE_ONLY);
+  const Node box = optional_box(api, 1, NODE_ONLY);
   if (api.direct)
     api_doubt(api.lua, "node.direct.prepend_prevdepth gives nil for every box in LuaTeX 1.15");
   if (!box || api.direct) return api_return_nil(api);
   const Node node = api_node(api, 1);
-  const Node glue =
-      interline_glue(&engine->pool, &engine->parameters, take_integer(api.lua, 2), box->height);
+  const Node glue = interline_glue(&engine->pool, &engine->parameters, take_integer(api.lua, 2),
+                                   box_height(&engine->pool, box));
   if (glue) WATCH(api.lua, made, api.lua, glue);
   if (glue) api_couple(api.lua, glue, node);
-  const scaled depth = box->depth;
+  const scaled depth = box_depth(&engine->pool, box);
   api_push_node(api, glue ? glue : node);
   return 1 + api_return_integer(api, depth);
 }

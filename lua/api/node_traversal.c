@@ -69,7 +69,7 @@ ALWAYS_INLINE int api_next_list(Api api) {
   const Node box = advance(api, ANY_BOX);
   if (!box) return 1;
   push_type_and_subtype(api, box);
-  return 3 + api_push_node(api, box_of(pool_of(api.lua), box)->list);
+  return 3 + api_push_node(api, box_list(pool_of(api.lua), box));
 }
 
 // After the iterator, pushes its state.

@@ -80,7 +80,7 @@ static int api_internal_new_glue_spec(Api api) {
   Pool *const pool = pool_of(api.lua);
   const GlueSpec spec = spec_arguments(api.lua, 1);
   const Node node = node_make(pool, NODE_GLUE_SPEC, 0, NO_NODE);
-  *glue_writable_spec(pool, node) = spec;
+  glue_set_amount(pool, node, spec);
   return api_push_node(api, node);
 }
 
@@ -188,12 +188,12 @@ static int api_internal_last_value(Api api) {
   const Node last = last_node(api.lua, &is_paragraph_end);
   const bool is_wanted = last && node_type(pool, last) == wanted;
   if (wanted == NODE_GLUE)
-    return push_spec(api.lua, is_wanted          ? *glue_spec(pool, last)
+    return push_spec(api.lua, is_wanted          ? glue_amount(pool, last)
                               : is_paragraph_end ? engine->parameters.parfillskip.spec
                                                  : (GlueSpec){0});
   if (!is_wanted) return api_return_integer(api, 0);
-  return api_return_integer(api, wanted == NODE_KERN ? kern_of(pool, last)->width
-                                                     : numbers_of(pool, last)->value);
+  return api_return_integer(api, wanted == NODE_KERN ? kern_width(pool, last)
+                                                     : penalty_value(pool, last));
 }
 
 static int api_tex_getpagestate(Api api) {
@@ -272,7 +272,7 @@ static void read_overrides(Api api, Parameters *parameters) {
       GlueSource *const source = value;
       const Node glue = is_userdata_node(lua, -1) ? api_node(api, -1) : NO_NODE;
       if (glue && api_field(lua, glue, FIELD_stretch))
-        source->spec = *glue_spec(pool_of(lua), glue);
+        source->spec = glue_amount(pool_of(lua), glue);
     } else if (type == LUA_TNUMBER) {
       *(int32_t *)value = number_argument(lua, -1, row);
     }

@@ -35,7 +35,7 @@ static Reading reading_of(lua_State *lua) {
 // Keys are small and dense, so that a table indexed by them is an array.
 ALWAYS_INLINE uint32_t key_of(Script *script, const Pool *pool, Node node) {
   const uint32_t tag =
-      node_is_glyph(pool, node) ? TAG_GLYPH | glyph_code(pool, node) : node_head(pool, node)->tag;
+      node_is_glyph(pool, node) ? tag_of_code(glyph_code(pool, node)) : node_tag(pool, node);
   const uint32_t known = map_get(&script->keys, tag);
   if (LIKELY(known)) return known;
   if (!ARRAY_PUSH(&script->key_tags, tag) ||
@@ -139,10 +139,10 @@ static int api_bulk_split_key(Api api) {
   if (key < 1 || (size_t)key > script->key_tags.count)
     api_fail(api.lua, "bulk.split_key takes a key that bulk.read has given");
   const uint32_t tag = script->key_tags.items[key - 1];
-  lua_pushinteger(api.lua, tag < TAG_GLYPH ? tag & TAG_TYPE_MASK : NODE_GLYPH);
-  if (tag < TAG_GLYPH) return 1 + api_return_integer(api, tag >> TAG_SUBTYPE_SHIFT);
-  lua_pushinteger(api.lua, code_character(tag));
-  return 2 + api_return_integer(api, code_font(tag & ~TAG_GLYPH));
+  lua_pushinteger(api.lua, tag_type(tag));
+  if (!tag_has_code(tag)) return 1 + api_return_integer(api, tag_subtype(tag));
+  lua_pushinteger(api.lua, code_character(tag_code(tag)));
+  return 2 + api_return_integer(api, code_font(tag_code(tag)));
 }
 
 NEVER_INLINE Node copy_any(lua_State *lua, Node template, Node attributes) {
@@ -152,25 +152,15 @@ NEVER_INLINE Node copy_any(lua_State *lua, Node template, Node attributes) {
   soundness_check(script_of(lua), template, next == template ? NO_NODE : next, CHECK_DEEP);
   const Node copy = node_copy(pool, template);
   script_of(lua)->edits++;
-  if (pool_has_link_word(pool)) node_set_attributes(pool, copy, attributes);
+  if (pool_has_attributes(pool)) node_set_attributes(pool, copy, attributes);
   return copy;
 }
 
 // Spacing is what is inserted by the thousand, and it owns nothing.
 ALWAYS_INLINE Node copy_template(lua_State *lua, Pool *pool, Node template, Node attributes) {
-  const NodeType type = node_type(pool, template);
-  const bool is_plain = type == NODE_KERN || type == NODE_PENALTY ||
-                        (type == NODE_GLUE && !glue_of(pool, template)->leader &&
-                         !pool_layout(pool)->shares_glue_specs);
-  if (UNLIKELY(!is_plain || pool->observer.copied)) return copy_any(lua, template, attributes);
-  const bool link_word = pool_has_link_word(pool);
-  const uint32_t words = pool->type_words[type];
-  const Node copy = pool_take(pool, words, link_word);
-  memcpy(node_fields(pool, copy), node_fields(pool, template),
-         (size_t)(words - 1 - link_word) * WORD_BYTES);
-  node_start(pool, copy, node_head(pool, template)->tag, attributes);
-  pool->copied++;
-  return copy;
+  if (UNLIKELY(!node_is_plain_spacing(pool, template) || pool->observer.copied))
+    return copy_any(lua, template, attributes);
+  return node_copy_shell(pool, template, attributes);
 }
 
 // Spacing that goes between the nodes of a paragraph leaves every list as sound as it was. So it

@@ -16,8 +16,9 @@ static void judge_glyph(Checker *checker, Node glyph) {
     checker_refuse(checker, code_font(code) ? REFUSED_MISSING_CHARACTER : REFUSED_NULL_FONT, glyph);
 }
 
-static Refusal follow_colour_stack(Checker *checker, const Whatsit *whatsit) {
-  const int32_t stack = whatsit->numbers[WHATSIT_STACK], command = whatsit->numbers[WHATSIT_MODE];
+static Refusal follow_colour_stack(Checker *checker, Node node) {
+  const Pool *const pool = checker->pool;
+  const int32_t stack = whatsit_stack(pool, node), command = whatsit_mode(pool, node);
   if (stack < 0) return REFUSED_NEGATIVE_STACK;
   if (stack > checker->last_colour_stack) return REFUSED_UNKNOWN_STACK;
   while (checker->colour_depths.count <= (size_t)stack)
@@ -30,15 +31,14 @@ static Refusal follow_colour_stack(Checker *checker, const Whatsit *whatsit) {
 
 static Refusal follow_whatsit(Checker *checker, Node node) {
   const Pool *const pool = checker->pool;
-  const Whatsit *const whatsit = whatsit_of(pool, node);
   size_t length = 0;
-  const char *const data = string_bytes(pool, whatsit->text, &length);
+  const char *const data = string_bytes(pool, whatsit_text(pool, node), &length);
   switch (node_subtype(pool, node)) {
   case WHATSIT_PDF_LITERAL:
-    return refusal_of_literal(whatsit->numbers[WHATSIT_MODE], whatsit->text);
+    return refusal_of_literal(whatsit_mode(pool, node), whatsit_text(pool, node));
   case WHATSIT_PDF_SET_MATRIX: return refusal_of_matrix(data, length);
-  case WHATSIT_PDF_COLOUR_STACK: return follow_colour_stack(checker, whatsit);
-  case WHATSIT_USER_DEFINED: return refusal_of_user_type(whatsit->numbers[WHATSIT_USER_TYPE]);
+  case WHATSIT_PDF_COLOUR_STACK: return follow_colour_stack(checker, node);
+  case WHATSIT_USER_DEFINED: return refusal_of_user_type(whatsit_user_type(pool, node));
   case WHATSIT_PDF_SAVE:
     if (!ARRAY_PUSH(&checker->saves, node)) pool_out_of_memory(pool);
     return ACCEPTED;
@@ -60,7 +60,7 @@ static Refusal judge_node(Checker *checker, Node node, bool is_vertical) {
   switch (type) {
   case NODE_GLYPH: judge_glyph(checker, node); return ACCEPTED;
   case NODE_WHATSIT: return follow_whatsit(checker, node);
-  case NODE_MARK: return refusal_of_mark(numbers_of(pool, node)->value);
+  case NODE_MARK: return refusal_of_mark(mark_class(pool, node));
   case NODE_RULE: return refusal_of_rule(node_subtype(pool, node));
   case NODE_DISC: judge_list(checker, disc_list(pool, node, DISC_REPLACE), false); return ACCEPTED;
   case NODE_GLUE:

@@ -18,7 +18,7 @@ enum {
 // is never taken for one. The words are not touched.
 static void retire_small_handles(Pool *pool) {
   enum { FIRST_HANDLE = UNICODE_LIMIT };
-  while (pool_take(pool, MAX_NODE_WORDS, false) < FIRST_HANDLE) continue;
+  while (record_take(pool, MAX_NODE_WORDS) < FIRST_HANDLE) continue;
 }
 
 static void on_opened(void *context, Script *script, lua_State *lua) {

@@ -95,12 +95,6 @@ typedef enum {
   CALL_VISITS
 } CallRole;
 
-// A freed node whose words are not to be reused yet.
-typedef struct {
-  Node node;
-  uint32_t words;
-} Quarantined;
-
 typedef struct {
   const PluginJob *job;
   const CheckOptions *options;
@@ -113,10 +107,10 @@ typedef struct {
   const Passes *engine_passes;
   Node (*engine_filter)(void *context, Hook hook, Node list, const FilterArguments *arguments);
 
-  ARRAY(NodeMark) marks; // by handle, halved: no node is smaller than two words
+  ARRAY(NodeMark) marks; // by node_number
   ARRAY(Trace) traces;
   ARRAY(uint32_t) unused_traces;
-  ARRAY(Quarantined) quarantine; // a ring
+  ARRAY(Node) quarantine; // a ring of freed nodes whose words are not to be reused yet
   size_t oldest_quarantined;
   uint32_t stamp;
   uint64_t serial;
@@ -190,7 +184,7 @@ static inline Site checker_filter_site(const Checker *checker, uint32_t filter) 
 bool marks_reserve(Checker *checker);
 // After marks_reserve.
 static inline NodeMark *mark_of(const Checker *checker, Node node) {
-  return &checker->marks.items[node / 2];
+  return &checker->marks.items[node_number(checker->pool, node)];
 }
 // All zeros for a node that Lua has not touched. Valid until trace_edit is next called.
 const Trace *trace_of(const Checker *checker, Node node);

@@ -101,12 +101,12 @@ static void spell(Speller *speller, Node list, bool is_read, uint32_t depth) {
     const NodeType type = node_type(pool, node);
     if (is_read && type == NODE_GLYPH && !glyph_components(pool, node))
       spell_character(speller, glyph_character(pool, node));
-    if (is_read && type == NODE_GLUE && glue_spec(pool, node)->width > 0)
+    if (is_read && type == NODE_GLUE && glue_amount(pool, node).width > 0)
       spell_character(speller, ' ');
-    Node *links[MAX_SUBLISTS];
-    const uint32_t count = node_sublists(pool, node, links);
+    Node lists[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, lists);
     for (uint32_t index = 0; index < count; index++)
-      spell(speller, *links[index], is_read && (type != NODE_DISC || index == DISC_REPLACE),
+      spell(speller, lists[index], is_read && (type != NODE_DISC || index == DISC_REPLACE),
             depth + 1);
   }
 }

@@ -37,7 +37,7 @@ static void on_made(void *context, lua_State *lua, Node node) {
   checker->is_making = false;
   // A packer links the list that it is given.
   const Node list =
-      node_type(checker->pool, node) <= NODE_VLIST ? box_of(checker->pool, node)->list : NO_NODE;
+      node_type(checker->pool, node) <= NODE_VLIST ? box_list(checker->pool, node) : NO_NODE;
   if (!list) return;
   const LinkWrite write = {++checker->serial, checker_site(checker), NO_NODE};
   trace_edit(checker, list)->holder = write;
@@ -70,12 +70,12 @@ static Node current_target(lua_State *lua, Node owner, FieldName link) {
   const Pool *const pool = pool_of(lua);
   if (link == FIELD_next) return node_next(pool, owner);
   if (link == FIELD_prev) return node_prev(pool, owner);
-  Node *links[MAX_SUBLISTS];
-  const uint32_t count = node_sublists(pool, owner, links);
+  Node lists[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, owner, lists);
   const uint32_t index = link == FIELD_replace                           ? DISC_REPLACE
                          : link == FIELD_post || link == FIELD_box_right ? 1
                                                                          : 0;
-  return index < count ? *links[index] : NO_NODE;
+  return index < count ? lists[index] : NO_NODE;
 }
 
 static void on_linking(void *context, lua_State *lua, Node owner, FieldName link, Node target) {
@@ -136,10 +136,10 @@ static void check_freeing(Checker *checker, Node node, bool whole_list, uint32_t
     }
     note_contact(checker, node);
     mark_of(checker, node)->stamp = stamp;
-    Node *links[MAX_SUBLISTS];
-    const uint32_t count = node_sublists(pool, node, links);
+    Node lists[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, lists);
     for (uint32_t index = 0; index < count; index++)
-      check_freeing(checker, *links[index], true, stamp, depth + 1);
+      check_freeing(checker, lists[index], true, stamp, depth + 1);
   }
 }
 
@@ -202,7 +202,7 @@ static bool on_freeing(void *context, Node node) {
 
 static bool is_quarantined(const Checker *checker, uint64_t handle) {
   for (size_t index = 0; index < checker->quarantine.count; index++)
-    if (checker->quarantine.items[index].node == handle) return true;
+    if (checker->quarantine.items[index] == handle) return true;
   return false;
 }
 
@@ -255,7 +255,7 @@ static Node find_owner(Checker *checker, Node entry) {
 bool report_if_shared(Checker *checker, Node entry) {
   const Pool *const pool = checker->pool;
   const Node owner = find_owner(checker, entry);
-  const int32_t users = owner ? attribute_of(pool, node_attributes(pool, owner))->value : 0;
+  const int32_t users = owner ? attribute_value(pool, node_attributes(pool, owner)) : 0;
   const bool is_current = list_has_entry(pool, pool->attributes.cached, entry);
   if (users > 1)
     checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,

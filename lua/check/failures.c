@@ -21,14 +21,13 @@ static void set_resting_hook(const Checker *checker, lua_State *lua) {
 
 void clock_start(Checker *checker, lua_State *lua, double seconds) {
   checker->deadline_ns = clock_ns() + (uint64_t)(seconds * NS_PER_SECOND);
-  checker->node_limit = checker->pool->made - checker->pool->freed + RUNAWAY_NODES;
+  checker->node_limit = pool_live_nodes(checker->pool) + RUNAWAY_NODES;
   checker->ticker.lua = checker->script->main;
   if (!checker->is_loading) set_resting_hook(checker, lua);
 }
 
 void clock_note_birth(Checker *checker) {
-  if (checker->has_run_away || checker->pool->made - checker->pool->freed <= checker->node_limit)
-    return;
+  if (checker->has_run_away || pool_live_nodes(checker->pool) <= checker->node_limit) return;
   checker->has_run_away = true;
   checker->deadline_ns = clock_ns();
 }

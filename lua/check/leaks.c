@@ -56,9 +56,9 @@ static Node reach_next(Audit *audit) {
   const Pool *const pool = audit->checker->pool;
   if (!audit->pending.count) return NO_NODE;
   const Node node = audit->pending.items[--audit->pending.count];
-  Node *links[MAX_SUBLISTS];
-  const uint32_t count = node_sublists(pool, node, links);
-  for (uint32_t index = 0; index < count; index++) queue(audit, *links[index]);
+  Node lists[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, node, lists);
+  for (uint32_t index = 0; index < count; index++) queue(audit, lists[index]);
   queue(audit, follower(audit, node));
   return node;
 }
@@ -107,14 +107,14 @@ static void charge_lost_nodes(Audit *audit) {
   for (size_t index = 0; index < audit->alive.count; index++) {
     const Node node = audit->alive.items[index];
     if (!pool->live[node] || mark_of(checker, node)->stamp == audit->reached) continue;
-    Node *links[MAX_SUBLISTS + 1];
-    uint32_t count = node_sublists(pool, node, links);
+    Node lists[MAX_SUBLISTS + 1];
+    uint32_t count = node_sublists(pool, node, lists);
     Node next = follower(audit, node);
-    links[count++] = &next;
+    lists[count++] = next;
     while (count--)
-      if (is_list_node(pool, *links[count]) &&
-          mark_of(checker, *links[count])->stamp != audit->reached)
-        mark_of(checker, *links[count])->stamp = audit->linked;
+      if (is_list_node(pool, lists[count]) &&
+          mark_of(checker, lists[count])->stamp != audit->reached)
+        mark_of(checker, lists[count])->stamp = audit->linked;
   }
   // The heads of lost lists first, then what is left: the rings.
   for (int pass = 0; pass < 2; pass++)

@@ -68,10 +68,10 @@ static bool find_first_arrival(const Pool *pool, Node list, Node owner, Node wan
       *arrival = (Arrival){before, before ? NO_NODE : owner};
       return true;
     }
-    Node *links[MAX_SUBLISTS];
-    const uint32_t count = node_sublists(pool, node, links);
+    Node lists[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, lists);
     for (uint32_t index = 0; index < count; index++)
-      if (find_first_arrival(pool, *links[index], node, wanted, arrival, steps_left)) return true;
+      if (find_first_arrival(pool, lists[index], node, wanted, arrival, steps_left)) return true;
   }
   return false;
 }
@@ -188,13 +188,13 @@ static bool walk_list(Walk *walk, Node list, Node owner, DiscRule discs, uint32_
 
 static bool walk_sublists(Walk *walk, Node node, DiscRule discs, uint32_t depth) {
   const Pool *const pool = walk->checker->pool;
-  Node *links[MAX_SUBLISTS];
-  const uint32_t count = node_sublists(pool, node, links);
+  Node lists[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, node, lists);
   // The line breaker does not look inside boxes.
   const DiscRule inner = discs == DISCS_BREAKABLE ? DISCS_NO_SPACE : discs;
   for (uint32_t index = 0; index < count; index++) {
-    if (!*links[index]) continue;
-    if (!walk_list(walk, *links[index], node, inner, depth + 1)) return false;
+    if (!lists[index]) continue;
+    if (!walk_list(walk, lists[index], node, inner, depth + 1)) return false;
     if (discs != DISCS_ANY && node_type(pool, node) == NODE_DISC &&
         !check_disc_list(walk->checker, node, index, discs))
       return false;
@@ -314,10 +314,10 @@ static void claim(Checker *checker, Node list, uint32_t stamp, uint32_t depth) {
     checker->report->findings.failed |= !ARRAY_PUSH(&checker->own_nodes, node);
     if ((node_is_glyph(pool, node) && !glyph_components(pool, node)) || depth >= MAX_NESTING)
       continue;
-    Node *links[MAX_SUBLISTS];
-    const uint32_t count = node_sublists(pool, node, links);
+    Node lists[MAX_SUBLISTS];
+    const uint32_t count = node_sublists(pool, node, lists);
     for (uint32_t index = 0; index < count; index++)
-      if (*links[index]) claim(checker, *links[index], stamp, depth + 1);
+      if (lists[index]) claim(checker, lists[index], stamp, depth + 1);
   }
 }
 

@@ -35,7 +35,7 @@ static void observe_visits(const Checker *checker, Node list, Habits *habits, ui
       count_glyphs(checker, disc_list(pool, node, DISC_REPLACE), &habits->disc_glyphs,
                    &habits->disc_glyphs_visited);
     if (type <= NODE_VLIST && depth < MAX_NESTING)
-      observe_visits(checker, box_of(pool, node)->list, habits, depth + 1);
+      observe_visits(checker, box_list(pool, node), habits, depth + 1);
   }
 }
 

@@ -76,7 +76,7 @@ static Node make(Engine *engine, RareNode rare) {
     engine->hooks.has_directions = true;
   }
   if (node_is(pool, node, NODE_WHATSIT, WHATSIT_USER_DEFINED))
-    whatsit_of(pool, node)->numbers[WHATSIT_USER_TYPE] = USER_NUMBER;
+    whatsit_set_user_type(pool, node, USER_NUMBER);
   return node;
 }
 

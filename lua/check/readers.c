@@ -10,8 +10,10 @@ static void judge_top_level(Checker *checker, Reader reader, Node list) {
   for (Node node = list; node; node = node_next(pool, node)) {
     const NodeType type = node_type(pool, node);
     Refusal refusal = refusal_of_type(reader, type);
-    if (!refusal && (type == NODE_GLUE || type == NODE_MATH))
-      refusal = refusal_of_glue(reader, glue_spec(pool, node));
+    if (!refusal && (type == NODE_GLUE || type == NODE_MATH)) {
+      const GlueSpec spec = glue_amount(pool, node);
+      refusal = refusal_of_glue(reader, &spec);
+    }
     if (reader == READER_PAGE_BUILDER && type <= NODE_RULE)
       refusal = type == NODE_RULE
                     ? refusal_of_extent(rule_height(pool, node), rule_depth(pool, node))

@@ -6,7 +6,7 @@
 enum { QUARANTINE_NODES = 1 << 17 }; // about 35 pages
 
 bool marks_reserve(Checker *checker) {
-  const size_t needed = (size_t)checker->pool->high_water / 2 + 1;
+  const size_t needed = (size_t)node_number(checker->pool, checker->pool->high_water) + 1;
   const size_t count = checker->marks.count;
   if (LIKELY(needed <= count)) return true;
   // Most marks are never touched, and calloc gives those for nothing.
@@ -26,7 +26,7 @@ bool marks_reserve(Checker *checker) {
 enum { BLANK_TRACE, SPARE_TRACE };
 
 const Trace *trace_of(const Checker *checker, Node node) {
-  const bool is_marked = node / 2 < checker->marks.count;
+  const bool is_marked = node_number(checker->pool, node) < checker->marks.count;
   return &checker->traces.items[is_marked ? mark_of(checker, node)->trace : BLANK_TRACE];
 }
 
@@ -46,28 +46,24 @@ Trace *trace_edit(Checker *checker, Node node) {
   return &checker->traces.items[*index];
 }
 
-static void release(Checker *checker, Quarantined oldest) {
-  if (oldest.node / 2 < checker->marks.count) {
-    NodeMark *const mark = mark_of(checker, oldest.node);
+static void release(Checker *checker, Node oldest) {
+  if (node_number(checker->pool, oldest) < checker->marks.count) {
+    NodeMark *const mark = mark_of(checker, oldest);
     if (mark->trace)
       checker->report->findings.failed |= !ARRAY_PUSH(&checker->unused_traces, mark->trace);
     *mark = (NodeMark){0};
   }
-  const bool is_attribute = type_is_attribute(node_type(checker->pool, oldest.node));
-  pool_give(checker->pool, oldest.node, oldest.words, !is_attribute);
+  node_allow_reuse(checker->pool, oldest);
 }
 
 void quarantine_add(Checker *checker, Node node) {
-  const Pool *const pool = checker->pool;
-  const Quarantined entry = {
-      node, type_is_attribute(node_type(pool, node)) ? ATTRIBUTE_WORDS : node_words(pool, node)};
   if (checker->quarantine.count < QUARANTINE_NODES) {
-    checker->report->findings.failed |= !ARRAY_PUSH(&checker->quarantine, entry);
+    checker->report->findings.failed |= !ARRAY_PUSH(&checker->quarantine, node);
     return;
   }
-  Quarantined *const oldest = &checker->quarantine.items[checker->oldest_quarantined];
+  Node *const oldest = &checker->quarantine.items[checker->oldest_quarantined];
   release(checker, *oldest);
-  *oldest = entry;
+  *oldest = node;
   checker->oldest_quarantined = (checker->oldest_quarantined + 1) % QUARANTINE_NODES;
 }
 

@@ -65,10 +65,10 @@ static Refusal judge_write(const Checker *checker, Node node, Aspect aspect, Fie
   if (node_type(pool, node) != NODE_WHATSIT) return ACCEPTED;
   if (aspect == ASPECT_SUBTYPE)
     return refusal_of_whatsit_change(node_subtype(pool, node), (uint32_t)value);
-  const Whatsit *const whatsit = whatsit_of(pool, node);
-  const bool has_value = whatsit->list || whatsit->text || whatsit->numbers[WHATSIT_USER_NUMBER];
+  const bool has_value =
+      whatsit_list(pool, node) || whatsit_text(pool, node) || whatsit_user_number(pool, node);
   return field == FIELD_type && has_value
-             ? refusal_of_user_type_change(whatsit->numbers[WHATSIT_USER_TYPE], (int32_t)value)
+             ? refusal_of_user_type_change(whatsit_user_type(pool, node), (int32_t)value)
              : ACCEPTED;
 }
 

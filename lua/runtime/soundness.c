@@ -44,18 +44,18 @@ NEVER_INLINE void check_sublists(Script *script, Node node, Walk walk) {
   if (type_is_attribute(type)) refuse(script, node);
   if (walk.depth == CHECK_TOP && !walk.nesting && type <= NODE_VLIST) return;
   const Walk inner = {walk.depth, (uint16_t)(walk.nesting + 1), type == NODE_DISC};
-  Node *links[MAX_SUBLISTS];
-  const uint32_t count = node_sublists(pool, node, links);
+  Node lists[MAX_SUBLISTS];
+  const uint32_t count = node_sublists(pool, node, lists);
   for (uint32_t index = 0; index < count; index++)
-    if (*links[index]) check_list(script, *links[index], NO_NODE, inner);
-  const Node leader = type == NODE_GLUE ? glue_of(pool, node)->leader : NO_NODE;
+    if (lists[index]) check_list(script, lists[index], NO_NODE, inner);
+  const Node leader = type == NODE_GLUE ? glue_leader(pool, node) : NO_NODE;
   if (leader && node_type(pool, leader) > NODE_RULE)
     pool_fail(pool, "corrupt node list: a leader is neither a box nor a rule");
 }
 
 // Most nodes own no list, and are done with here.
 static Node check_list(Script *script, Node list, Node end, Walk walk) {
-  const Pool *const pool = &script->engine->pool;
+  Pool *const pool = &script->engine->pool;
   if (walk.nesting >= MAX_NESTING)
     pool_fail(pool, "lists are nested more than %d deep", MAX_NESTING);
   const bool *const live = pool->live;
@@ -66,15 +66,14 @@ static Node check_list(Script *script, Node list, Node end, Walk walk) {
   for (Node node = list; node && node != end;) {
     if (UNLIKELY(!live[node] || visits[node] == check)) refuse(script, node);
     const Node next = node_next(pool, node);
-    LinkWord *const links = node_link_word(pool, node);
     const NodeType type = node_type(pool, node);
     const bool may_own = type == NODE_GLYPH  ? glyph_components(pool, node) != NO_NODE
-                         : type == NODE_GLUE ? glue_of(pool, node)->leader != NO_NODE
+                         : type == NODE_GLUE ? glue_leader(pool, node) != NO_NODE
                                              : type != NODE_KERN && type != NODE_PENALTY;
     visits[node] = check;
     if (UNLIKELY(may_own)) check_sublists(script, node, walk);
     if (UNLIKELY(walk.is_in_disc) && !suits_disc(type)) script->met_unfit_disc = true;
-    if (relinks) links->prev = last;
+    if (relinks) node_set_prev(pool, node, last);
     last = node;
     node = next;
   }

@@ -1,4 +1,4 @@
-// Every layout, the default first. NAME stands for layout_NAME in nodes/layouts/NAME.h.
+// Every layout, the default first. NAME stands for nodes/layouts/NAME.layout.
 #pragma once
 
 #define LAYOUTS(X) X(luatex) X(tex) X(luametatex) X(runs)

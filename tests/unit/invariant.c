@@ -1,10 +1,11 @@
-// Every configuration sets the same pages, loses no character and leaks no node: for random texts
-// and widths, and for the real books where they are present. RANDOM_TEXTS sets the number of texts,
-// and FONT the font.
+// Every configuration sets the same pages, loses no character and leaks no node: for random texts,
+// widths and layouts, and for the real books where they are present. RANDOM_TEXTS sets the number
+// of texts, and FONT the font.
 #include "base/buffer.h"
 #include "base/random.h"
 #include "base/utf8.h"
 #include "engine/engine.h"
+#include "tests/support/random_layout.h"
 
 #include <glob.h>
 #include <setjmp.h>
@@ -51,17 +52,20 @@ static Result typeset(const Resources *resources, const EngineOptions *options, 
 
 static EngineOptions random_options(Random *random, LayoutId layout, PassStyle passes,
                                     scaled hsize) {
-  static const uint32_t glyph_bytes[] = {0, 0, 16, 40, 48, 200, 1024};
+  static const uint32_t glyph_bytes[] = {0, 0, 0, 0, 16, 40, 48, 200, 1024};
   static const uint32_t counts[] = {0, 0, 1, 3, 10};
   EngineOptions options = {.storage.layout = layout, .passes = passes, .hsize = hsize};
-  options.storage.links = (Links)random_below(random, 3);
-  options.storage.allocator = (Allocator)random_below(random, 4);
   options.attributes = PICK(random, counts);
   options.attribute_changes = PICK(random, counts);
   options.keep_pages = 1 + PICK(random, counts);
   options.word_cache = (WordCache)random_below(random, 3);
-  if (storage_has_glyph_nodes(&options.storage))
-    options.storage.glyph_bytes = PICK(random, glyph_bytes);
+  options.storage.attributes = options.attributes || options.attribute_changes;
+  // Half of the time only the links and the allocator change, as in the standard variants.
+  const bool turns_all = random_below(random, 2);
+  do {
+    options.storage.glyph_bytes = turns_all ? PICK(random, glyph_bytes) : 0;
+    random_knobs(random, &options.storage, turns_all);
+  } while (!storage_layout(&options.storage, &(Layout){0}, &(Error){{0}}));
   return options;
 }
 
@@ -81,7 +85,8 @@ static void assert_same_lines(const char *lines, const char *expected,
 static Result typeset_every_way(const Resources *resources, Random *random, const Text *text,
                                 scaled hsize) {
   const Result expected = typeset(resources, &(EngineOptions){.hsize = hsize}, text);
-  for (LayoutId layout = 0; layout < LAYOUT_COUNT; layout++) {
+  for (uint32_t index = 0; index <= LAYOUT_COUNT; index++) {
+    const LayoutId layout = index < LAYOUT_COUNT ? index : random_layout(random, true);
     for (PassStyle passes = PASSES_SEPARATE; passes <= PASSES_FUSED; passes++) {
       const EngineOptions options = random_options(random, layout, passes, hsize);
       Result result = typeset(resources, &options, text);

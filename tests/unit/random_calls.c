@@ -1,7 +1,7 @@
 // No plugin can crash the process: tests/lua/random-calls.lua runs under every kind of storage,
 // and each run must end with pages or with an error. SEEDS=N in the environment runs more.
-#include "base/random.h"
 #include "lua/script.h"
+#include "tests/support/random_layout.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -31,12 +31,17 @@ static void take_line(void *context, const char *text, size_t length, scaled_sum
 
 static EngineOptions random_options(Random *random) {
   static const LayoutId layouts[] = {LAYOUT_ID_luatex, LAYOUT_ID_tex, LAYOUT_ID_luametatex};
-  return (EngineOptions){.storage = {.layout = layouts[random_below(random, 3)],
-                                     .links = (Links)random_below(random, 3),
-                                     .glyph_bytes = random_below(random, 4) ? 0 : 24,
-                                     .allocator = (Allocator)random_below(random, 4),
-                                     .attributes = true,
-                                     .guarded = true},
+  const bool turns_all = random_below(random, 2);
+  Storage storage = {.layout = turns_all && random_below(random, 2)
+                                   ? random_layout(random, false)
+                                   : layouts[random_below(random, 3)],
+                     .attributes = true,
+                     .guarded = true};
+  do {
+    storage.glyph_bytes = !turns_all || random_below(random, 4) ? 0 : 24;
+    random_knobs(random, &storage, turns_all);
+  } while (!storage_layout(&storage, &(Layout){0}, &(Error){{0}}));
+  return (EngineOptions){.storage = storage,
                          .passes = random_below(random, 4) ? PASSES_SEPARATE : PASSES_FUSED,
                          .attributes = random_below(random, 3),
                          .keep_pages = 1 + random_below(random, 2),

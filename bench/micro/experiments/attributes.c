@@ -89,8 +89,8 @@ static uint64_t group_all(Sample *sample) {
     attributes_end_group(pool);
     const Node after = new_glyph(pool);
     sum += look_up(sample, inside, index) + look_up(sample, after, index);
-    node_free_shell(pool, inside, type_words(pool, NODE_GLYPH));
-    node_free_shell(pool, after, type_words(pool, NODE_GLYPH));
+    node_free_leaf(pool, inside, NODE_GLYPH);
+    node_free_leaf(pool, after, NODE_GLYPH);
   }
   return sum;
 }

@@ -1,9 +1,7 @@
 // One operation, adding a glyph's character to a sum, reached in ever more roundabout ways.
 
 // The accessors fold as they do in the passes.
-#define VARIANT_LAYOUT layout_luatex
-#define VARIANT_DOUBLE_LINKS 1
-#define VARIANT_ALLOCATOR ALLOC_FREELIST
+#include "luatex_1_freelist.h"
 
 #include "bench/micro/experiments/list.h"
 #include "bench/micro/rigs/lua_rig.h"

@@ -31,16 +31,16 @@ typedef struct {
   Engine *engine;
   Pdf *pdf;
   uint32_t pages;
-} Run;
+} Launch;
 
 static bool receive_page(void *context, Page *page, Error *error) {
-  Run *const run = context;
+  Launch *const run = context;
   run->pages++;
   if (run->probe->is_check) run->probe->result = page_digest(page, run->probe->result);
   return pdf_add_page(run->pdf, page, error);
 }
 
-static const Patterns *map_patterns(const Workload *workload, Run *run, Error *error) {
+static const Patterns *map_patterns(const Workload *workload, Launch *run, Error *error) {
   void *const image =
       mmap(NULL, workload->image_bytes, PROT_READ, MAP_PRIVATE, fileno(workload->image), 0);
   run->image = image == MAP_FAILED ? NULL : image;
@@ -52,7 +52,7 @@ static const Patterns *map_patterns(const Workload *workload, Run *run, Error *e
 }
 
 // The spans that leave start-up out borrow fonts and patterns that have been used before.
-static bool start_up(const Workload *workload, Span span, Run *run, Error *error) {
+static bool start_up(const Workload *workload, Span span, Launch *run, Error *error) {
   FontSet *fonts = workload->job->fonts;
   const Patterns *patterns = workload->job->patterns;
   if (span == WITH_PRECOMPILED) patterns = map_patterns(workload, run, error);
@@ -67,7 +67,7 @@ static bool start_up(const Workload *workload, Span span, Run *run, Error *error
   return run->pdf != NULL;
 }
 
-static bool typeset(const Workload *workload, Span span, Run *run, Error *error) {
+static bool typeset(const Workload *workload, Span span, Launch *run, Error *error) {
   if (span >= WITH_PRECOMPILED) probe_start(run->probe);
   if (!start_up(workload, span, run, error)) return false;
   if (span < WITH_PRECOMPILED) probe_start(run->probe);
@@ -85,7 +85,7 @@ static bool run_documents(const Contender *contender, Probe *probe, Error *error
   const Workload *const workload = contender->context;
   bool done = true;
   for (uint32_t lap = 0; done && lap < probe->laps; lap++) {
-    Run run = {.probe = probe};
+    Launch run = {.probe = probe};
     done = typeset(workload, (Span)contender->choice, &run, error);
     if (run.pdf) pdf_free(run.pdf);
     engine_free(run.engine);

@@ -46,7 +46,8 @@ static void choose_storages(List lists[LIST_COUNT]) {
 
 static void fill(Engine *engine, void *argument) {
   List *const list = argument;
-  const uint32_t count = list->glyphs / (engine->pool.layout->holds_runs ? STRETCH_GLYPHS : 1);
+  const uint32_t count =
+      list->glyphs / (pool_layout(&engine->pool)->holds_runs ? STRETCH_GLYPHS : 1);
   list->ring = (Ring){&engine->pool, calloc(count, sizeof(Node)), .node_count = count};
   if (!list->ring.nodes) pool_out_of_memory(&engine->pool);
   list->first_word = engine->pool.high_water;

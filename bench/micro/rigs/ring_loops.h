@@ -22,7 +22,7 @@ static void link_ring(Ring *ring) {
     node_couple(pool, before, node);
     before = node;
     if (!pool_layout(pool)->holds_runs) {
-      node_head(pool, node)->tag = TAG_GLYPH | (FIRST_IDEOGRAPH + index % STRETCH_GLYPHS);
+      glyph_set_code(pool, node, FIRST_IDEOGRAPH + index % STRETCH_GLYPHS);
       continue;
     }
     Run *const run = run_of(pool, node);
@@ -71,8 +71,8 @@ ALWAYS_INLINE Node add_kern(Pool *pool, Node before) {
 // Returns the kern's width.
 ALWAYS_INLINE uint64_t drop_kern(Pool *pool, Node before) {
   const Node kern = node_remove_after(pool, before);
-  const scaled width = kern_of(pool, kern)->width;
-  node_free_shell(pool, kern, type_words(pool, NODE_KERN));
+  const scaled width = kern_width(pool, kern);
+  node_free_leaf(pool, kern, NODE_KERN);
   return (uint64_t)width;
 }
 
@@ -101,7 +101,7 @@ ALWAYS_INLINE void join_run(Ring *ring, Node node, uint64_t *sum) {
     memcpy(run->cells + run->end, run_of(pool, piece)->cells, GLYPHS_PER_KERN * sizeof(Cell));
     run->end += GLYPHS_PER_KERN;
     ring->run_users--;
-    node_free_shell(pool, piece, type_words(pool, NODE_RUN) + GLYPHS_PER_KERN);
+    node_free_shell(pool, piece, run_words(pool, GLYPHS_PER_KERN));
   }
   *sum += sum_of_run(run);
 }

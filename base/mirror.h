@@ -11,8 +11,9 @@ typedef enum {
   MIRROR_REPLACE, // likewise, but emptied first
 } MirrorChange;
 
-// Makes the folder `mirror`, whose own path has no link in it. False, with errno, if it cannot.
-bool mirror_make(const char *mirror);
+// Makes the folder `mirror`, and real folders in it down to `start`. Both paths are absolute and
+// have no link in them. False, with errno, if it cannot.
+bool mirror_make(const char *mirror, const char *start);
 // Makes a change safe to do. `path` is relative to the open `folder`, or to the current one for
 // AT_FDCWD. It does nothing for a path outside the mirror.
 void mirror_prepare(const char *mirror, int folder, const char *path, MirrorChange change);

@@ -93,6 +93,11 @@ static void find_new_runs(Session *session) {
   free(entries);
 }
 
+// Until its first record is read its process is 0, which for kill means this program's own group.
+static void signal_run(const Follower *follower, int signal) {
+  if (follower->trace.process > 0) kill(follower->trace.process, signal);
+}
+
 static void stop(Session *session, const char *cause) {
   if (session->stopping_ns) return;
   session->stopping_ns = clock_ns();
@@ -103,7 +108,7 @@ static void stop(Session *session, const char *cause) {
   for (size_t index = 0; index < session->followers.count; index++) {
     const Follower *const follower = session->followers.items[index];
     if (follower->result) continue;
-    kill(follower->trace.process, SIGINT);
+    signal_run(follower, SIGINT);
     latest = follower;
   }
   if (latest) {
@@ -126,6 +131,10 @@ static void finish(Session *session, Follower *follower) {
   follower_finish(follower);
 }
 
+static double stalled_seconds(const Follower *follower) {
+  return (double)(follower->trace.stalled_ns + follower->empty_reads * READING_NS) / NS_PER_SECOND;
+}
+
 static void follow(Session *session, bool is_last) {
   find_new_runs(session);
   for (size_t index = 0; index < session->followers.count; index++) {
@@ -138,11 +147,10 @@ static void follow(Session *session, bool is_last) {
     if (is_gone || trace->has_ended) {
       finish(session, follower);
     } else if (session->stopping_ns && clock_ns() - session->stopping_ns > GRACE_NS) {
-      kill(trace->process, SIGKILL);
-    } else if ((double)(trace->stalled_ns + follower->empty_reads * READING_NS) > session->options->stall_seconds * NS_PER_SECOND) {
+      signal_run(follower, SIGKILL);
+    } else if (stalled_seconds(follower) > session->options->stall_seconds) {
       snprintf(text, sizeof text,
-               "stopped after %g s at one place (if it is only slow, raise "
-               "--timeout)",
+               "stopped after %g s at one place (if it is only slow, raise --timeout)",
                session->options->stall_seconds);
       stop(session, text);
     } else {

@@ -119,13 +119,12 @@ static bool enter_mirror(Target *target, const char *path, Error *error) {
   char folder[PATH_MAX], real[PATH_MAX], here[PATH_MAX];
   snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
   if (realpath(target->scratch, real)) buffer_format(&target->mirror, "%s/mirror", real);
-  if (!target->mirror.length || !mirror_make(target->mirror.bytes) || !realpath(folder, real))
+  if (!target->mirror.length || !realpath(folder, real) || !mirror_make(target->mirror.bytes, real))
     return error_set(error, "cannot make a scratch copy of %s: %s", folder, strerror(errno));
   buffer_format(&target->folder, "%s%s", target->mirror.bytes, real);
-  mirror_prepare(target->mirror.bytes, AT_FDCWD, buffer_text(&target->folder), MIRROR_ENTRY);
   word_list_add(&target->environment, PROBE_MIRROR_VARIABLE "=%s", target->mirror.bytes);
   word_list_add(&target->environment, "PWD=%s", buffer_text(&target->folder));
-  word_list_add(&target->environment, "TEXMF_OUTPUT_DIRECTORY=");
+  unsetenv("TEXMF_OUTPUT_DIRECTORY"); // an empty one would be the root
   if (getcwd(here, sizeof here) && strcmp(here, real) != 0) search_here_too(target);
   return true;
 }

@@ -15,8 +15,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 #pragma GCC visibility push(default)
 
@@ -58,6 +60,7 @@ static void before_change(int folder, const char *path, MirrorChange change) {
 }
 
 static void before_fopen(const char *path, const char *mode) {
+  if (!path) return;
   const bool writes = mode[0] != 'r' || strchr(mode, '+');
   if (writes) before_change(AT_FDCWD, path, mode[0] == 'w' ? MIRROR_REPLACE : MIRROR_EDIT);
   if (!probe.has_started && &Luas && Luas) start_probe();
@@ -72,6 +75,16 @@ FILE *fopen(const char *path, const char *mode) {
 FILE *fopen64(const char *path, const char *mode) {
   before_fopen(path, mode);
   return NEXT(fopen64)(path, mode);
+}
+
+FILE *freopen(const char *path, const char *mode, FILE *stream) {
+  before_fopen(path, mode);
+  return NEXT(freopen)(path, mode, stream);
+}
+
+FILE *freopen64(const char *path, const char *mode, FILE *stream) {
+  before_fopen(path, mode);
+  return NEXT(freopen64)(path, mode, stream);
 }
 
 static int open_in(int folder, const char *path, int flags, va_list rest) {
@@ -97,31 +110,45 @@ int open64(const char *path, int flags, ...) OPEN_IN(AT_FDCWD)
 int openat(int folder, const char *path, int flags, ...) OPEN_IN(folder)
 int openat64(int folder, const char *path, int flags, ...) OPEN_IN(folder)
 
-int mkdir(const char *path, mode_t mode) {
-  // clang-format on
-  before_change(AT_FDCWD, path, MIRROR_ENTRY);
-  return NEXT(mkdir)(path, mode);
-}
+int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
+int creat64(const char *path, mode_t mode) { return creat(path, mode); }
 
-int unlinkat(int folder, const char *path, int flags) {
-  before_change(folder, path, MIRROR_ENTRY);
-  return NEXT(unlinkat)(folder, path, flags);
-}
+// Each of these calls its namesake, once the mirror is ready for the change to `path`.
+#define CHANGES(change, folder, name, ...) \
+  { before_change(folder, path, MIRROR_##change); return NEXT(name)(__VA_ARGS__); }
+#define ENTERS(...) CHANGES(ENTRY, AT_FDCWD, __VA_ARGS__)
+#define EDITS(...) CHANGES(EDIT, AT_FDCWD, __VA_ARGS__)
 
-int unlink(const char *path) {
-  return unlinkat(AT_FDCWD, path, 0);
-}
-
-int rmdir(const char *path) {
-  return unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
-}
-
-int remove(const char *path) {
-  before_change(AT_FDCWD, path, MIRROR_ENTRY);
-  return NEXT(remove)(path);
-}
+// Where a program has gone through a link, its relative paths no longer lead through the mirror.
+int chdir(const char *path) ENTERS(chdir, path)
+int mkdir(const char *path, mode_t mode) ENTERS(mkdir, path, mode)
+int rmdir(const char *path) ENTERS(rmdir, path)
+int unlink(const char *path) ENTERS(unlink, path)
+int remove(const char *path) ENTERS(remove, path)
+int link(const char *to, const char *path) ENTERS(link, to, path)
+int symlink(const char *to, const char *path) ENTERS(symlink, to, path)
+char *mkdtemp(char *path) ENTERS(mkdtemp, path)
+int mkstemp(char *path) ENTERS(mkstemp, path)
+int mkstemp64(char *path) ENTERS(mkstemp64, path)
+int mkostemp(char *path, int flags) ENTERS(mkostemp, path, flags)
+int mkostemp64(char *path, int flags) ENTERS(mkostemp64, path, flags)
+int chmod(const char *path, mode_t mode) EDITS(chmod, path, mode)
+int truncate(const char *path, off_t bytes) EDITS(truncate, path, bytes)
+int truncate64(const char *path, off64_t bytes) EDITS(truncate64, path, bytes)
+int utime(const char *path, const struct utimbuf *times) EDITS(utime, path, times)
+int utimes(const char *path, const struct timeval times[2]) EDITS(utimes, path, times)
+int mkdirat(int at, const char *path, mode_t mode) CHANGES(ENTRY, at, mkdirat, at, path, mode)
+int unlinkat(int at, const char *path, int flags) CHANGES(ENTRY, at, unlinkat, at, path, flags)
+int symlinkat(const char *to, int at, const char *path) CHANGES(ENTRY, at, symlinkat, to, at, path)
+int linkat(int to_at, const char *to, int at, const char *path, int flags)
+  CHANGES(ENTRY, at, linkat, to_at, to, at, path, flags)
+int fchmodat(int at, const char *path, mode_t mode, int flags)
+  CHANGES(EDIT, at, fchmodat, at, path, mode, flags)
+int utimensat(int at, const char *path, const struct timespec times[2], int flags)
+  CHANGES(EDIT, at, utimensat, at, path, times, flags)
 
 int renameat2(int from_folder, const char *from, int folder, const char *to, unsigned flags) {
+  // clang-format on
   before_change(from_folder, from, MIRROR_ENTRY);
   before_change(folder, to, MIRROR_ENTRY);
   return NEXT(renameat2)(from_folder, from, folder, to, flags);
@@ -133,12 +160,6 @@ int renameat(int from_folder, const char *from, int folder, const char *to) {
 
 int rename(const char *from, const char *to) {
   return renameat2(AT_FDCWD, from, AT_FDCWD, to, 0);
-}
-
-// Where a program has gone through a link, its relative paths no longer lead through the mirror.
-int chdir(const char *path) {
-  before_change(AT_FDCWD, path, MIRROR_ENTRY);
-  return NEXT(chdir)(path);
 }
 
 // No flag makes the system take these waits up again after a sample. Nor would it do to retry them:

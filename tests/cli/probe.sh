@@ -4,10 +4,10 @@ source tests/harness.sh
 need_tools lualatex luajittex context latexmk jq
 export SOURCE_DATE_EPOCH=0 FORCE_SOURCE_DATE=1
 export TMPDIR="$work/a: \$tmp"
-mkdir -p "$TMPDIR" "$work/my thesis/part one/deeper"
+mkdir -p "$TMPDIR" "$work/my thesis"/{'part one/deeper',figures,a,b,c,d,e}
 cd "$work/my thesis"
 
-snapshot() { (cd "$work" && find 'my thesis' outside.tex -printf '%p %y %s %T@\n' | sort); }
+snapshot() { (cd "$work" && find 'my thesis' outside.tex -printf '%p %y %m %s %T@\n' | sort); }
 
 echo 'From outside.' >../outside.tex
 echo 'A chapter.\label{here} \input{../outside}' >'part one/chapter.tex'
@@ -22,7 +22,8 @@ cat >'my thesis.tex' <<'END'
   assert(notes:read("a"):find("^kept.more"))
   assert(lfs.mkdir("part one/deeper/new") or lfs.isdir("part one/deeper/new"))
   os.remove("part one/deeper/old.txt") os.rename("part one/deeper/moved.txt", "here.txt")
-  assert(status.shell_escape == 0)
+  lfs.touch("../outside.tex", 1, 1) lfs.link("old.txt", "figures/link.txt", true)
+  assert(status.shell_escape == 0 and not os.getenv("TEXMF_OUTPUT_DIRECTORY"))
   local start = os.gettimeofday() os.sleep(0.1) assert(os.gettimeofday() - start > 0.09)
   local function filter() return true end
   luatexbase.add_to_callback("hpack_filter", filter, "mine")
@@ -31,8 +32,14 @@ cat >'my thesis.tex' <<'END'
 Page \pageref{here}.
 \end{document}
 END
+echo kept | tee {a,b,c,d,e}/file >/dev/null
+cat >shell.tex <<'END'
+\directlua{assert(os.execute("sed -i s/k/K/ a/file && chmod 600 b/file && ln -sf file c/link && " ..
+  "tar cf d/file notes.txt && ln -s e other && echo >other/file") == 0)}\bye
+END
 snapshot >"$work/before"
-expect_status 0 "$TSBENCH" profile 'my thesis.tex' --json "$work/thesis.json"
+expect_status 0 "$TSBENCH" profile shell.tex --shell-escape
+TEXMF_OUTPUT_DIRECTORY=$PWD expect_status 0 "$TSBENCH" profile 'my thesis.tex' --json "$work/thesis.json"
 expect_match '^my thesis.tex: .* for 2 pages' "$work/out"
 jq -e '.document.packages[] | select(.kind == "document") | .lua_ns > 9e7' "$work/thesis.json" \
   >/dev/null || fail "waiting is not billed"
@@ -59,9 +66,6 @@ printf '%s\n' '\starttext\ctxlua{assert(status.shell_escape == 0)}Text.\stoptext
 XDG_CACHE_HOME='' expect_status 0 "$TSBENCH" profile context.tex
 expect_match '^context.tex: .* for 1 page, in LuaTeX' "$work/out"
 [ ! -e context.tuc ] || fail "ConTeXt wrote to the folder"
-
-printf '%s\n' '\directlua{assert(status.shell_escape == 1)}\bye' >shell.tex
-expect_status 0 "$TSBENCH" profile shell.tex --shell-escape
 
 # expect_stop REGEX TEX: on its second page, the document stops with that message and a profile.
 expect_stop() {
@@ -97,7 +101,7 @@ expect_status 0 "$TSBENCH" profile paused.tex --shell-escape --json "$work/pause
 jq -e '.document.ns < 9e8' "$work/paused.json" >/dev/null || fail "a stop is billed"
 
 # LuaJIT is a Lua that the probe does not understand.
-printf '%s\n' '\catcode`{=1 \catcode`}=2 \directlua{for i = 1, 1e7 do end}\end' >bare.tex
+printf '%s\n' '\catcode123=1 \catcode125=2 \directlua{for i = 1, 1e7 do end}\end' >bare.tex
 expect_status 0 "$TSBENCH" profile -- luajittex -ini bare.tex
 expect_match "Lua's functions and filters are left out" "$work/out"
 

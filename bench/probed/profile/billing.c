@@ -230,8 +230,10 @@ void account_bill_sample(Account *account) {
 
   // A collection falls on whatever allocates next, which is not its cause.
   const uint32_t cause = tally_index(
-      &account->causes, phase.kind == WORK_COLLECTING ? (Subject){.name = phase.name} : bill.cause, bill.package);
-  const uint32_t place = tally_index(&account->places, phase.kind == WORK_OVERHEAD ? (Subject){0} : document_place(trace), 0);
+      &account->causes, phase.kind == WORK_COLLECTING ? (Subject){.name = phase.name} : bill.cause,
+      bill.package);
+  const uint32_t place = tally_index(
+      &account->places, phase.kind == WORK_OVERHEAD ? (Subject){0} : document_place(trace), 0);
   account->places.entries.items[place].self_ns += ns;
   charge_pages(account, (Charge){.cause = cause,
                                  .place = place,

@@ -136,8 +136,7 @@ static void find_growth(Account *account, Findings *findings) {
     if (!subject.file || !grows(&all[cause], pages_ns, quarter_pages)) continue;
     const uint64_t *const ns = all[cause].ns;
     Finding *const finding =
-        add_finding(account, findings, FINDING_SUPERLINEAR,
-                    costliest_line(account, subject),
+        add_finding(account, findings, FINDING_SUPERLINEAR, costliest_line(account, subject),
                     ns[0] + ns[1] + ns[2] + ns[3]);
     if (!finding) continue;
     buffer_format(&finding->message,

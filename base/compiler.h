@@ -1,6 +1,8 @@
 // Hints for the per-node loops.
 #pragma once
 
+#include <stdint.h> // for __GLIBC__
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -2,9 +2,10 @@
 
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, SMALLEST_WORTHWHILE_BYTES = HUGE_PAGE_BYTES / 8 };
+enum { HUGE_PAGE_BYTES = 2 << 20, SMALLEST_WORTHWHILE_BYTES = HUGE_PAGE_BYTES / 16 };
 
 void *large_allocate(size_t bytes) {
   if (bytes < SMALLEST_WORTHWHILE_BYTES) return malloc(bytes);
@@ -12,6 +13,18 @@ void *large_allocate(size_t bytes) {
   void *const block = rounded < bytes ? NULL : aligned_alloc(HUGE_PAGE_BYTES, rounded);
   if (block) (void)madvise(block, rounded, MADV_HUGEPAGE);
   return block;
+}
+
+void *large_reallocate(void *block, size_t old_bytes, size_t bytes) {
+  // Beyond one huge page, realloc moves pages and copies nothing.
+  if (bytes < SMALLEST_WORTHWHILE_BYTES || old_bytes > HUGE_PAGE_BYTES)
+    return realloc(block, bytes);
+  if (malloc_usable_size(block) >= bytes) return block;
+  void *const grown = large_allocate(bytes);
+  if (!grown) return NULL;
+  if (old_bytes) memcpy(grown, block, old_bytes);
+  free(block);
+  return grown;
 }
 
 void large_keep_out_of_heap(void) {

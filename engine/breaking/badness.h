@@ -10,6 +10,7 @@ enum {
   LARGEST_FINITE_RATIO = 1290,    // whose cube is the last to fit 31 bits
   LARGEST_EXACT_EXCESS = 7230584, // whose product with the unit is the last to fit them
   SMALLEST_DIVIDED_FLEX = 1663497,
+  INFINITE_RATIO = LARGEST_FINITE_RATIO + 1,
 };
 
 ALWAYS_INLINE int32_t badness_of_ratio(scaled_sum ratio) {
@@ -17,12 +18,19 @@ ALWAYS_INLINE int32_t badness_of_ratio(scaled_sum ratio) {
                                       : (int32_t)((ratio * ratio * ratio + (1 << 17)) >> 18);
 }
 
-// About 100 * (excess / flex)^3, for an excess that is not negative.
+// About BADNESS_UNIT * excess / flex, for an excess that is not negative; at most INFINITE_RATIO.
+ALWAYS_INLINE uint32_t glue_ratio(scaled_sum excess, scaled_sum flex) {
+  scaled_sum ratio = INFINITE_RATIO;
+  if (LIKELY(excess <= LARGEST_EXACT_EXCESS && (uint64_t)flex - 1 < INT32_MAX))
+    ratio = (uint32_t)(excess * BADNESS_UNIT) / (uint32_t)flex;
+  else if (!excess || (excess <= LARGEST_EXACT_EXCESS && flex > 0))
+    ratio = 0;
+  else if (flex >= SMALLEST_DIVIDED_FLEX)
+    ratio = excess / (flex / BADNESS_UNIT);
+  return (uint32_t)(ratio < INFINITE_RATIO ? ratio : INFINITE_RATIO);
+}
+
+// About 100 * (excess / flex)^3.
 ALWAYS_INLINE int32_t badness(scaled_sum excess, scaled_sum flex) {
-  if (UNLIKELY(flex <= 0)) return excess ? INFINITE_BADNESS : 0;
-  if (LIKELY(excess <= LARGEST_EXACT_EXCESS && flex <= INT32_MAX))
-    return badness_of_ratio((uint32_t)(excess * BADNESS_UNIT) / (uint32_t)flex);
-  if (excess <= LARGEST_EXACT_EXCESS) return 0;
-  return flex < SMALLEST_DIVIDED_FLEX ? INFINITE_BADNESS
-                                      : badness_of_ratio(excess / (flex / BADNESS_UNIT));
+  return badness_of_ratio(glue_ratio(excess, flex));
 }

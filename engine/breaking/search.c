@@ -1,7 +1,5 @@
 #include "engine/breaking/search.h"
 
-#include "engine/breaking/badness.h"
-
 #include <stdlib.h>
 
 enum {
@@ -11,7 +9,10 @@ enum {
 };
 
 // The key of a class that no line arrives in: above any real one, yet safe to add to.
-#define UNREACHED (INT64_C(1) << 61)
+#define UNREACHED (INT64_C(1) << 60)
+#define UNREACHED_CLASSES ((ByClass){UNREACHED, UNREACHED, UNREACHED, UNREACHED})
+
+enum { CLASS_BITS = FITNESS_COUNT - 1 };
 
 // What stays the same during a pass.
 typedef struct {
@@ -24,40 +25,44 @@ typedef struct {
   bool has_infinite_background;
   int32_t easy_line;         // lines after this one need not be told apart
   scaled_sum hopeless_ratio; // a line whose ratio reaches this is over the threshold
-
 } Pass;
 
 // What changes. Only inlined functions see it, so it can live in registers.
 typedef struct {
-  Arrival *arrivals;
-  Arrival *next;       // where the best lines to the current candidate are noted
+  ByClass keys, from; // of the best lines to the current candidate, as in an Arrival
+  Arrival *arrivals, *next;
   Active *first, *end; // the active list
   bool has_best;
-  // So far each arrival starts no earlier than the one before it. Then, once a line is too short,
-  // so are the lines from all later arrivals, and the scan can stop.
+  // So far each arrival starts no earlier than the one before it. Then the lines to a candidate
+  // are first those that are overfull, then those worth rating, and then those that are too short.
   bool in_order;
 } Progress;
 
+// A candidate as the end of lines of one width.
 typedef struct {
-  int32_t badness;
-  Fitness fitness;
-} Rating;
+  Totals end;                   // less that width
+  scaled_sum shrunk, stretched; // as an Active's
+  int64_t keys[2];              // of the break, by whether the line starts after a hyphen
+} LineEnd;
 
 ALWAYS_INLINE int64_t least(int64_t left, int64_t right) {
   return left < right ? left : right;
 }
 
-ALWAYS_INLINE int64_t key_of(int64_t demerits, uint32_t fitness) {
-  return demerits * FITNESS_COUNT + (TIGHT - fitness);
+ALWAYS_INLINE int64_t key_of(int64_t demerits) {
+  return demerits * FITNESS_COUNT;
 }
 
 ALWAYS_INLINE int64_t key_demerits(int64_t key) {
   return key >> 2;
 }
 
-ALWAYS_INLINE void clear_arrival(Arrival *arrival) {
-  for (size_t fitness = 0; fitness < FITNESS_COUNT; fitness++) arrival->keys[fitness] = UNREACHED;
+ALWAYS_INLINE Fitness key_class(int64_t key) {
+  return TIGHT - (key & CLASS_BITS);
 }
+
+// Replaces the classes that are set in `mask`.
+#define TAKE_CLASSES(kept, offered, mask) ((kept) = ((offered) & (mask)) | ((kept) & ~(mask)))
 
 NEVER_INLINE bool stretches_infinitely(const Pass *pass, uint32_t start, uint32_t end) {
   const InfiniteStretch *const sums = pass->search->infinite.items;
@@ -68,52 +73,71 @@ NEVER_INLINE bool stretches_infinitely(const Pass *pass, uint32_t start, uint32_
   return false;
 }
 
-// For a line that is not overfull. Which way its glue gives cannot be predicted.
-ALWAYS_INLINE Rating rate_line(scaled_sum shortfall, scaled_sum stretch, scaled_sum shrink) {
-  const scaled_sum tight = (shortfall - 1) >> 63;
-  const int32_t bad = badness((shortfall ^ tight) - tight, (stretch & ~tight) | (shrink & tight));
-  const int32_t steps = (bad > WORST_DECENT) + (bad > WORST_LOOSE);
-  static const uint8_t classes[2][3] = {{DECENT, LOOSE, VERY_LOOSE}, {DECENT, TIGHT, TIGHT}};
-  return (Rating){bad, classes[tight & 1][steps]};
+ALWAYS_INLINE scaled_sum shrunk_width(Totals totals) {
+  return totals.width - totals.shrink;
 }
 
-ALWAYS_INLINE int64_t break_demerits(const Pass *pass, const Active *start, const Candidate *end) {
-  const int64_t penalty = end->penalty;
+// With its glue stretched to the threshold, times BADNESS_UNIT.
+ALWAYS_INLINE scaled_sum stretched_width(const Pass *pass, Totals totals) {
+  return totals.width * BADNESS_UNIT + totals.stretch * pass->hopeless_ratio;
+}
+
+ALWAYS_INLINE LineEnd line_end(const Pass *pass, const Candidate *at, scaled_sum width) {
+  const Totals end = {at->end.width - width, at->end.stretch, at->end.shrink};
+  const int64_t penalty = at->penalty;
   const int64_t own = penalty > -INFINITE_PENALTY ? penalty * llabs(penalty) : 0;
   const int64_t after_hyphen =
-      end == pass->last ? pass->parameters->finalhyphendemerits
-                        : pass->parameters->doublehyphendemerits & -(int32_t)end->hyphenated;
-  return own + (after_hyphen & -(int64_t)start->hyphenated);
+      at == pass->last ? pass->parameters->finalhyphendemerits
+                       : pass->parameters->doublehyphendemerits & -(int32_t)at->hyphenated;
+  return (LineEnd){end,
+                   shrunk_width(end),
+                   stretched_width(pass, end),
+                   {key_of(own), key_of(own + after_hyphen)}};
+}
+
+ALWAYS_INLINE scaled_sum shortfall_of(const Active *start, const LineEnd *end) {
+  return start->start.width - end->end.width;
+}
+
+ALWAYS_INLINE bool is_overfull(const Active *start, const LineEnd *end) {
+  return start->shrunk < end->shrunk && LIKELY(shortfall_of(start, end) <= 0);
+}
+
+// Unless it has infinite stretch.
+ALWAYS_INLINE bool is_too_short(const Active *start, const LineEnd *end) {
+  return start->stretched >= end->stretched && LIKELY(shortfall_of(start, end) > 0);
+}
+
+// For a line that is not overfull. Which way its glue gives cannot be predicted.
+ALWAYS_INLINE const Rating *rate_line(const Pass *pass, const Active *start, const LineEnd *end) {
+  const scaled_sum shortfall = shortfall_of(start, end);
+  const scaled_sum stretch = end->end.stretch - start->start.stretch;
+  const scaled_sum shrink = end->end.shrink - start->start.shrink;
+  const scaled_sum tight = shortfall >> 63;
+  const scaled_sum flex = stretch ^ ((stretch ^ shrink) & tight);
+  return &pass->search->ratings[glue_ratio((shortfall ^ tight) - tight, flex)][-tight];
 }
 
 // Among equals the later wins, as in TeX's list.
-ALWAYS_INLINE void record(Progress *progress, Fitness fitness, int64_t demerits, uint32_t from) {
-  Arrival *const best = progress->next;
-  const int64_t key = key_of(demerits, fitness);
-  const uint32_t kept = 0U - (key > best->keys[fitness]);
-  best->keys[fitness] = least(key, best->keys[fitness]);
-  best->from[fitness] = (best->from[fitness] & kept) | (from & ~kept);
+ALWAYS_INLINE void record(Progress *progress, Fitness fitness, const ByClass *keys, uint32_t from) {
+  static const ByClass only[] = {{-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}, {0, 0, 0, -1}};
+  const ByClass wins = only[fitness] & ((*keys & ~CLASS_BITS) <= progress->keys);
+  TAKE_CLASSES(progress->keys, *keys, wins);
+  TAKE_CLASSES(progress->from, from, wins);
   progress->has_best = true;
 }
 
 ALWAYS_INLINE void record_line(const Pass *pass, Progress *progress, const Active *start,
-                               const Candidate *end, Rating rating) {
-  const uint32_t index = start->arrival;
-  const int64_t *const keys = progress->arrivals[index].keys;
-  const int64_t *const jumps = pass->search->jumps[rating.fitness];
-  const int64_t key = least(least(keys[0] + jumps[0], keys[1] + jumps[1]),
-                            least(keys[2] + jumps[2], keys[3] + jumps[3]));
-  const int64_t base =
-      least(llabs((int64_t)pass->parameters->linepenalty + rating.badness), INFINITE_BADNESS);
-  int64_t demerits = key_demerits(key) + base * base;
-  if (end->penalty | start->hyphenated) demerits += break_demerits(pass, start, end);
-  record(progress, rating.fitness, demerits, index * FITNESS_COUNT + TIGHT - (uint32_t)(key & 3));
+                               const LineEnd *end, const Rating *rating) {
+  if (UNLIKELY(rating->badness > pass->settings.threshold)) return;
+  const ByClass keys = start->keys + (rating->key + end->keys[start->hyphenated]);
+  record(progress, rating->fitness, &keys, start->arrival);
 }
 
 // The last of the arrival's classes that TeX would keep active, and how many those are. It drops
 // the ones that are so much worse than the best that they can never win.
 NEVER_INLINE Fitness last_active_class(const Pass *pass, const Arrival *arrival, uint32_t *count) {
-  const int64_t *const keys = arrival->keys;
+  const ByClass keys = arrival->keys;
   const int64_t best = key_demerits(least(least(keys[0], keys[1]), least(keys[2], keys[3])));
   Fitness last = VERY_LOOSE;
   for (Fitness fitness = VERY_LOOSE; fitness < FITNESS_COUNT; fitness++) {
@@ -132,35 +156,48 @@ ALWAYS_INLINE bool rescue(const Pass *pass, Progress *progress, uint32_t index, 
   const Arrival *const arrival = &progress->arrivals[index];
   const Fitness last = last_active_class(pass, arrival, &classes);
   if (classes > 1 && rating.badness <= pass->settings.threshold) return false;
-  record(progress, rating.fitness, key_demerits(arrival->keys[last]), index * FITNESS_COUNT + last);
+  const ByClass keys = (ByClass){0} + ((arrival->keys[last] | CLASS_BITS) - last);
+  record(progress, rating.fitness, &keys, index);
   return true;
 }
 
-ALWAYS_INLINE Active active_at(const Pass *pass, const Candidate *at, uint32_t arrival) {
-  return (Active){{at->start.width - pass->background.width,
-                   at->start.stretch - pass->background.stretch,
-                   at->start.shrink - pass->background.shrink},
-                  arrival,
-                  at->start_infinite,
-                  at->hyphenated};
+// Makes the best lines so far an arrival, and `active` its entry.
+ALWAYS_INLINE void arrive(const Pass *pass, Progress *progress, Active *active, const Candidate *at,
+                          uint32_t candidate, int32_t line) {
+  const uint32_t index = (uint32_t)(progress->next - progress->arrivals);
+  *progress->next++ = (Arrival){progress->keys, progress->from, candidate, line};
+  const ByClass own = (progress->keys | CLASS_BITS) - (ByClass){VERY_LOOSE, LOOSE, DECENT, TIGHT};
+  ByClass onward = own[VERY_LOOSE] + pass->search->jumps[VERY_LOOSE];
+#pragma GCC unroll 3
+  for (Fitness fitness = LOOSE; fitness < FITNESS_COUNT; fitness++) {
+    const ByClass keys = own[fitness] + pass->search->jumps[fitness];
+    const ByClass wins = keys < onward;
+    TAKE_CLASSES(onward, keys, wins);
+  }
+  const Totals start = {at->start.width - pass->background.width,
+                        at->start.stretch - pass->background.stretch,
+                        at->start.shrink - pass->background.shrink};
+  *active = (Active){onward,
+                     start,
+                     shrunk_width(start),
+                     stretched_width(pass, start),
+                     index,
+                     at->start_infinite,
+                     at->hyphenated};
+  progress->keys = UNREACHED_CLASSES;
+  progress->has_best = false;
 }
 
-// Makes the best lines so far an arrival, at `place` in the active list.
+// Adds the arrival to the active list, at `place`.
 ALWAYS_INLINE void activate(const Pass *pass, Progress *progress, Active *place,
                             const Candidate *at, int32_t line) {
-  Arrival *const arrival = progress->next++;
-  arrival->candidate = (uint32_t)(at - pass->search->candidates.items);
-  arrival->line = line;
-  clear_arrival(progress->next);
-  progress->has_best = false;
-  const Active made = active_at(pass, at, (uint32_t)(arrival - progress->arrivals));
-  const Active *const previous = progress->end - 1;
-  if (UNLIKELY(made.start.width < previous->start.width ||
-               made.start.stretch < previous->start.stretch ||
-               made.start_infinite != previous->start_infinite))
-    progress->in_order = false;
   for (Active *moved = progress->end++; moved > place; moved--) *moved = moved[-1];
-  *place = made;
+  arrive(pass, progress, place, at, (uint32_t)(at - pass->search->candidates.items), line);
+  const Active *const previous = place - 1;
+  if (UNLIKELY(place->start.width < previous->start.width ||
+               place->stretched < previous->stretched || place->shrunk < previous->shrunk ||
+               place->start_infinite != previous->start_infinite))
+    progress->in_order = false;
 }
 
 ALWAYS_INLINE void deactivate(Progress *progress, Active *place) {
@@ -168,59 +205,64 @@ ALWAYS_INLINE void deactivate(Progress *progress, Active *place) {
   progress->first++;
 }
 
-// Tries the line from `start` to `end`. False if no later start is worth trying.
-ALWAYS_INLINE bool try_line(const Pass *pass, Progress *progress, Active *start,
-                            const Candidate *end, scaled_sum width) {
-  const uint32_t index = start->arrival;
-  const bool forced = end->penalty <= -INFINITE_PENALTY;
-  const scaled_sum shortfall = width - end->end.width + start->start.width;
-  const scaled_sum stretch = end->end.stretch - start->start.stretch;
-  const scaled_sum shrink = end->end.shrink - start->start.shrink;
-  Rating rating = {0, DECENT};
-  if (shortfall + shrink < 0 && shortfall <= 0) {
-    deactivate(progress, start);
-    return !rescue(pass, progress, index, (Rating){OVERFULL, TIGHT});
-  }
-  if (LIKELY(end->end_infinite == start->start_infinite && !pass->has_infinite_background) ||
-      shortfall <= 0 || !stretches_infinitely(pass, start->start_infinite, end->end_infinite)) {
-    if (shortfall * BADNESS_UNIT >= pass->hopeless_ratio * stretch && shortfall > 0 &&
-        progress->in_order && !forced)
-      return false;
-    rating = rate_line(shortfall, stretch, shrink);
-  }
-  if (LIKELY(!forced)) {
-    if (LIKELY(rating.badness <= pass->settings.threshold))
-      record_line(pass, progress, start, end, rating);
-    return true;
-  }
+// Tries the line from `start` to `at`, whatever that is.
+ALWAYS_INLINE void try_line(const Pass *pass, Progress *progress, Active *start,
+                            const Candidate *at, const LineEnd *end) {
   const Active left = *start;
-  deactivate(progress, start);
-  if (!rescue(pass, progress, index, rating) && rating.badness <= pass->settings.threshold)
-    record_line(pass, progress, &left, end, rating);
+  if (is_overfull(start, end)) {
+    deactivate(progress, start);
+    rescue(pass, progress, left.arrival, (Rating){.badness = OVERFULL, .fitness = TIGHT});
+    return;
+  }
+  const bool is_filled =
+      (at->end_infinite != start->start_infinite || pass->has_infinite_background) &&
+      shortfall_of(start, end) > 0 &&
+      stretches_infinitely(pass, start->start_infinite, at->end_infinite);
+  const Rating *const rating = is_filled ? pass->search->ratings[0] : rate_line(pass, start, end);
+  if (at->penalty <= -INFINITE_PENALTY) {
+    deactivate(progress, start);
+    if (rescue(pass, progress, left.arrival, *rating)) return;
+  }
+  record_line(pass, progress, &left, end, rating);
+}
+
+// The same for all arrivals, if they are in order and `end` is an ordinary break. False, with the
+// last arrival left to be tried, if all lines are overfull.
+ALWAYS_INLINE bool try_in_order(const Pass *pass, Progress *progress, const LineEnd *end) {
+  for (; is_overfull(progress->first, end); progress->first++)
+    if (UNLIKELY(progress->first + 1 == progress->end)) return false;
+  // One more start, from which any line is too short, spares the loop a second way out.
+  progress->end->stretched = progress->end->start.width = UNREACHED;
+  for (const Active *start = progress->first; !is_too_short(start, end); start++)
+    record_line(pass, progress, start, end, rate_line(pass, start, end));
   return true;
+}
+
+ALWAYS_INLINE bool is_ordinary(const Candidate *at, const Active *start) {
+  return at->penalty > -INFINITE_PENALTY && at->end_infinite == start->start_infinite;
 }
 
 // Skips the candidates that come too early to end even the longest line.
 ALWAYS_INLINE const Candidate *next_worth_trying(const Pass *pass, const Active *oldest,
-                                                 const Candidate *candidate, scaled_sum width) {
+                                                 const Candidate *at, scaled_sum width) {
   const scaled_sum goal = width + oldest->start.width;
-  const scaled_sum ratio = pass->hopeless_ratio;
-  const scaled_sum bound = goal * BADNESS_UNIT + ratio * oldest->start.stretch;
-  while (candidate->end.width * BADNESS_UNIT + ratio * candidate->end.stretch <= bound &&
-         candidate->end.width < goal && candidate->penalty > -INFINITE_PENALTY &&
-         candidate->end_infinite == oldest->start_infinite)
-    candidate++;
-  return candidate;
+  const scaled_sum bound = width * BADNESS_UNIT + oldest->stretched;
+  while (stretched_width(pass, at->end) <= bound && at->end.width < goal && is_ordinary(at, oldest))
+    at++;
+  return at;
 }
 
 // All lines are alike, so each candidate makes at most one arrival. False if the pass fails.
 ALWAYS_INLINE bool try_all(const Pass *pass, Progress *progress) {
   const scaled_sum width = pass->parameters->hsize;
-  for (const Candidate *end = pass->search->candidates.items; end <= pass->last; end++) {
-    if (progress->in_order) end = next_worth_trying(pass, progress->first, end, width);
-    for (Active *start = progress->first; try_line(pass, progress, start, end, width);)
-      if (++start == progress->end) break;
-    if (progress->has_best) activate(pass, progress, progress->end, end, 0);
+  for (const Candidate *at = pass->search->candidates.items; at <= pass->last; at++) {
+    if (progress->in_order) at = next_worth_trying(pass, progress->first, at, width);
+    const LineEnd end = line_end(pass, at, width);
+    if (UNLIKELY(!progress->in_order || !is_ordinary(at, progress->first) ||
+                 !try_in_order(pass, progress, &end)))
+      for (Active *start = progress->first; start < progress->end; start++)
+        try_line(pass, progress, start, at, &end);
+    if (progress->has_best) activate(pass, progress, progress->end, at, 0);
     if (progress->first == progress->end) return false;
   }
   return true;
@@ -250,7 +292,8 @@ ALWAYS_INLINE void try_by_line(const Pass *pass, Progress *progress, const Candi
     if (next_line != line && progress->has_best && line != pass->easy_line)
       activate(pass, progress, place++, end, line + 1);
     line = next_line;
-    try_line(pass, progress, place, end, line_width(pass->parameters, line));
+    const LineEnd ending = line_end(pass, end, line_width(pass->parameters, line));
+    try_line(pass, progress, place, end, &ending);
   }
   if (progress->has_best)
     activate(pass, progress, progress->end, end, line > pass->easy_line ? line : line + 1);
@@ -268,17 +311,25 @@ static SearchResult try_all_by_line(const Pass *pass, Progress *progress) {
   return SEARCH_FOUND;
 }
 
+static void rate_all_ratios(Search *search, int32_t linepenalty) {
+  for (int32_t ratio = 0; ratio <= INFINITE_RATIO; ratio++) {
+    const int32_t bad = badness_of_ratio(ratio);
+    const int64_t base = least(llabs((int64_t)linepenalty + bad), INFINITE_BADNESS);
+    Rating *const pair = search->ratings[ratio];
+    pair[0] = pair[1] = (Rating){(int32_t)key_of(base * base), (uint16_t)bad, DECENT};
+    if (bad <= WORST_DECENT) continue;
+    pair[0].fitness = bad > WORST_LOOSE ? VERY_LOOSE : LOOSE;
+    pair[1].fitness = TIGHT;
+  }
+  search->is_rated = true;
+  search->rated_linepenalty = linepenalty;
+}
+
 static scaled_sum hopeless_ratio(int32_t threshold) {
   scaled_sum low = 0;
-  scaled_sum high = LARGEST_FINITE_RATIO + 1;
-  while (low < high) {
-    const scaled_sum middle = (low + high) / 2;
-    if (badness_of_ratio(middle) > threshold)
-      high = middle;
-    else
-      low = middle + 1;
-  }
-  return low;
+  for (scaled_sum step = 1 << 10; step; step /= 2)
+    low += step & -(scaled_sum)(badness_of_ratio(low + step - 1) <= threshold);
+  return least(low, INFINITE_RATIO);
 }
 
 static void add_background(Pass *pass, const GlueSpec *skip) {
@@ -297,11 +348,9 @@ static void start_pass(Pass *pass) {
   const Parameters *const parameters = pass->parameters;
   const int32_t threshold = pass->settings.threshold =
       (int32_t)least(pass->settings.threshold, INFINITE_BADNESS);
-  if (threshold != search->last_threshold || !search->last_hopeless_ratio) {
-    search->last_threshold = threshold;
-    search->last_hopeless_ratio = hopeless_ratio(threshold);
-  }
-  pass->hopeless_ratio = search->last_hopeless_ratio;
+  if (!search->is_rated || search->rated_linepenalty != parameters->linepenalty)
+    rate_all_ratios(search, parameters->linepenalty);
+  pass->hopeless_ratio = hopeless_ratio(threshold);
   pass->background.stretch = pass->settings.extra_stretch;
   add_background(pass, &parameters->leftskip.spec);
   add_background(pass, &parameters->rightskip.spec);
@@ -311,7 +360,7 @@ static void start_pass(Pass *pass) {
   for (size_t looser = VERY_LOOSE; looser < DECENT; looser++)
     for (size_t tighter = looser + 2; tighter < FITNESS_COUNT; tighter++)
       search->jumps[looser][tighter] = search->jumps[tighter][looser] =
-          key_of(parameters->adjdemerits, TIGHT);
+          key_of(parameters->adjdemerits);
 }
 
 // Among the ways to the end: the fewest demerits, and then the number of lines that comes
@@ -348,9 +397,13 @@ static bool trace_back(Search *search, uint32_t ending) {
   if (!ARRAY_RESERVE(&search->chosen_room, most)) return false;
   uint32_t *const end = search->chosen_room.items + most;
   uint32_t *first = end;
-  for (uint32_t way = ending; way / FITNESS_COUNT;
-       way = arrivals[way / FITNESS_COUNT].from[way % FITNESS_COUNT])
-    *--first = arrivals[way / FITNESS_COUNT].candidate;
+  Fitness fitness = ending % FITNESS_COUNT;
+  for (const Arrival *arrival = &arrivals[ending / FITNESS_COUNT]; arrival != arrivals;) {
+    *--first = arrival->candidate;
+    const Fitness before = key_class(arrival->keys[fitness]);
+    arrival = &arrivals[arrival->from[fitness]];
+    fitness = before;
+  }
   search->chosen = first;
   search->line_count = (size_t)(end - first);
   return true;
@@ -368,16 +421,14 @@ FOR_EACH_CPU static SearchResult run_pass(Search *search, const Parameters *para
                .last = &search->candidates.items[search->candidates.count - 1],
                .settings = settings};
   start_pass(&pass);
-  Arrival *const arrivals = search->arrivals.items;
-  arrivals[0] = (Arrival){.keys = {UNREACHED, UNREACHED, key_of(0, DECENT), UNREACHED}, .line = 1};
-  clear_arrival(&arrivals[1]);
-  search->active.items[0] = active_at(&pass, &origin, 0);
-  Progress progress = {.arrivals = arrivals,
-                       .next = arrivals + 1,
+  Progress progress = {.keys = {UNREACHED, UNREACHED, 0, UNREACHED},
+                       .arrivals = search->arrivals.items,
+                       .next = search->arrivals.items,
                        .first = search->active.items,
                        .end = search->active.items + 1,
                        .in_order =
                            settings.threshold < INFINITE_BADNESS && !pass.has_infinite_background};
+  arrive(&pass, &progress, progress.first, &origin, 0, 1);
   if (parameters->looseness || parameters->hangindent || parameters->shape_lines) {
     Progress by_line = progress;
     const SearchResult result = try_all_by_line(&pass, &by_line);

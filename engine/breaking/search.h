@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "engine/breaking/badness.h"
 #include "engine/parameters.h"
 
 // Sums from the start of the paragraph.
@@ -25,24 +26,37 @@ typedef struct {
 
 typedef enum { VERY_LOOSE, LOOSE, DECENT, TIGHT, FITNESS_COUNT } Fitness;
 
+// A number for each fitness class. They are worked on together, as no branch could predict a line's
+// class, and a store that depended on it would hold up the loads that follow.
+typedef int64_t ByClass __attribute__((vector_size(FITNESS_COUNT * sizeof(int64_t)), aligned(8)));
+
 // The best ways of reaching one candidate, one for each fitness class of the line that ends there.
 // TeX keeps an active node for each; they share all their geometry, so here they share a record.
 typedef struct {
-  // The demerits times FITNESS_COUNT, plus the class counted down from TIGHT, so that the least
-  // key is the best and, among equals, the one that TeX would choose.
-  int64_t keys[FITNESS_COUNT];
-  uint32_t from[FITNESS_COUNT]; // an arrival times FITNESS_COUNT, plus its class
+  // The demerits times FITNESS_COUNT, plus the class of the line before, counted down from TIGHT.
+  // So the least key is the best and, among equals, the one that TeX would choose.
+  ByClass keys;
+  ByClass from; // the arrival at which the line starts
   uint32_t candidate;
   int32_t line; // the number of the line that starts here, while that matters
 } Arrival;
 
 // An arrival from which a line may still start, with what the search reads of its candidate.
 typedef struct {
+  ByClass keys; // of the best way to go on with a line of each class, but for that line's own cost
   Totals start; // less the background, so that it need not be added for each line
+  // A line from here is overfull, or too short, by how its end compares with these.
+  scaled_sum shrunk, stretched;
   uint32_t arrival;
   uint16_t start_infinite;
   bool hyphenated;
 } Active;
+
+// What a line costs for the way that its glue is set.
+typedef struct {
+  int32_t key; // its demerits, times FITNESS_COUNT
+  uint16_t badness, fitness;
+} Rating;
 
 typedef struct {
   // The input. The last candidate is the end of the paragraph; the first infinite stretch is zero.
@@ -58,9 +72,10 @@ typedef struct {
   ARRAY(uint32_t) chosen_room;
   ARRAY(Arrival) arrivals;
   ARRAY(Active) active;
-  int64_t jumps[FITNESS_COUNT][FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes
-  int32_t last_threshold;
-  scaled_sum last_hopeless_ratio;
+  ByClass jumps[FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes
+  bool is_rated;
+  int32_t rated_linepenalty;
+  Rating ratings[INFINITE_RATIO + 1][2]; // by glue_ratio, and by whether the line shrinks
 } Search;
 
 typedef struct {

@@ -4,10 +4,13 @@
 #include "probe/guard.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
   STATE_TOKEN_LIST = 0,
+  LIST_BACKED_UP = 3,
   LIST_LAST_CALLED = 5, // parameters, templates, backed-up and inserted tokens, and macros
   LIST_MACRO = 5,
   LIST_OUTPUT = 6,
@@ -91,6 +94,8 @@ typedef void (*Action)(void);
   X(int32_t, lua_only)                                                                             \
   X(const char *, luatex_banner)                                                                   \
   X(const char *, dump_name)                                                                       \
+  X(FILE **, input_file)                                                                           \
+  X(int32_t *, input_file_callback_id)                                                             \
   X(Action *, jump_table)                                                                          \
   X(int32_t, total_pages)                                                                          \
   X(int32_t, page_contents)                                                                        \
@@ -190,6 +195,7 @@ __attribute__((always_inline)) inline Level luatex_level(uint32_t index) {
                : state->index == LIST_OUTPUT ? LEVEL_OUTPUT
                                              : LEVEL_TOKENS;
   level.is_inserted = state->index > LIST_LAST_CALLED;
+  level.is_put_back = state->index == LIST_BACKED_UP && state->next == state->start;
   level.name = level.kind == LEVEL_MACRO ? state->name : 0;
   return level;
 }
@@ -209,6 +215,20 @@ uint32_t luatex_file_line(uint32_t file) {
 
 const char *luatex_line_text(const Level *level) {
   return *engine.buffer + level->start;
+}
+
+// This leaves the stream alone, as the engine may have been interrupted in it.
+size_t luatex_read_back(const Level *level, char *text, size_t most) {
+  if (!engine.input_file || !engine.input_file_callback_id ||
+      (*engine.input_file_callback_id)[level->file] > 0)
+    return 0;
+  const FILE *const stream = (*engine.input_file)[level->file];
+  if (!stream) return 0;
+  const off_t end =
+      lseek(stream->_fileno, 0, SEEK_CUR) - (stream->_IO_read_end - stream->_IO_read_ptr);
+  if (end <= 0) return 0;
+  const size_t length = (size_t)end < most ? (size_t)end : most;
+  return pread(stream->_fileno, text, length, end - (off_t)length) == (ssize_t)length ? length : 0;
 }
 
 __attribute__((always_inline)) inline Token luatex_token(TokenPointer pointer) {

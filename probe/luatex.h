@@ -37,6 +37,7 @@ typedef enum { LEVEL_FILE, LEVEL_MACRO, LEVEL_OUTPUT, LEVEL_TOKENS, LEVEL_OTHER 
 typedef struct {
   LevelKind kind;
   bool is_inserted;     // by the engine, as \everypar is, and not called for by the level below
+  bool is_put_back;     // a token that was looked at, and is still to be read
   int32_t start, next;  // tokens, or bytes of the line; a macro starts with its count of users
   ControlSequence name; // of a macro
   int32_t arguments;    // of a macro: where they start on their own stack
@@ -53,6 +54,9 @@ const char *luatex_file_path(uint32_t file);
 uint32_t luatex_file_line(uint32_t file);
 // The line of a LEVEL_FILE, as far as it has been read.
 const char *luatex_line_text(const Level *level);
+// Copies the end of what has been read of its file, which takes in all of that line. Returns the
+// length; 0 if Lua reads the file. Call it under a guard.
+size_t luatex_read_back(const Level *level, char *text, size_t most);
 
 typedef enum {
   TOKEN_CONTROL,

@@ -86,8 +86,10 @@ OpenListener *probe_start(void) {
   guard_install(end);
   code_report_objects();
   watch_lua(luatex_lua());
+  samples_hold(); // a sample in the middle of a flush would write the block twice
   if (!sampler_start()) stream_omit("there are no samples, as the system refused a timer");
   stream_flush();
+  samples_release();
   (void)atexit(end_normally);
   return on_open;
 }

@@ -45,7 +45,8 @@ static inline uint64_t record_padded(uint64_t bytes) {
   return (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
 }
 
-// A line of a file that TeX reads. With no file, it is not known, or it is the format's.
+// A line of a file that TeX reads. With no file, it is not known, or it is the format's. Code in a
+// hook has only its package's name in brackets for a file, and no line.
 typedef struct {
   TextId file;
   uint32_t line;

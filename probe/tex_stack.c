@@ -1,6 +1,7 @@
 #include "probe/tex_stack.h"
 
 #include "probe/callee.h"
+#include "probe/hooks.h"
 #include "probe/origins.h"
 #include "probe/stream.h"
 
@@ -53,6 +54,7 @@ typedef struct {
   uint32_t levels_left;
   Level level, above; // the one just visited, and the one before it
   bool has_macro_above;
+  bool has_peeked;      // `above` is a token that was put back by what runs above it
   uint32_t tokens_left; // that the search for dropped macros may still read
 } Walk;
 
@@ -63,6 +65,7 @@ static Walk walk_start(void) {
 
 static bool walk_step(Walk *walk) {
   if (!walk->levels_left) return false;
+  walk->has_peeked = walk->level.is_put_back && !walk->above.is_inserted;
   walk->above = walk->level;
   walk->has_macro_above |= walk->above.kind == LEVEL_MACRO;
   walk->level = luatex_level(--walk->levels_left);
@@ -74,7 +77,7 @@ static bool walk_step(Walk *walk) {
 static size_t walk_dropped_macros(Walk *walk, ControlSequence dropped[DROPPED_LIMIT]) {
   if (!walk->has_macro_above || walk->above.is_inserted) return 0;
   size_t count = 0;
-  for (ControlSequence callee = callee_of(&walk->level, &walk->tokens_left);
+  for (ControlSequence callee = callee_of(&walk->level, walk->has_peeked, &walk->tokens_left);
        callee && callee != walk->above.name; callee = last_callee_of(callee, &walk->tokens_left)) {
     dropped[count++] = callee;
     if (count == DROPPED_LIMIT || !origin_of(luatex_macro(callee)).place.file) break;
@@ -82,8 +85,21 @@ static size_t walk_dropped_macros(Walk *walk, ControlSequence dropped[DROPPED_LI
   return count;
 }
 
-static void push_macro(Stack *stack, ControlSequence name, TokenPointer macro) {
-  const Origin origin = origin_of(macro);
+static Origin origin_of_dropped(ControlSequence name) {
+  Origin origin = origin_of(luatex_macro(name));
+  origin.is_by_proxy = origin.is_by_proxy && !hook_is_documents(name);
+  return origin;
+}
+
+static Origin origin_of_running(const Level *macro) {
+  const Origin origin = origin_of(macro->start);
+  if (!origin.is_by_proxy) return origin;
+  const Place added = hook_place(macro);
+  return added.file ? (Origin){added, false}
+                    : (Origin){origin.place, !hook_is_documents(macro->name)};
+}
+
+static void push_macro(Stack *stack, ControlSequence name, Origin origin) {
   stack_push(stack, (Frame){FRAME_MACRO, origin.is_by_proxy, name_id(name), .place = origin.place});
 }
 
@@ -95,8 +111,9 @@ void tex_stack_gather(Stack *stack) {
     const bool has_room = stack->count - first < INNER_MACROS || walk.levels_left < OUTER_LEVELS;
     ControlSequence dropped[DROPPED_LIMIT];
     for (size_t index = has_room ? walk_dropped_macros(&walk, dropped) : 0; index-- > 0;)
-      push_macro(stack, dropped[index], luatex_macro(dropped[index]));
-    if (level->kind == LEVEL_MACRO && has_room) push_macro(stack, level->name, level->start);
+      push_macro(stack, dropped[index], origin_of_dropped(dropped[index]));
+    if (level->kind == LEVEL_MACRO && has_room)
+      push_macro(stack, level->name, origin_of_running(level));
     if (level->kind == LEVEL_OUTPUT) stack_push(stack, (Frame){.kind = FRAME_OUTPUT});
     if (level->kind == LEVEL_FILE)
       stack_push(stack, (Frame){FRAME_FILE, .place = place_in_file(level->file)});
@@ -112,7 +129,8 @@ void tex_stack_places(Place *macro, Place *reading) {
     ControlSequence dropped[DROPPED_LIMIT];
     for (size_t index = walk_dropped_macros(&walk, dropped); !macro->file && index-- > 0;)
       *macro = origin_of(luatex_macro(dropped[index])).place;
-    if (!macro->file && walk.level.kind == LEVEL_MACRO) *macro = origin_of(walk.level.start).place;
+    if (!macro->file && walk.level.kind == LEVEL_MACRO)
+      *macro = origin_of_running(&walk.level).place;
     if (walk.level.kind == LEVEL_FILE) return;
   }
 }

@@ -11,8 +11,9 @@
 
 enum { PIECE_LIMIT = 12, NEARBY_LINES = 40, LONGEST_WORD_BYTES = 63 };
 
-static const char COMMANDS[] = " directlua latelua luadirect luaexec lua_now:n lua_now:e lua_now:x "
-                               "tex_directlua:D lua_shipout:n lua_shipout_e:n ctxlua ";
+#define LATE_COMMANDS " latelua tex_latelua:D lua_shipout:n lua_shipout_e:n "
+static const char COMMANDS[] = " directlua luadirect luaexec lua_now:n lua_now:e lua_now:x "
+                               "tex_directlua:D ctxlua" LATE_COMMANDS;
 static const char SILENT[] = " string noexpand unexpanded detokenize csstring expandafter relax "
                              "luaescapestring luatexluaescapestring ";
 
@@ -164,6 +165,21 @@ bool directlua_find(Trace *trace, FileId file, uint32_t line, const FunctionReco
     function->file = file;
     return function->is_in_tex_file = true;
   }
+  return false;
+}
+
+bool directlua_search(Trace *trace, FileId file, bool is_late, const FunctionRecord *record,
+                      TracedFunction *function) {
+  const char *at = NULL;
+  for (uint32_t line = 1; *(at = source_from_line(trace, file, line)); line++)
+    for (; *(at += strcspn(at, "\\%\r\n")) == '\\'; at = word_at(at).end) {
+      Piece piece = {.line = line};
+      if (is_among(word_at(at).text, LATE_COMMANDS) != is_late || !piece_at(at, &piece) ||
+          !match(trace, &piece, record, function))
+        continue;
+      function->file = file;
+      return function->is_in_tex_file = true;
+    }
   return false;
 }
 

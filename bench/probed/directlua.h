@@ -9,6 +9,9 @@
 // function, it sets that one's file and lines.
 bool directlua_find(Trace *trace, FileId file, uint32_t line, const FunctionRecord *record,
                     TracedFunction *function);
+// Likewise in all of the file, among the pieces that run at once, or else as a page is shipped.
+bool directlua_search(Trace *trace, FileId file, bool is_late, const FunctionRecord *record,
+                      TracedFunction *function);
 // For code that macros have changed too much: puts all of it on the first line of a piece of code
 // that reaches to `line`. If `is_in_macro`, the nearest piece will do, or else `line` itself.
 void directlua_guess(Trace *trace, FileId file, uint32_t line, bool is_in_macro,

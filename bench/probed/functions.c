@@ -9,6 +9,7 @@
 #include <ctype.h>
 
 static const char ENGINES_CHUNK[] = "=[\\"; // how the names of \directlua and \latelua start
+static const char LATE_CHUNK[] = "=[\\latelua";
 
 static bool is_name_character(char character) {
   return isalnum((unsigned char)character) || (character && strchr("_.:", character));
@@ -35,6 +36,8 @@ static Name name_in_line(Trace *trace, const char *line) {
 }
 
 static Name name_of(Trace *trace, const TracedFunction *function, const char *source) {
+  if (has_prefix(source, LATE_CHUNK) && (function->is_chunk || !function->file))
+    return names_add(&trace->names, "\\latelua");
   if (!function->file)
     return names_add(&trace->names, !*source ? "(stripped code)"
                                     : has_prefix(source, ENGINES_CHUNK)
@@ -47,21 +50,35 @@ static Name name_of(Trace *trace, const TracedFunction *function, const char *so
   return name ? name : names_format(&trace->names, "(line %u)", function->line);
 }
 
+// Code in a hook has no line.
+static bool find_in_macro(Trace *trace, FileId file, const FunctionRecord *record,
+                          TracedFunction *function) {
+  return record->macro.line ? directlua_find(trace, file, record->macro.line, record, function)
+                            : directlua_search(trace, file, false, record, function);
+}
+
 // The code stands in the running macro, or was handed to it from the file that is being read.
 static void place_in_tex(Trace *trace, const FunctionRecord *record, bool is_surely_there,
                          TracedFunction *function) {
   const FileId macro = trace_file(trace, record->macro.file);
   const FileId reading = trace_file(trace, record->reading.file);
   const bool has_macro = trace_owner(trace, macro);
-  if ((has_macro && directlua_find(trace, macro, record->macro.line, record, function)) ||
+  if ((has_macro && find_in_macro(trace, macro, record, function)) ||
       directlua_find(trace, reading, record->reading.line, record, function) || !is_surely_there)
     return;
-  // The format's own \directlua is in no file, so only the one that is read must show that it has
-  // it.
+  // The format's own \directlua is in no file, so the one being read must show that it has it.
   if (has_macro)
     directlua_guess(trace, macro, record->macro.line, true, function);
   else
     directlua_guess(trace, reading, record->reading.line, false, function);
+}
+
+// What is running as a page is shipped out says nothing of who put a \latelua on it.
+static void place_late(Trace *trace, const FunctionRecord *record, TracedFunction *function) {
+  for (FileId file = (FileId)trace->files.count; --file;)
+    if (trace_owner(trace, file) && !has_suffix(trace_file_name(trace, file), ".lua") &&
+        directlua_search(trace, file, true, record, function))
+      return;
 }
 
 static uint64_t chunk_key(const Trace *trace, const FunctionRecord *record) {
@@ -86,10 +103,15 @@ void functions_add(Trace *trace, const FunctionRecord *record) {
     function.line = record->line;
   } else {
     // A \directlua is compiled anew each time that it runs.
-    const uint64_t key = chunk_key(trace, record);
+    const bool is_late = has_prefix(source, LATE_CHUNK);
+    FunctionRecord unplaced = *record;
+    unplaced.macro = unplaced.reading = (Place){0};
+    const uint64_t key = chunk_key(trace, is_late ? &unplaced : record);
     const uint32_t known = map_get(&trace->chunk_functions, key);
     if (known)
       function = trace->functions.items[known];
+    else if (is_late)
+      place_late(trace, record, &function);
     else
       place_in_tex(trace, record, has_prefix(source, ENGINES_CHUNK), &function);
     result_require(map_set(&trace->chunk_functions, key, (uint32_t)trace->functions.count));

@@ -11,9 +11,11 @@ Name names_add(Names *names, const char *text) {
     const Name known = map_get(&names->by_hash, key);
     if (known && strcmp(names_text(names, known), text) == 0) return known;
     if (known) continue;
-    char *const copy = strdup(text);
-    result_require(copy && ARRAY_PUSH(&names->texts, copy) &&
+    result_require(ARRAY_PUSH(&names->texts, NULL) &&
                    map_set(&names->by_hash, key, (Name)names->texts.count));
+    char **const copy = &names->texts.items[names->texts.count - 1];
+    *copy = strdup(text);
+    result_require(*copy);
     return (Name)names->texts.count;
   }
 }

@@ -163,6 +163,12 @@ FileId packages_add_file(Trace *trace, Name name, FileId parent) {
     trace->main_file = id;
     trace->packages.items[PACKAGE_DOCUMENT] = names_add(&trace->names, trace_file_name(trace, id));
   }
+  const char *const path = trace_text(trace, name);
+  if (is_among(path_suffix(path), " .sty .cls ")) {
+    const Name label =
+        names_format(&trace->names, "[%.*s]", path_stem_length(path), basename(path));
+    result_require(map_set(&trace->file_of_name, label, id)); // see Place
+  }
   result_require(map_set(&trace->file_of_name, name, id));
   return id;
 }

@@ -87,6 +87,7 @@ static void find_new_runs(Session *session) {
     snprintf(path, sizeof path, "%s/%s", session->records, entries[index]->d_name);
     Follower *const follower =
         follower_open(path, session->target->mirror.bytes, session->listener);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (follower) result_require(ARRAY_PUSH(&session->followers, follower));
     free(entries[index]);
   }

@@ -56,6 +56,14 @@ expect_match 'Lua filter +pre_linebreak_filter "counting"' "$work/out"
 expect_match 'Lua function +count_up \(inlua-filter.lua\)' "$work/out"
 expect_status 0 "$TSBENCH" compare "$work/planted.json" "$work/old.json" --fail-above 2%
 
+# The kernel has one cost of the same size, which stands in the document itself.
+expect_status 0 "$TSBENCH" profile tests/documents/planted/forms.tex --json "$work/forms.json"
+for package in optional environment delimited spanning beginning beginninglua shipping late; do
+  expect_json ".document | (.macros[] | select(.name == \"\\\\loop\").self_ns) as \$one |
+    .packages | map({(.name): .ns}) | add | .$package > \$one / 3 and .idle < \$one / 3" \
+    "$work/forms.json"
+done
+
 # The findings, in plain TeX with callback.register; and a name that would end a script element.
 cat >"$work/waste.lua" <<'END'
 local paragraphs = 0
@@ -66,7 +74,7 @@ callback.register("pre_linebreak_filter", function()
 end)
 callback.register("post_linebreak_filter", function()
   paragraphs = paragraphs + 1
-  for _ = 1, paragraphs * 60000 do end
+  for _ = 1, paragraphs * 200000 do end
   return true
 end)
 END

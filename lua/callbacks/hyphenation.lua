@@ -48,7 +48,8 @@ local function put_disc(before, after, subtype, penalty, model)
   return disc
 end
 
--- Turns a hyphen into {-}{}{-} if a character other than a hyphen follows it.
+-- Turns a hyphen into {-}{}{-}, or what its language has for the first two, if a character other
+-- than a hyphen follows it.
 local function break_at_hyphen(before, hyphen)
   local after = getnext(hyphen)
   local following = western_character(after)
@@ -56,7 +57,9 @@ local function break_at_hyphen(before, hyphen)
   local disc = put_disc(before, after, AUTOMATIC, tex.exhyphenpenalty, hyphen)
   nodes.setnext(hyphen, nil)
   nodes.setprev(hyphen, nil)
-  setdisc(disc, glyph_like(hyphen, HYPHEN), nil, hyphen)
+  local language = languages[getlang(hyphen)]
+  setdisc(disc, glyph_like(hyphen, language.pre_exhyphen),
+          glyph_like(hyphen, language.post_exhyphen), hyphen)
   return disc
 end
 

@@ -77,6 +77,7 @@ return memo(function(id)
     return code > 0 and utf8.char(code)
   end)
   local cache, cached = {}, 0
+  local pre_exhyphen = lang.preexhyphenchar(language)
 
   return {
     letter_of = letter_of, -- a character's lower-case letter as a string, or false
@@ -84,6 +85,8 @@ return memo(function(id)
     shortest = lang.hyphenationmin(language),
     pre_hyphen = lang.prehyphenchar(language),
     post_hyphen = lang.posthyphenchar(language),
+    pre_exhyphen = pre_exhyphen > 0 and pre_exhyphen or ("-"):byte(),
+    post_exhyphen = lang.postexhyphenchar(language),
     breaks = function(word)
       if not cache[word] then
         if cached == CACHED_WORDS then cache, cached = {}, 0 end

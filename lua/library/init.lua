@@ -24,15 +24,6 @@ function internal.unsupported(name)
   return function() internal.limit(name) end
 end
 
--- Gives `library` a function that refuses, by its name, for each word of `names`.
-function internal.refuse(library, prefix, names)
-  for name in names:gmatch("%S+") do
-    if rawget(library, name) == nil then
-      rawset(library, name, internal.unsupported(prefix .. "." .. name))
-    end
-  end
-end
-
 local support = {}
 for _, group in ipairs(internal.run("support")) do support[group[1]] = group end
 internal.support = support
@@ -46,7 +37,11 @@ function internal.complete(library, name)
       if rawget(library, word) == nil then rawset(library, word, nothing) end
     end
   end
-  internal.refuse(library, name, support[name].refused or "")
+  for word in (support[name].refused or ""):gmatch("%S+") do
+    if rawget(library, word) == nil then
+      rawset(library, word, internal.unsupported(name .. "." .. word))
+    end
+  end
 end
 
 -- Gives `metatable` what lets `next` and `pairs` see all of a table that fills as it is read.

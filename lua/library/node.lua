@@ -133,8 +133,3 @@ node.fix_node_lists = nothing
 for _, library in ipairs({ node, direct }) do
   for name in ("node id glyph char list"):gmatch("%S+") do library["next_" .. name] = nil end
 end
-
-internal.refuse(node, "node",
-  "family_font make_extensible mlist_to_hlist protrusion_skippable usedlist")
-internal.refuse(direct, "node.direct",
-  "get_synctex_fields set_synctex_fields protrusion_skippable usedlist")

@@ -93,7 +93,8 @@ bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error
   start = work_clock_start();
   const FontOptions fonts = {.font = shared[OPTION_FONT].text,
                              .cjk_font = shared[OPTION_CJK_FONT].text,
-                             .size = (scaled)shared[OPTION_SIZE].number};
+                             .size = (scaled)shared[OPTION_SIZE].number,
+                             .text_has_cjk = job->text.flags & PARAGRAPH_HAS_CJK};
   job->fonts = font_set_open(&fonts, error);
   if (!job->fonts) return false;
   job->fonts_ns = work_clock_ns(&start);
@@ -136,8 +137,8 @@ void job_warn(const Job *job) {
   if (!patterns_cover_text(job->patterns, &job->text, &warning))
     fprintf(stderr, "tsbench: warning: %s\n", warning.message);
   if (job->text.dropped_controls)
-    fprintf(stderr, "tsbench: warning: %s: dropped %zu control characters\n", job->text.name,
-            job->text.dropped_controls);
+    fprintf(stderr, "tsbench: warning: %s: dropped %zu control or unassigned characters\n",
+            job->text.name, job->text.dropped_controls);
 }
 
 EngineOptions job_engine_options(const Job *job, const Config *config) {

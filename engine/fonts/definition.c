@@ -2,18 +2,6 @@
 
 #include "engine/fonts/details.h"
 
-void font_set_open_built_in(FontSet *set) {
-  struct FontSetDetails *const details = set->details;
-  if (details->japanese || details->failed || details->reserved_ids) return;
-  for (uint32_t id = MAIN_FONT; id < FONT_LIMIT && set->fonts[id]->id; id++)
-    if (set->fonts[id]->details->is_defined) return;
-  font_set_japanese(set);
-  if (!details->failed) return;
-  // Only a text that needs it makes that an error.
-  details->failed = false;
-  details->japanese = NULL;
-}
-
 Font *font_set_define(FontSet *set, uint32_t id, const FontDefinition *definition, Error *error) {
   if (!id) id = font_set_next_id(set, false);
   if (!id || id >= FONT_LIMIT) {

@@ -3,10 +3,6 @@
 
 #include "engine/fonts/font_set.h"
 
-// Opens the CJK font too, if it is installed, for a plugin that lists the fonts. Once a plugin has
-// fonts of its own this does nothing, so that the last of them stays the last.
-void font_set_open_built_in(FontSet *set);
-
 typedef struct {
   const char *name;
   const char *path;    // of the file that draws it; NULL for a font that only measures

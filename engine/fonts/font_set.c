@@ -88,9 +88,12 @@ static bool open_first_fonts(FontSet *set, const FontOptions *options, Error *er
   for (uint32_t id = MAIN_FONT; id < FONT_LIMIT; id++) set->fonts[id] = set->fonts[NULL_FONT];
   if (!open_named(set, options->font, &default_font, options->size, error)) return false;
   // One that the user names is checked at once, whatever the text.
-  if (options->cjk_font)
+  if (options->cjk_font) {
     details->japanese = open_named(set, options->cjk_font, &default_cjk_font, options->size, error);
-  return !options->cjk_font || details->japanese;
+    return details->japanese != NULL;
+  }
+  if (options->text_has_cjk) font_set_japanese(set);
+  return font_set_check(set, error);
 }
 
 FontSet *font_set_open(const FontOptions *options, Error *error) {

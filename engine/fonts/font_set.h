@@ -9,6 +9,7 @@ typedef struct {
   const char *font;     // a family or a file; NULL for Latin Modern Roman 10
   const char *cjk_font; // likewise; NULL for `font` if that has ideographs, else IPAexMincho
   scaled size;
+  bool text_has_cjk; // opens the CJK font at once, so that a plugin finds it while it loads
 } FontOptions;
 
 enum { NULL_FONT = 0, MAIN_FONT = 1 };

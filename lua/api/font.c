@@ -36,7 +36,6 @@ static int api_font_nextid(Api api) {
 }
 
 static int api_font_max(Api api) {
-  font_set_open_built_in(fonts_of(api.lua));
   const uint32_t next = font_set_next_id(fonts_of(api.lua), false);
   return api_return_integer(api, (next ? next : FONT_LIMIT) - 1);
 }
@@ -45,9 +44,8 @@ static int api_font_max(Api api) {
 static const Font *optional_font_argument(lua_State *lua) {
   const lua_Integer id = luaL_checkinteger(lua, 1);
   if (id <= NULL_FONT || id >= FONT_LIMIT) return NULL;
-  FontSet *const set = fonts_of(lua);
-  if (!set->fonts[id]->id) font_set_open_built_in(set);
-  return set->fonts[id]->id ? set->fonts[id] : NULL;
+  const Font *const font = fonts_of(lua)->fonts[id];
+  return font->id ? font : NULL;
 }
 
 // Whether a plugin defined the font, and its name; nothing if there is no such font.

@@ -91,6 +91,7 @@ static bool run_request(Request *request, CheckReport *report, Error *error) {
   PluginJob *const job = &request->job;
   bool done = text_from_bytes(&text, "the text", request->text, request->text_length,
                               &(TextOptions){.format = FORMAT_PLAIN}, error);
+  request->fonts.text_has_cjk = text.flags & PARAGRAPH_HAS_CJK;
   job->fonts = done ? font_set_open(&request->fonts, error) : NULL;
   job->patterns = patterns =
       job->fonts ? patterns_open(request->language, request->patterns, error) : NULL;

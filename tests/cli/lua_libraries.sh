@@ -28,8 +28,8 @@ printf 'A well-known long\xC2\xADish, so-called extraordinary hyphenation of old
 echo 'local language = lang.new(tex.language)
   language:preexhyphenchar(61) language:postexhyphenchar(43)
   language:prehyphenchar(47) language:posthyphenchar(42)' >"$work/hyphens.lua"
-for passes in separate fused; do
-  options=(--passes "$passes" --hsize 20pt --plugin "$work/hyphens.lua" "$work/hyphens.txt")
+for way in --passes={separate,fused} --callbacks=all; do
+  options=("$way" --hsize 20pt --plugin "$work/hyphens.lua" "$work/hyphens.txt")
   expect_status 0 "$TSBENCH" typeset --dump lines "${options[@]}"
   for line in 'well=' '\+known' 'long/' '\*ish'; do expect_match "^$line" "$work/out"; done
   expect_status 0 "$TSBENCH" verify "${options[@]}"
@@ -66,6 +66,11 @@ echo 'local id, widths = font.max(), {}
   end, "metrics")' >"$work/metrics.lua"
 expect_status 0 "$TSBENCH" typeset --plugin "$work/metrics.lua" --dump digest "$work/japanese.txt"
 expect_match '^IPAexMincho$' "$work/err"
+echo 'font.define({ name = "first", characters = {} })
+  for id, data in font.each() do print(id .. " " .. data.name) end' >"$work/defines.lua"
+expect_status 0 "$TSBENCH" typeset --plugin "$work/defines.lua" --dump digest "$work/japanese.txt"
+expect_match '^2 IPAexMincho$' "$work/err"
+expect_status 0 "$TSBENCH" verify --plugin "$work/defines.lua" "$work/japanese.txt"
 
 # kpathsea is loaded only for a search, needs no TeX program, and never finds the plugin itself.
 run_lua 0 'assert(not kpse.lookup("plain.tex", { subdir = "none" }))

@@ -2,6 +2,7 @@
 #include "bench/report/result.h"
 
 #include "base/files.h"
+#include "engine/text/encoding.h"
 
 #include <string.h>
 
@@ -83,14 +84,23 @@ static bool check_result(const json_t *result, const char *path, Error *error) {
   return true;
 }
 
+// PowerShell saves what a program prints as UTF-16, or as UTF-8 with a byte-order mark.
+static json_t *parse(Buffer *contents, const char *path, Error *error) {
+  static const char mark[] = "\uFEFF";
+  const char *const wide = marked_wide_encoding(contents);
+  if (wide && !decode_file(contents, wide, path, error)) return NULL;
+  const size_t start = strncmp(buffer_text(contents), mark, strlen(mark)) ? 0 : strlen(mark);
+  json_error_t fault;
+  json_t *const result =
+      json_loadb(buffer_text(contents) + start, contents->length - start, 0, &fault);
+  if (!result) error_set(error, "%s:%d: damaged JSON: %s", path, fault.line, fault.text);
+  return result;
+}
+
 json_t *result_load(const char *path, Error *error) {
   Buffer contents = {0};
-  json_t *result = NULL;
-  if (file_read(path, RESULT_LIMIT_BYTES, &contents, error)) {
-    json_error_t fault;
-    result = json_loadb(buffer_text(&contents), contents.length, 0, &fault);
-    if (!result) error_set(error, "%s:%d: damaged JSON: %s", path, fault.line, fault.text);
-  }
+  json_t *const result =
+      file_read(path, RESULT_LIMIT_BYTES, &contents, error) ? parse(&contents, path, error) : NULL;
   buffer_free(&contents);
   if (result && check_result(result, path, error)) return result;
   json_decref(result);

@@ -57,6 +57,12 @@ bool decode_file(Buffer *contents, const char *encoding, const char *name, Error
   buffer_free(contents);
   *contents = decoded;
   if (decoded.failed) return error_out_of_memory(error);
+  static const char swapped_mark[] = "\xEF\xBF\xBE"; // U+FFFE
+  if (strncmp(buffer_text(&decoded), swapped_mark, strlen(swapped_mark)) == 0)
+    return error_set(error,
+                     "%s starts with the mark of the other byte order than %s; give "
+                     "--encoding UTF-16",
+                     name, encoding);
   return is_done ||
          error_set(error, "%s: line %zu is not valid %s; name its encoding with --encoding", name,
                    line_number(decoded.bytes, decoded.bytes + decoded.length), encoding);

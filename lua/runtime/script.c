@@ -1,9 +1,11 @@
 // Opens a Lua state, loads the plugins, and guards each entry into it.
 #include "base/files.h"
+#include "engine/text/encoding.h"
 #include "lua/api/api.h"
 
 #include <lualib.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 int luaopen_lpeg(lua_State *lua);
 int luaopen_lfs(lua_State *lua);
@@ -107,8 +109,24 @@ static void open_libraries(lua_State *lua) {
   lua_settop(lua, 0);
 }
 
+// Lua would only speak of an unexpected symbol. A pipe cannot be looked into beforehand.
+static void refuse_wide_encoding(lua_State *lua, const char *path) {
+  struct stat status;
+  FILE *const file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+  if (!file) return;
+  char start[4];
+  const char *const encoding = marked_wide_encoding(
+      &(Buffer){.bytes = start, .length = fread(start, 1, sizeof start, file)});
+  fclose(file);
+  if (!encoding) return;
+  lua_pushfstring(lua, "%s:1: the file starts with the byte-order mark of %s; save it as UTF-8",
+                  path, encoding);
+  lua_error(lua);
+}
+
 static void load_plugin(lua_State *lua, const char *path, const char *argument) {
   WATCH(lua, loading, lua, path, false);
+  refuse_wide_encoding(lua, path);
   push_internal(lua, "search_beside");
   lua_pushstring(lua, path);
   lua_call(lua, 1, 0);

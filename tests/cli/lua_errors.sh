@@ -71,3 +71,7 @@ run_lua 0 'local gsub = unicode.utf8.gsub
 for pattern in '[a' '%' '(a' 'a)' '%b(' '%f' '%2'; do
   expect_lua_error 'pattern|capture' "unicode.utf8.match('a', '$pattern')"
 done
+
+echo 'print(1)' | iconv -t UTF-16 >"$work/wide.lua"
+expect_refusal 'wide.lua:1: .* mark of UTF-16; save it as UTF-8' typeset --plugin "$work/wide.lua" \
+  --dump digest "$sample"

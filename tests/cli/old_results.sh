@@ -18,6 +18,13 @@ expect_match 'leak.lua:[0-9]+: leak' "$work/check.txt"
 expect_match 'slow-forced-gc.lua:[0-9]+: forced-gc' "$work/profile.txt"
 expect_match '<svg' "$work/measure.html"
 
+# So do those that a Windows shell saved.
+for encoding in UTF-8 UTF-16LE; do
+  printf '\uFEFF' | cat - "$old/measure.json" | iconv -t $encoding >"$work/marked.json"
+  expect_status 0 "$TSBENCH" report "$work/marked.json"
+  expect_same "$work/measure.txt" "$work/out"
+done
+
 # That release said `same` of any interval that held 1.
 jq '.runs[1].versus_baseline = {ratio: 1.26, low: 0.98, high: 1.4, verdict: "same"}' \
   "$old/one-round.json" >"$work/wide.json"

@@ -173,6 +173,8 @@ static void encodings_and_refusals(void **state) {
   check_bytes(&(Case){"\xFF\xFEx\0y\0", "xy", {.encoding = "UTF-16"}}, 6);
   check_bytes(&(Case){"\xFF\xFEx\0", "!mark of UTF-16; give --encoding UTF-16", {0}}, 4);
   check_bytes(&(Case){"\xFE\xFF\0x", "!mark of UTF-16", {.encoding = "latin1"}}, 4);
+  check_bytes(&(Case){"\xFE\xFF\0x", "!other byte order", {.encoding = "UTF-16LE"}}, 4);
+  check_bytes(&(Case){"\xFF\xFEx\0", "!other byte order", {.encoding = "UTF-16BE"}}, 4);
   check_bytes(&(Case){"\xFE\xFF\0x", "!mark of UTF-16", {.format = FORMAT_AOZORA}}, 4);
   check_bytes(&(Case){"\xFF\xFE\0\0x\0\0\0", "!mark of UTF-32", {.encoding = "UTF-16"}}, 8);
   check_bytes(&(Case){"\0\0\xFE\xFF\0\0\0x", "!mark of UTF-32", {0}}, 8);

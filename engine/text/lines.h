@@ -14,7 +14,8 @@ enum {
   LINE_IS_UNTIDY = 1 << 9, // it has a control character, or two spaces in a row
   LINE_MAY_COMPOSE = 1 << 10,
   LINE_FOLLOWS_BLANK = 1 << 11,
-  LINE_IS_REWRITTEN = 1 << 13, // so its script flags are out of date
+  LINE_HAS_UNASSIGNED = 1 << 12, // a code that the fonts keep for the glyphs that they make
+  LINE_IS_REWRITTEN = 1 << 13,   // so its script flags are out of date
   LINE_LOST_FIRST_SPACE = 1 << 14,
   LINE_INDENT_UNIT = 1 << 16, // the bits from here up hold its indent, in columns
 };
@@ -63,6 +64,8 @@ bool scan_lines(const Text *text, Lines *lines, Error *error);
 void strip_aozora(Lines *lines);
 
 // tidy.c
+// Drops the codes that LINE_HAS_UNASSIGNED tells of from a scanned text, and returns their number.
+size_t drop_unassigned(Text *text);
 // Leaves single spaces between words, and drops the lines that then are blank. Returns how many
 // control characters it dropped.
 size_t tidy_lines(Lines *lines);

@@ -1,5 +1,6 @@
 #include "base/compiler.h"
 #include "base/lanes.h"
+#include "engine/fonts/font.h"
 #include "engine/text/lines.h"
 
 #include <utf8proc.h>
@@ -84,6 +85,7 @@ static bool ends_line(int32_t character) {
 static uint32_t flags_of(uint32_t character) {
   if (character == ' ' || is_control(character)) return LINE_IS_UNTIDY | LINE_HAS_SPACE;
   if (character == BYTE_ORDER_MARK) return LINE_IS_UNTIDY;
+  if (character_is_made(character)) return LINE_HAS_UNASSIGNED;
   return script_flag(character) | (is_combining(character) ? LINE_HAS_MARK : 0) |
          (may_compose(character) ? LINE_MAY_COMPOSE : 0);
 }

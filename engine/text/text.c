@@ -89,7 +89,7 @@ static bool make_paragraphs(Text *text, Lines *lines, ParagraphRule rule, Error 
     strip_aozora(lines);
     if (rule == PARAGRAPHS_AUTO) rule = PARAGRAPHS_LINES;
   }
-  text->dropped_controls = tidy_lines(lines);
+  text->dropped_controls += tidy_lines(lines);
   if (!lines->count) return error_set(error, "%s is empty: it has no text to typeset", text->name);
   text->rule = join_lines(lines, rule);
   if (!compose_paragraphs(text, lines, error) || !finish_paragraphs(text, lines, error))
@@ -121,6 +121,14 @@ static bool make_source(Text *text, const Lines *lines, Error *error) {
   return true;
 }
 
+static bool find_lines(Text *text, Lines *lines, Error *error) {
+  if (!scan_lines(text, lines, error)) return false;
+  if (!(flags_of_all(lines) & LINE_HAS_UNASSIGNED)) return true;
+  text->dropped_controls = drop_unassigned(text);
+  lines->count = 0;
+  return scan_lines(text, lines, error);
+}
+
 static bool digest(Text *text, const char *name, Buffer *contents, const TextOptions *options,
                    Error *error) {
   text->name = strdup(name);
@@ -132,7 +140,7 @@ static bool digest(Text *text, const char *name, Buffer *contents, const TextOpt
   Lines lines = {0};
   bool is_done = (!encoding || strcasecmp(encoding, "UTF-8") == 0 ||
                   decode_file(contents, encoding, name, error)) &&
-                 take_bytes(text, contents, error) && scan_lines(text, &lines, error);
+                 take_bytes(text, contents, error) && find_lines(text, &lines, error);
   if (is_done)
     is_done = text->format == FORMAT_TEX
                   ? make_source(text, &lines, error)

@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "engine/fonts/font.h"
 #include "engine/text/lines.h"
 
 #include <string.h>
@@ -51,6 +52,21 @@ static size_t squeeze(Line *line) {
     }
   }
   line->length = (uint32_t)(kept - start);
+  return dropped;
+}
+
+size_t drop_unassigned(Text *text) {
+  size_t dropped = 0;
+  char *kept = text->bytes;
+  for (const char *at = kept, *const end = at + text->length; at < end;) {
+    const char *from = at;
+    if (character_is_made(utf8_next(&at)))
+      dropped++;
+    else
+      while (from < at) *kept++ = *from++;
+  }
+  text->length = (size_t)(kept - text->bytes);
+  memset(kept, 0, TEXT_PADDING);
   return dropped;
 }
 

@@ -6,6 +6,8 @@ source tests/harness.sh
 source tests/lua/common.sh
 need_luatex
 need_tools pdftotext
+echo 'os.exit(ffi and pcall(ffi.new, "int") and 0 or 1)' >"$work/ffi.lua"
+luatex --luaonly "$work/ffi.lua" </dev/null || skip "this LuaTeX was built without ffi"
 
 expect_status 0 tests/reference/luatex-lines "$sample" tests/lua/userdata.lua
 run_lua 0 'dofile("tests/lua/userdata.lua")'

@@ -3,7 +3,7 @@ local part, style = ...
 local nodes, joints, rules = part("nodes"), part("japanese-joints"), part("japanese-rules")
 
 local HLIST, DISC, KERN = node.id("hlist"), node.id("disc"), node.id("kern")
-local INDENT, FONT_KERN = 3, 0
+local INDENT, FONT_KERN, AUTOMATIC = 3, 0, 2
 local IDEOGRAPHIC_SPACE = 0x3000
 local NONE, START, DISCRETIONARY = joints.NONE, joints.START, joints.DISCRETIONARY
 local sides, widows, widow_length = joints.sides, joints.widows, rules.widow_length
@@ -128,7 +128,19 @@ local function make_bulk_spacer(bulk)
   end
 end
 
--- LuaTeX, unlike tsbench, kerns Japanese characters and keeps the space that indents a paragraph.
+local function flatten_after(before)
+  local disc = getnext(before)
+  local pre, post, replace = nodes.getdisc(disc)
+  nodes.setdisc(disc, pre, post, nil)
+  remove_after(before)
+  local last = replace
+  while getnext(last) do last = getnext(last) end
+  setlink(last, getnext(before))
+  setlink(before, replace)
+end
+
+-- LuaTeX, unlike tsbench, kerns Japanese characters, puts a hyphen before one in a discretionary,
+-- and keeps the space that indents a paragraph.
 local function tidy(head)
   local before, left = head, side_of(head)
   while true do
@@ -139,6 +151,9 @@ local function tidy(head)
       or nodes.getid(current) == KERN and getsubtype(current) == FONT_KERN
         and (left.is_japanese or after and side_of(after).is_japanese) then
       remove_after(before)
+    elseif nodes.getid(current) == DISC and getsubtype(current) == AUTOMATIC
+      and after and side_of(after).is_japanese and select(3, nodes.getdisc(current)) then
+      flatten_after(before)
     else
       before, left = current, side_of(current)
     end

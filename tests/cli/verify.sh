@@ -59,8 +59,15 @@ printf '%s\n' 'か゚き、ト゚漢︀字 and ㇷ゚。' | cat tests/lua/select
 expect_same_pages "$work/marks.txt"
 expect_same_pages "$work/marks.txt" --callbacks all --plugin tests/lua/lccode.lua
 
+# A hyphen before a Japanese character is no discretionary on either side.
+echo 'これはCD-ロムとAV-線、staff--漢字とwell-known-語です。-あ' >"$work/hyphens.txt"
+for api in direct userdata; do
+  expect_same_pages "$work/hyphens.txt" --hsize 60pt --callbacks spacing --lua-api $api
+done
+
 # What a whatsit holds is compared by its contents.
 expect_same_pages "$odd.txt" --plugin tests/lua/whatsit-values.lua
+expect_same_pages "$odd.txt" --plugin tests/faults/node-in-whatsit.lua
 for kind in nodes table boolean; do
   DIFFER=$kind expect_status 1 "$TSBENCH" verify "$odd.txt" --plugin tests/lua/whatsit-values.lua
 done

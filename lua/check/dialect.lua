@@ -59,6 +59,10 @@ end
 local random, randomseed = math.random, math.randomseed
 function math.random(...)
   if ... == 0 and select("#", ...) == 1 then refuse("math.random(0)") end
+  local low, high = ...
+  if math.type(low) and math.type(high) and low < 0 and high > math.maxinteger + low then
+    refuse("math.random over more than 2^63 numbers")
+  end
   return random(...)
 end
 function math.randomseed(seed)
@@ -89,6 +93,17 @@ function utf8.char(...)
   end
   return char(...)
 end
+
+-- Lua 5.3 ignores `lax`, and reads surrogates but nothing beyond U+10FFFF.
+local function may_be_lax(text, lax)
+  return lax and not find(text, "\xF4[\x90-\xBF]") and not find(text, "[\xF5-\xFD]")
+end
+local codes, codepoint, len = utf8.codes, utf8.codepoint, utf8.len
+function utf8.codes(text, lax) return codes(text, may_be_lax(text, lax)) end
+function utf8.codepoint(text, from, to, lax)
+  return codepoint(text, from, to, may_be_lax(text, lax))
+end
+function utf8.len(text, from, to, lax) return len(text, from, to, may_be_lax(text, lax)) end
 
 -- What the checker must hear of, from the parts of the API that are written in Lua.
 local new_stack = pdf.newcolorstack

@@ -116,6 +116,17 @@ end
 local SHAPES = { parshape = true, interlinepenalties = true, clubpenalties = true,
   widowpenalties = true, displaywidowpenalties = true }
 
+-- Values that end a LuaTeX run.
+local LAST_LANGUAGE = 16383
+local OBJECTIONS = {
+  language = function(id)
+    if id > LAST_LANGUAGE then internal.fail("tex.language must be at most " .. LAST_LANGUAGE) end
+  end,
+  topskip = function(glue)
+    if glue[3] ~= 0 and glue[5] ~= 0 then internal.fail("tex.topskip cannot shrink infinitely") end
+  end,
+}
+
 -- Returns whether TeX has such a parameter.
 function internal.set_tex_value(name, given, ...)
   local kind = kinds[name] or kind_of(name)
@@ -128,6 +139,7 @@ function internal.set_tex_value(name, given, ...)
   end
   local value = CONVERSIONS[kind](given, ...)
     or internal.fail(("tex.%s cannot be set to a %s"):format(name, type(given)))
+  if OBJECTIONS[name] then OBJECTIONS[name](value) end
   if is_fixed[name] then
     if not is_same(value, other_value(name)) then limit("setting tex." .. name) end
   elseif numbers[name] and kind == "glue" then

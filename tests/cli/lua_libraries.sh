@@ -67,7 +67,7 @@ echo 'local id, widths = font.max(), {}
 expect_status 0 "$TSBENCH" typeset --plugin "$work/metrics.lua" --dump digest "$work/japanese.txt"
 expect_match '^IPAexMincho$' "$work/err"
 echo 'font.define({ name = "first", characters = {} })
-  for id, data in font.each() do print(id .. " " .. data.name) end' >"$work/defines.lua"
+  for id in font.each() do print(id .. " " .. tex.fontname(id)) end' >"$work/defines.lua"
 expect_status 0 "$TSBENCH" typeset --plugin "$work/defines.lua" --dump digest "$work/japanese.txt"
 expect_match '^2 IPAexMincho$' "$work/err"
 expect_status 0 "$TSBENCH" verify --plugin "$work/defines.lua" "$work/japanese.txt"

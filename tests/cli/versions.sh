@@ -9,7 +9,7 @@ configure() { PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$work/pc cmake -S . -B "$work
 
 describe harfbuzz 2.7.4
 expect_status 1 configure
-expect_match "needs HarfBuzz 4.0 or later, and this system's 2.7.4" "$work/err"
-describe harfbuzz 4.0.0
+expect_match "needs HarfBuzz 4.2 or later, and this system's 2.7.4" "$work/err"
+describe harfbuzz 4.2.0
 expect_status 1 configure
-expect_match "needs HarfBuzz's subsetter 4.0" "$work/err"
+expect_match "needs HarfBuzz's subsetter 4.2" "$work/err"

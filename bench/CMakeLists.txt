@@ -10,6 +10,12 @@ extern const Command ${declared};
 const Command *const commands[] = {&${listed}, NULL};\n")
 target_sources(tsbench_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
 
+set(keys ${PROJECT_BINARY_DIR}/generated/result-keys.inc)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT ${keys} DEPENDS report/list-keys.lua ${pages} VERBATIM
+                   COMMAND ${LUA} ${CMAKE_CURRENT_SOURCE_DIR}/report/list-keys.lua ${keys} ${pages})
+target_sources(tsbench_bench PRIVATE ${keys})
+
 add_executable(tsbench main.c)
 target_link_libraries(tsbench tsbench_bench)
 add_dependencies(tsbench probe preload)

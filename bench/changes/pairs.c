@@ -2,8 +2,8 @@
 #include "bench/changes/changes.h"
 #include "bench/cli/knobs.h"
 #include "bench/probed/profile/document_profile.h"
+#include "bench/report/estimates.h"
 #include "bench/report/memory.h"
-#include "bench/statistics/rounds.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -217,18 +217,3 @@ bool arguments_check_output(const Arguments *arguments, const char *path, Error 
       is_input |= is_file(arguments->shared[shared].text, &file);
   return !is_input || error_set(error, "will not write to %s, which is an input", path);
 }
-
-void arguments_add_words(const Arguments *arguments, unsigned groups, WordList *words) {
-  for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++) {
-    const Option *const option = &shared_options[shared];
-    const OptionValue *const value = &arguments->shared[shared];
-    if (!value->given || !(option->group & groups)) continue;
-    if (shared == OPTION_PLUGIN)
-      for (size_t index = 0; index < arguments->plugins.count; index++)
-        word_list_add(words, "--%s=%s", option->name, arguments->plugins.items[index]);
-    else if (option->kind == VALUE_NONE)
-      word_list_add(words, "--%s", option->name);
-    else
-      word_list_add(words, "--%s=%s", option->name, value->text);
-  }
-}

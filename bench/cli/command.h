@@ -57,8 +57,6 @@ bool arguments_parse(Arguments *arguments, const char *const *words, Error *erro
 void arguments_free(Arguments *arguments);
 // Refuses an output that would replace one of the inputs. `path` may be NULL.
 bool arguments_check_output(const Arguments *arguments, const char *path, Error *error);
-// Adds the given options of some groups, so as to pass them on to another tsbench.
-void arguments_add_words(const Arguments *arguments, unsigned groups, WordList *words);
 
 static inline Status status_of(bool succeeded) {
   return succeeded ? STATUS_SUCCESS : STATUS_ERROR;

@@ -1,5 +1,5 @@
 #include "bench/changes/changes.h"
-#include "bench/statistics/rounds.h"
+#include "bench/report/estimates.h"
 
 #include <math.h>
 #include <string.h>

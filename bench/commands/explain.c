@@ -1,5 +1,6 @@
-#include "bench/job/comparison.h"
+#include "bench/cli/comparison.h"
 #include "bench/measure/measure.h"
+#include "bench/report/estimates.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -124,11 +125,11 @@ static void describe_steps(const Walk *walk, json_t *result) {
   }
 }
 
-static bool explain(const Job *job, json_t *result, Error *error) {
+static bool explain(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
   Walk walk = {0};
   plan_walk(&walk, job);
   const ConfigList configs = {walk.configs, walk.count, MOST_RUNS};
-  const MeasureOptions options = {.plan = round_plan(job->arguments, "Timing", BUDGET_SECONDS),
+  const MeasureOptions options = {.plan = round_plan(arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
                                   .labels = walk.labels,
                                   .baselines = walk.baselines};
@@ -223,7 +224,7 @@ static void present(const json_t *result, Document *document) {
   document_note(document,
                 "TeX's way: --layout tex --passes fused. LuaTeX's: --attributes %.0f "
                 "--attribute-changes %.0f --callbacks %s. All set the same pages: digest %s.",
-                json_figure_at(config, "attributes"), json_figure_at(config, "attribute_changes"),
+                json_figure_at(config, "attributes"), json_figure_named(config, "attribute_changes"),
                 json_text_at(config, "callbacks"), json_text_at(last, "digest"));
   present_rounds(text, document);
 }

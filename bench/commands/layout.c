@@ -1,4 +1,4 @@
-#include "bench/job/comparison.h"
+#include "bench/cli/comparison.h"
 #include "bench/measure/measure.h"
 #include "nodes/survey.h"
 
@@ -74,9 +74,10 @@ static bool draw(const Arguments *arguments, const Config *config, Error *error)
       arguments->operands.count > 1 ? arguments->operands.items[1] : "english.txt";
   Job job = {0};
   json_t *const result = result_new(arguments);
-  const bool done =
-      result_check_outputs(arguments, error) && job_open(&job, arguments, text, error) &&
-      count_accesses(&job, config, result, error) && result_publish(arguments, result, error);
+  const bool done = result_check_outputs(arguments, error) &&
+                    job_open(&job, job_settings(arguments), text, error) &&
+                    count_accesses(&job, config, result, error) &&
+                    result_publish(arguments, result, error);
   job_close(&job);
   json_decref(result);
   return done;

@@ -1,6 +1,6 @@
 #include "bench/measure/measure.h"
 #include "base/interrupt.h"
-#include "bench/job/comparison.h"
+#include "bench/cli/comparison.h"
 #include "bench/measure/cache.h"
 
 #include <stdlib.h>
@@ -72,8 +72,7 @@ static bool wants_pages(const Arguments *arguments) {
          shared[OPTION_CHART].given || shared[OPTION_HTML].given;
 }
 
-static bool measure_text(const Job *job, json_t *result, Error *error) {
-  const Arguments *const arguments = job->arguments;
+static bool measure_text(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
   const bool is_standard = !arguments_have_knobs(arguments) && !arguments->config.plugins;
   const MeasureOptions options = {
       .plan =
@@ -81,7 +80,8 @@ static bool measure_text(const Job *job, json_t *result, Error *error) {
       .cache = arguments->shared[OPTION_CACHE].number,
       .keeps_pages = wants_pages(arguments)};
   ConfigList all = {0}, kept = {0};
-  const bool done = comparison_list(job, &all, error) && sift(job, &all, &kept, result, error) &&
+  const bool done = comparison_list(arguments, job, &all, error) &&
+                    sift(job, &all, &kept, result, error) &&
                     measure_configs(job, &kept, &options, result, error);
   note_varied_knobs(&kept, result);
   free(all.items);
@@ -98,9 +98,9 @@ static bool measure_texts(const Arguments *arguments, json_t *result, Error *err
   for (size_t index = 0; index < arguments->operands.count && done && !interrupt_is_pending();
        index++) {
     Job job;
-    done = job_open(&job, arguments, arguments->operands.items[index], error) &&
-           (simulate->given ? cache_run_child(&job, simulate->number, error)
-                            : measure_text(&job, result, error));
+    done = job_open(&job, job_settings(arguments), arguments->operands.items[index], error) &&
+           (simulate->given ? cache_run_child(&job, &arguments->config, simulate->number, error)
+                            : measure_text(arguments, &job, result, error));
     job_close(&job);
   }
   return done;

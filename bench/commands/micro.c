@@ -51,8 +51,9 @@ static bool open_english(Job *job, const Arguments *arguments, Error *error) {
   Buffer path = {0};
   const bool is_found = data_folder(&path, error);
   buffer_append_text(&path, "/corpora/english.txt");
-  const bool done = is_found && (path.failed ? error_out_of_memory(error)
-                                             : job_open(job, arguments, path.bytes, error));
+  const bool done =
+      is_found && (path.failed ? error_out_of_memory(error)
+                               : job_open(job, job_settings(arguments), path.bytes, error));
   buffer_free(&path);
   return done;
 }

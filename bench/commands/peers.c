@@ -1,7 +1,7 @@
 #include "base/interrupt.h"
-#include "bench/job/comparison.h"
+#include "base/progress.h"
+#include "bench/cli/comparison.h"
 #include "bench/peers/race.h"
-#include "bench/report/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,8 +27,8 @@ static bool is_word(const char *word, const char *text, size_t length) {
 
 // With no list, or "all", the peers whose jobs are for this script; with plugins, the one that
 // loads them.
-static bool choose_peers(const Workload *workload, PeerSet *chosen, Error *error) {
-  const Arguments *const arguments = workload->job->arguments;
+static bool choose_peers(const Arguments *arguments, const Workload *workload, PeerSet *chosen,
+                         Error *error) {
   const char *const list = arguments->own[OWN_PEERS].text;
   const bool bare_only = !list && arguments->plugins.count;
   for (const char *name = list ? list : "all";; name++) {
@@ -61,12 +61,13 @@ static bool keep_possible(const Job *job, ConfigList *configs, Error *error) {
 
 // With no knob but the back end: the fastest layout, TeX's way, and LuaTeX's, which alone is
 // needed for plugins.
-static bool choose_configs(const Workload *workload, ConfigList *configs, Error *error) {
+static bool choose_configs(const Arguments *arguments, const Workload *workload,
+                           ConfigList *configs, Error *error) {
   const Job *const job = workload->job;
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
-    if (knob != KNOB_BACKEND && job->arguments->knob_lists[knob].count)
-      return comparison_list(job, configs, error) && keep_possible(job, configs, error);
-  Config luatex = job->arguments->config, tex = config_of_tex();
+    if (knob != KNOB_BACKEND && arguments->knob_lists[knob].count)
+      return comparison_list(arguments, job, configs, error) && keep_possible(job, configs, error);
+  Config luatex = arguments->config, tex = config_of_tex();
   tex.values[KNOB_BACKEND] = luatex.values[KNOB_BACKEND];
   Config fastest = tex;
   fastest.values[KNOB_LAYOUT] = LAYOUT_ID_runs;
@@ -107,10 +108,12 @@ static bool enter_bare_luatex(Entrants *entrants, const Peer *peer, const Config
   return true;
 }
 
-static bool enter_all(Entrants *entrants, const Workload *workload, Error *error) {
+static bool enter_all(const Arguments *arguments, Entrants *entrants, const Workload *workload,
+                      Error *error) {
   ConfigList configs = {0};
   PeerSet chosen = 0;
-  bool done = choose_peers(workload, &chosen, error) && choose_configs(workload, &configs, error);
+  bool done = choose_peers(arguments, workload, &chosen, error) &&
+              choose_configs(arguments, workload, &configs, error);
   for (size_t index = 0; done && index < configs.count; index++) {
     Entrant entrant = {.config = configs.items[index]};
     Buffer knob_label = {0};
@@ -160,17 +163,18 @@ static bool prepare_all(Entrants *entrants, Workload *workload, json_t *result, 
   return done;
 }
 
-static bool compare_engines(const Job *job, json_t *result, Error *error) {
-  const bool writes_pdf = job->arguments->config.values[KNOB_BACKEND] == BACKEND_PDF;
+static bool compare_engines(const Arguments *arguments, const Job *job, json_t *result,
+                            Error *error) {
+  const bool writes_pdf = arguments->config.values[KNOB_BACKEND] == BACKEND_PDF;
   Workload workload;
   Entrants entrants = {0};
   json_append_at(result, "texts", result_describe_text(job));
   json_object_set_new(result, "pdf", json_boolean(writes_pdf));
   json_object_set_new(result, "skipped", json_array());
   const bool done = workload_open(&workload, job, writes_pdf, error) &&
-                    enter_all(&entrants, &workload, error) &&
+                    enter_all(arguments, &entrants, &workload, error) &&
                     prepare_all(&entrants, &workload, result, error) &&
-                    race_run(&entrants, &workload, result, error);
+                    race_run(arguments, &entrants, &workload, result, error);
   for (size_t index = 0; index < entrants.count; index++) entrant_free(&entrants.items[index]);
   free(entrants.items);
   return done;

@@ -16,7 +16,7 @@ static bool measure_cost(const PluginCommand *command, const Arguments *given, d
   const char *const labels[] = {given->plugins.count ? "dependencies alone" : "no plugin",
                                 "with the plugin"};
   Job without_plugin = command->job;
-  without_plugin.arguments = given;
+  without_plugin.settings = job_settings(given);
   Config configs[] = {command->arguments.config, command->arguments.config};
   configs[0].plugins = given->plugins.count > 0;
   const ConfigList list = {configs, COUNT_OF(configs), COUNT_OF(configs)};

@@ -1,11 +1,12 @@
 #include "base/interrupt.h"
 #include "bench/growth/series.h"
 #include "bench/measure/measure.h"
+#include "bench/report/estimates.h"
 
-static bool scale(const Job *job, json_t *result, Error *error) {
+static bool scale(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
   if (job->text.format == FORMAT_TEX)
     return error_set(error, "scale cuts its text to length, which TeX input does not survive");
-  const Config *const config = &job->arguments->config;
+  const Config *const config = &arguments->config;
   Buffer label = {0};
   config_label(config, NULL, &label);
   json_append_at(result, "texts", result_describe_text(job));
@@ -13,7 +14,7 @@ static bool scale(const Job *job, json_t *result, Error *error) {
   json_object_set_new(result, "config", config_json(config));
   buffer_free(&label);
   for (SeriesKind kind = 0; kind < SERIES_COUNT && !interrupt_is_pending(); kind++)
-    if (!series_measure(job, kind, result, error)) return false;
+    if (!series_measure(arguments, job, kind, result, error)) return false;
   job_warn(job);
   return true;
 }

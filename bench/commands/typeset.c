@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "bench/cli/settings.h"
 #include "bench/job/trial.h"
 
 #include <inttypes.h>
@@ -52,12 +53,12 @@ static void print_summary(const Trial *trial, const Tally *tally, const char *pd
   putchar('\n');
 }
 
-static bool typeset(const Job *job, OutputFile *pdf, Error *error) {
-  const OptionValue *const own = job->arguments->own;
+static bool typeset(const Arguments *arguments, const Job *job, OutputFile *pdf, Error *error) {
+  const OptionValue *const own = arguments->own;
   const bool dumps_lines = own[OWN_DUMP].given && own[OWN_DUMP].number == DUMP_LINES;
   const bool dumps_digest = own[OWN_DUMP].given && own[OWN_DUMP].number == DUMP_DIGEST;
   const bool is_silent = own[OWN_DUMP].given || pdf->stream == stdout;
-  Config config = job->arguments->config;
+  Config config = arguments->config;
   if (pdf->stream) config.values[KNOB_BACKEND] = BACKEND_PDF;
   uint64_t digest = 0;
   Tally tally = {0};
@@ -94,9 +95,9 @@ static bool open_pdf(const OptionValue *own, OutputFile *pdf, Error *error) {
 static Status run(const Arguments *arguments, Error *error) {
   Job job;
   OutputFile pdf = {0};
-  const bool done = job_open(&job, arguments, arguments->operands.items[0], error) &&
+  const bool done = job_open(&job, job_settings(arguments), arguments->operands.items[0], error) &&
                     arguments_check_output(arguments, arguments->own[OWN_OUTPUT].text, error) &&
-                    open_pdf(arguments->own, &pdf, error) && typeset(&job, &pdf, error);
+                    open_pdf(arguments->own, &pdf, error) && typeset(arguments, &job, &pdf, error);
   output_discard(&pdf);
   job_close(&job);
   return status_of(done);

@@ -74,7 +74,7 @@ static bool prepare(Verification *verification, const Arguments *given, Error *e
 // Also writes LuaTeX's job, while the fonts that plugins define are there to be asked.
 static bool run_tsbench(Verification *verification, Error *error) {
   const Job *const job = &verification->job;
-  const Config *const config = &job->arguments->config;
+  const Config *const config = &verification->arguments.config;
   LuatexJob *const luatex = &verification->luatex;
   *luatex = (LuatexJob){.text = &job->text,
                         .fonts = job->fonts,
@@ -111,7 +111,8 @@ static Status run(const Arguments *arguments, Error *error) {
   Verification verification = {0};
   const bool compared =
       prepare(&verification, arguments, error) &&
-      job_open(&verification.job, &verification.arguments, arguments->operands.items[0], error) &&
+      job_open(&verification.job, job_settings(&verification.arguments),
+               arguments->operands.items[0], error) &&
       run_tsbench(&verification, error) &&
       luatex_job_run(&verification.luatex, verification.folder, verification.their_setting.bytes,
                      error) &&

@@ -2,8 +2,8 @@
 
 #include "bench/export/experiments.h"
 #include "bench/probed/profile/document_profile.h"
+#include "bench/report/estimates.h"
 #include "bench/report/result.h"
-#include "bench/statistics/rounds.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,7 +79,7 @@ static void add_growth(const json_t *series, Charts *charts) {
     if (!isnan(exponent)) buffer_format(&name, " (exponent %.2f)", exponent);
     json_array_foreach(json_object_get(series, "points"), place, point) {
       chart_point(charts, buffer_text(&name), json_figure_at(point, "characters"),
-                  index ? exactly(json_figure_at(json_object_get(point, "phases"), phase))
+                  index ? exactly(json_figure_named(json_object_get(point, "phases"), phase))
                         : time_from_json(point));
     }
   }

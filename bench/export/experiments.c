@@ -1,8 +1,8 @@
 #include "bench/export/experiments.h"
 
 #include "bench/export/charts.h"
+#include "bench/report/estimates.h"
 #include "bench/report/result.h"
-#include "bench/statistics/rounds.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static void figure_column(const char *key, Document *document) {
 }
 
 static void present_figure(const json_t *variant, const char *key, Document *document) {
-  const double value = json_figure_at(json_object_get(variant, "figures"), key);
+  const double value = json_figure_named(json_object_get(variant, "figures"), key);
   if (strstr(key, "_bytes"))
     table_figure(document, value, "%s", format_bytes(value).text);
   else
@@ -93,7 +93,7 @@ static void present_csv(const json_t *experiments, Document *document) {
       for (size_t key = 0; key < COUNT_OF(ratios); key++)
         table_number(document, json_figure_at(ratio, ratios[key]), 0);
       json_object_foreach(figures, figure, unused) {
-        table_number(document, json_figure_at(json_object_get(variant, "figures"), figure), 0);
+        table_number(document, json_figure_named(json_object_get(variant, "figures"), figure), 0);
       }
     }
   }

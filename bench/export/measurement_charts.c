@@ -1,9 +1,9 @@
 // The charts of `tsbench TEXT`: a sweep, page by page, and phases.
 #include "bench/export/charts.h"
 
+#include "bench/report/estimates.h"
 #include "bench/report/pages.h"
 #include "bench/report/result.h"
-#include "bench/statistics/rounds.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,7 +61,7 @@ static const char *name_run(const json_t *result, const json_t *run, const Knob 
 }
 
 static double swept_value(const json_t *run, const Knob *knob) {
-  return json_figure_at(json_object_get(run, "config"), knob->key);
+  return json_figure_named(json_object_get(run, "config"), knob->key);
 }
 
 // Whether a few runs differ from the first in that number alone.

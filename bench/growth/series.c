@@ -3,8 +3,8 @@
 #include "bench/growth/resized_text.h"
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
+#include "bench/report/estimates.h"
 #include "bench/report/result.h"
-#include "bench/statistics/rounds.h"
 
 #include <math.h>
 
@@ -39,6 +39,7 @@ typedef struct {
 } Point;
 
 typedef struct {
+  const Arguments *arguments;
   const Job *job;
   SeriesKind kind;
   size_t text_characters; // while the paragraph grows
@@ -48,7 +49,7 @@ typedef struct {
 } Series;
 
 static Trial trial_on(const Series *series, const Text *text) {
-  return (Trial){.job = series->job, .config = &series->job->arguments->config, .text = text};
+  return (Trial){.job = series->job, .config = &series->arguments->config, .text = text};
 }
 
 static bool size_paragraph_text(Series *series, Error *error) {
@@ -95,7 +96,7 @@ static bool measure_points(Series *series, Error *error) {
   for (double ns = 0; rounds->variant_count < (ns < LONG_RUN_NS ? MOST_POINTS : FITTED_POINTS);)
     if (!add_point(series, &ns, error)) return false;
   RoundPlan plan =
-      round_plan(series->job->arguments,
+      round_plan(series->arguments,
                  series->kind == SERIES_DOCUMENT ? "Growing the document" : "Growing the paragraph",
                  BUDGET_SECONDS);
   plan.is_warm = true;
@@ -153,8 +154,9 @@ static json_t *series_json(const Series *series) {
   return object;
 }
 
-bool series_measure(const Job *job, SeriesKind kind, json_t *result, Error *error) {
-  Series series = {.job = job, .kind = kind};
+bool series_measure(const Arguments *arguments, const Job *job, SeriesKind kind, json_t *result,
+                    Error *error) {
+  Series series = {.arguments = arguments, .job = job, .kind = kind};
   series.rounds.variants = series.variants;
   const bool done =
       measure_points(&series, error) &&

@@ -49,18 +49,14 @@ static bool find_text(Job *job, const char *name, Error *error) {
 }
 
 static bool read_text(Job *job, Error *error) {
-  const OptionValue *const shared = job->arguments->shared;
-  const TextOptions options = {.format = shared[OPTION_FORMAT].number,
-                               .encoding = shared[OPTION_ENCODING].text,
-                               .paragraphs = shared[OPTION_PARAGRAPHS].number};
+  const TextOptions options = job->settings.text;
   const char *const path = buffer_text(&job->path);
   const bool is_standard = strcmp(path, "-") == 0;
   struct stat status;
   // Such a name as /dev/stdin means something else to another process.
   const bool is_piped = is_standard || strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
                         (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-  // Only a simulation reads the text again.
-  if (!is_piped || !(job->arguments->command->takes & TAKES_CACHE))
+  if (!is_piped || !job->settings.simulated_pages)
     return text_read(&job->text, path, &options, error);
   return file_read(path, TEXT_LIMIT_BYTES, &job->piped, error) &&
          text_from_bytes(&job->text, is_standard ? "standard input" : path,
@@ -79,9 +75,8 @@ static bool refuse_document(const char *name, Error *error) {
   return false;
 }
 
-bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error) {
-  *job = (Job){.arguments = arguments};
-  const OptionValue *const shared = arguments->shared;
+bool job_open(Job *job, JobSettings settings, const char *text_name, Error *error) {
+  *job = (Job){.settings = settings};
   WorkClock start = work_clock_start();
   if (!find_text(job, text_name, error) || !read_text(job, error)) return false;
   if (job->text.format == FORMAT_TEX && dialect_of(job->text.bytes) != DIALECT_PLAIN)
@@ -91,16 +86,13 @@ bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error
   job->text_ns = work_clock_ns(&start);
 
   start = work_clock_start();
-  const FontOptions fonts = {.font = shared[OPTION_FONT].text,
-                             .cjk_font = shared[OPTION_CJK_FONT].text,
-                             .size = (scaled)shared[OPTION_SIZE].number,
-                             .text_has_cjk = job->text.flags & PARAGRAPH_HAS_CJK};
-  job->fonts = font_set_open(&fonts, error);
+  settings.fonts.text_has_cjk = job->text.flags & PARAGRAPH_HAS_CJK;
+  job->fonts = font_set_open(&settings.fonts, error);
   if (!job->fonts) return false;
   job->fonts_ns = work_clock_ns(&start);
 
   start = work_clock_start();
-  job->patterns = patterns_open(shared[OPTION_LANG].text, shared[OPTION_PATTERNS].text, error);
+  job->patterns = patterns_open(settings.language, settings.patterns, error);
   job->patterns_ns = work_clock_ns(&start);
   return job->patterns != NULL;
 }
@@ -142,8 +134,7 @@ void job_warn(const Job *job) {
 }
 
 EngineOptions job_engine_options(const Job *job, const Config *config) {
-  EngineOptions options =
-      config_engine_options(config, (scaled)job->arguments->shared[OPTION_HSIZE].number);
+  EngineOptions options = config_engine_options(config, job->settings.hsize);
   options.storage.guarded |= job->needs_lua;
   options.storage.attributes |= job->needs_lua || job->uses_attributes;
   return options;
@@ -176,14 +167,13 @@ Config job_quickest_config(const Job *job, const Config *like) {
 }
 
 ScriptOptions job_script_options(const Job *job, const Config *config) {
-  const Arguments *const arguments = job->arguments;
   return (ScriptOptions){.callbacks = config->values[KNOB_CALLBACKS],
                          .api = config->values[KNOB_LUA_API],
                          .collector = config->values[KNOB_GC],
-                         .plugins = arguments->plugins.items,
-                         .plugin_count = config->plugins ? arguments->plugins.count : 0,
+                         .plugins = job->settings.plugins,
+                         .plugin_count = config->plugins ? job->settings.plugin_count : 0,
                          .job_name = buffer_text(&job->name),
-                         .shell_escape = arguments->shared[OPTION_SHELL_ESCAPE].given};
+                         .shell_escape = job->settings.shell_escape};
 }
 
 bool typesetter_open(Typesetter *typesetter, const Job *job, const Config *config, bool quiet,

@@ -1,10 +1,22 @@
 // What every run of one text shares: the text, the fonts, the patterns and the page.
 #pragma once
 
-#include "bench/cli/command.h"
+#include "bench/cli/knobs.h"
+
+// Its strings and its list are borrowed.
+typedef struct {
+  TextOptions text;
+  FontOptions fonts;
+  const char *language, *patterns; // NULL for the default
+  scaled hsize;
+  const char *const *plugins;
+  size_t plugin_count;
+  bool shell_escape;
+  uint32_t simulated_pages; // 0 if no other process will need the text
+} JobSettings;
 
 typedef struct {
-  const Arguments *arguments;
+  JobSettings settings;
   Text text;
   Buffer path; // the file that was read
   bool is_bundled;
@@ -18,7 +30,7 @@ typedef struct {
 
 // `text_name` is a path, "-" or the name of a bundled text. The caller ends the job with job_close,
 // also after a failure.
-bool job_open(Job *job, const Arguments *arguments, const char *text_name, Error *error);
+bool job_open(Job *job, JobSettings settings, const char *text_name, Error *error);
 void job_close(Job *job);
 // Whether job_open would find the text.
 bool job_text_exists(const char *text_name, Error *error);

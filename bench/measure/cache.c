@@ -1,4 +1,5 @@
 #include "bench/measure/cache.h"
+#include "bench/cli/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,15 +98,14 @@ static void simulate_end(void *context, const Typesetter *typesetter) {
   simulation_stop();
 }
 
-bool cache_run_child(const Job *job, size_t paragraphs, Error *error) {
-  const Arguments *const arguments = job->arguments;
+bool cache_run_child(const Job *job, const Config *config, size_t paragraphs, Error *error) {
   Text start = job->text;
   if (paragraphs < start.paragraph_count) start.paragraph_count = paragraphs;
-  const Config quickest = job_quickest_config(job, &arguments->config);
-  Simulating simulating = {arguments->shared[OPTION_CACHE_PAGES].number};
+  const Config quickest = job_quickest_config(job, config);
+  Simulating simulating = {job->settings.simulated_pages};
   Trial warm_up = {.job = job, .config = &quickest, .text = &start};
   Trial trial = {.job = job,
-                 .config = &arguments->config,
+                 .config = config,
                  .text = &start,
                  .marks = {&simulating, NULL, simulate_paragraph, simulate_page},
                  .begin = simulate_begin,
@@ -117,7 +117,7 @@ static Simulation plan_simulation(const Subject *subject) {
   const Job *const job = subject->trial.job;
   const Config *const config = subject->trial.config;
   const size_t all_pages = subject->census.pages.count;
-  const size_t wanted = job->arguments->shared[OPTION_CACHE_PAGES].number;
+  const size_t wanted = job->settings.simulated_pages;
   const size_t pages = wanted < all_pages ? wanted : all_pages;
   const size_t paragraphs = subject->census.pages.items[pages - 1].paragraphs_done;
   double run_ns = 0;
@@ -133,8 +133,7 @@ static Simulation plan_simulation(const Subject *subject) {
   word_list_add(words, "--" SIMULATE_OPTION "=%zu", paragraphs + 1);
   word_list_add(words, "--cache-pages=%zu", pages + (pages == all_pages));
   config_add_words(config, words);
-  arguments_add_words(job->arguments, TAKES_TEXT | (config->plugins ? TAKES_PLUGINS : 0), words);
-  if (job->arguments->shared[OPTION_SHELL_ESCAPE].given) word_list_add(words, "--shell-escape");
+  job_add_words(job, config->plugins, words);
   word_list_add(words, "--format=%s", shared_options[OPTION_FORMAT].choices[job->text.format]);
   word_list_add(words, "--");
   word_list_add(words, "%s", job->piped.length ? "-" : buffer_text(&job->path));

@@ -16,5 +16,5 @@ bool cache_choose(CacheChoice *choice, Error *note);
 // or absent. The subjects have had their census and their runs with marks.
 void cache_measure(Subject *subjects, size_t count, CacheChoice source, bool may_simulate,
                    Error *note);
-// The child's side: the first `paragraphs` of the job's text, in the command line's configuration.
-bool cache_run_child(const Job *job, size_t paragraphs, Error *error);
+// The child's side: the first `paragraphs` of the job's text.
+bool cache_run_child(const Job *job, const Config *config, size_t paragraphs, Error *error);

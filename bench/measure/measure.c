@@ -1,8 +1,9 @@
 #include "bench/measure/measure.h"
 
 #include "base/interrupt.h"
+#include "base/progress.h"
 #include "bench/measure/cache.h"
-#include "bench/report/progress.h"
+#include "bench/report/estimates.h"
 
 #include <inttypes.h>
 #include <math.h>

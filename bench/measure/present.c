@@ -4,6 +4,7 @@
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/measure/simulation.h"
+#include "bench/report/estimates.h"
 
 #include <math.h>
 #include <string.h>

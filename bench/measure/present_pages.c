@@ -4,6 +4,7 @@
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/measure/simulation.h"
+#include "bench/report/estimates.h"
 #include "bench/report/pages.h"
 
 #include <math.h>
@@ -119,7 +120,7 @@ static void put_figure(const CsvRow *row, const char *title, const char *suffix,
 }
 
 static void put_member(const CsvRow *row, const json_t *object, const char *key) {
-  put_figure(row, key, "", json_figure_at(object, key));
+  put_figure(row, key, "", json_figure_named(object, key));
 }
 
 static void put_text(const CsvRow *row, const char *title, const char *text) {
@@ -152,7 +153,9 @@ static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size
   put_text(row, "label", json_text_at(run, "label"));
   for (const Knob *knob = knobs; knob < knobs + KNOB_COUNT; knob++)
     if (knob->option.choices && !knob->has_numbers)
-      put_text(row, knob->key, json_text_at(config, knob->key));
+      put_text(row, knob->key,
+               json_is_string(json_object_get(config, knob->key)) ? json_text_at(config, knob->key)
+                                                                  : "");
     else
       put_member(row, config, knob->key);
   if (page)

@@ -1,7 +1,7 @@
 #include "bench/measure/simulation.h"
 
 #include "base/interrupt.h"
-#include "bench/report/progress.h"
+#include "base/progress.h"
 
 #include <sched.h>
 #include <signal.h>

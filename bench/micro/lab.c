@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/interrupt.h"
+#include "bench/report/estimates.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "bench/peers/entrant.h"
 
 #include "base/save.h"
+#include "bench/cli/settings.h"
 #include "bench/luatex/job.h"
 #include "bench/peers/job_files.h"
 
@@ -54,7 +55,7 @@ static bool write_tsbench(Launch *launch, const Config *config, const Workload *
   free(program);
   word_list_add(words, "typeset");
   config_add_words(config, words);
-  arguments_add_words(workload->job->arguments, TAKES_TEXT | TAKES_PLUGINS, words);
+  job_add_words(workload->job, true, words);
   // It reads the same clean text as the peers. The later of two options holds.
   word_list_add(words, "--encoding=UTF-8");
   word_list_add(words, "--format=plain");

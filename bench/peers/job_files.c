@@ -96,9 +96,9 @@ static bool write_patterns(const char *folder, const Peer *peer, const Patterns 
 }
 
 static bool write_settings(const char *folder, const Workload *workload, Error *error) {
-  const OptionValue *const options = workload->job->arguments->shared;
+  const JobSettings *const settings = &workload->job->settings;
   const Patterns *const patterns = workload->job->patterns;
-  const uint32_t hsize = options[OPTION_HSIZE].number, size = options[OPTION_SIZE].number;
+  const uint32_t hsize = (uint32_t)settings->hsize, size = (uint32_t)settings->fonts.size;
   Buffer file = {0};
   buffer_format(&file,
                 "\\def\\pagemeasure{%usp}\\def\\bodysize{%usp}\\def\\leftminimum{%u }"
@@ -106,9 +106,9 @@ static bool write_settings(const char *folder, const Workload *workload, Error *
                 hsize, size, patterns_left_minimum(patterns), patterns_right_minimum(patterns),
                 workload->writes_pdf, workload->is_cjk);
   if (!save(folder, "settings.tex", &file, error)) return false;
-  const char *const language = options[OPTION_LANG].given ? options[OPTION_LANG].text
-                               : workload->is_cjk         ? "ja"
-                                                          : "en";
+  const char *const language = settings->language ? settings->language
+                               : workload->is_cjk ? "ja"
+                                                  : "en";
   buffer_format(&file, "{\"hsize_pt\": %.4f, \"size_pt\": %.4f, \"language\": \"%.*s\"}\n",
                 (double)hsize / POINT, (double)size / POINT,
                 (int)strspn(language, "abcdefghijklmnopqrstuvwxyz"), language);

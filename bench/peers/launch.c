@@ -81,7 +81,7 @@ bool launch_time(void *context, double *ns, Error *error) {
   const bool done = run(launch, &words, &process, error);
   json_t *const times = done ? json_load_file(buffer_text(&path), 0, NULL) : NULL;
   const json_t *const first = json_array_get(json_object_get(times, "results"), 0);
-  *ns = json_figure_at(first, "median") * NS_PER_SECOND;
+  *ns = json_figure_named(first, "median") * NS_PER_SECOND;
   json_decref(times);
   process_free(&process);
   buffer_free(&path);

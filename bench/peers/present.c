@@ -1,7 +1,7 @@
 #include "bench/peers/race.h"
 
 #include "bench/measure/measure.h"
-#include "bench/statistics/rounds.h"
+#include "bench/report/estimates.h"
 
 #include <math.h>
 

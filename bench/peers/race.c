@@ -1,7 +1,7 @@
 #include "bench/peers/race.h"
 
 #include "base/clock.h"
-#include "bench/statistics/rounds.h"
+#include "bench/report/estimates.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,7 +85,7 @@ static json_t *describe_differences(const Peer *peer, const Workload *workload) 
   if (output) json_array_append_new(list, json_string(output));
   json_array_append_new(list, json_string(peer->differences));
   if (!peer->command) return list;
-  if (workload->job->arguments->plugins.count)
+  if (workload->job->settings.plugin_count)
     json_array_append_new(list, json_string("does not load the plugins"));
   const size_t lost = peer->is_eight_bit ? workload->beyond_t1 : workload->beyond_fonts;
   if (lost)
@@ -133,8 +133,9 @@ static void describe(const Race *race, const Workload *workload, json_t *result)
   json_object_set_new(result, "comparisons", comparisons);
 }
 
-bool race_run(Entrants *entrants, const Workload *workload, json_t *result, Error *error) {
-  RoundPlan plan = round_plan(workload->job->arguments, "Timing", BUDGET_SECONDS);
+bool race_run(const Arguments *arguments, Entrants *entrants, const Workload *workload,
+              json_t *result, Error *error) {
+  RoundPlan plan = round_plan(arguments, "Timing", BUDGET_SECONDS);
   plan.is_warm = true;
   Variant *const variants = calloc(COUNT_OF(time_keys) * entrants->count, sizeof *variants);
   if (!variants) return error_out_of_memory(error);

@@ -5,5 +5,6 @@
 #include "bench/report/result.h"
 
 // tsbench's entrants stand first.
-bool race_run(Entrants *entrants, const Workload *workload, json_t *result, Error *error);
+bool race_run(const Arguments *arguments, Entrants *entrants, const Workload *workload,
+              json_t *result, Error *error);
 void race_present(const json_t *result, Document *document);

@@ -8,11 +8,11 @@
 static bool open_text(PluginCommand *command, const char *default_text, Error *error) {
   const Arguments *const arguments = &command->arguments;
   if (arguments->operands.count > 1)
-    return job_open(&command->job, arguments, arguments->operands.items[1], error);
+    return job_open(&command->job, job_settings(arguments), arguments->operands.items[1], error);
   Buffer path = {0};
   bool opened = data_folder(&path, error);
   buffer_format(&path, "/%s", default_text);
-  opened = opened && job_open(&command->job, arguments, buffer_text(&path), error);
+  opened = opened && job_open(&command->job, job_settings(arguments), buffer_text(&path), error);
   command->job.is_bundled = true;
   buffer_free(&path);
   return opened;

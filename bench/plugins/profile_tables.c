@@ -1,5 +1,6 @@
 #include "bench/measure/measure.h"
 #include "bench/plugins/profile_report.h"
+#include "bench/report/estimates.h"
 #include "bench/report/listing.h"
 
 #include <math.h>

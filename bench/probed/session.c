@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/interrupt.h"
+#include "base/progress.h"
 #include "bench/probed/follower.h"
 #include "bench/probed/tex_message.h"
 #include "bench/report/memory.h"
-#include "bench/report/progress.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,7 @@
 #include "bench/report/result.h"
 
 #include "base/hash.h"
+#include "base/interrupt.h"
 #include "bench/report/memory.h"
 
 #include <hb.h>
@@ -35,13 +36,34 @@ json_t *json_figure(double value) {
                                                        : json_real(value);
 }
 
-double json_figure_at(const json_t *object, const char *key) {
+static int compare_key(const void *key, const void *known) {
+  return strcmp(key, *(const char *const *)known);
+}
+
+// An older or a damaged file may lack any key. One that the docs do not know either is misspelt.
+static const json_t *member_at(const json_t *object, const char *key) {
+  static const char *const documented[] = {
+#include "result-keys.inc"
+  };
   const json_t *const member = json_object_get(object, key);
+  if (member || bsearch(key, documented, COUNT_OF(documented), sizeof *documented, compare_key))
+    return member;
+  fprintf(stderr, "tsbench: the result has no \"%s\", nor do the docs know of such a key\n", key);
+  leftovers_remove();
+  _exit(STATUS_ERROR);
+}
+
+double json_figure_named(const json_t *object, const char *name) {
+  const json_t *const member = json_object_get(object, name);
   return json_is_number(member) ? json_number_value(member) : NAN;
 }
 
+double json_figure_at(const json_t *object, const char *key) {
+  return member_at(object, key) ? json_figure_named(object, key) : NAN;
+}
+
 const char *json_text_at(const json_t *object, const char *key) {
-  const char *const text = json_string_value(json_object_get(object, key));
+  const char *const text = json_string_value(member_at(object, key));
   return text ? text : "";
 }
 
@@ -90,13 +112,15 @@ json_t *result_new(const Arguments *arguments) {
 }
 
 Status result_of_job(const Arguments *arguments,
-                     bool (*measure)(const Job *job, json_t *result, Error *error),
+                     bool (*measure)(const Arguments *arguments, const Job *job, json_t *result,
+                                     Error *error),
                      bool (*has_finding)(const json_t *result), Error *error) {
   Job job = {0};
   json_t *const result = result_new(arguments);
   const bool done = result_check_outputs(arguments, error) &&
-                    job_open(&job, arguments, arguments->operands.items[0], error) &&
-                    measure(&job, result, error) && result_publish(arguments, result, error);
+                    job_open(&job, job_settings(arguments), arguments->operands.items[0], error) &&
+                    measure(arguments, &job, result, error) &&
+                    result_publish(arguments, result, error);
   const Status status =
       done && has_finding && has_finding(result) ? STATUS_FINDING : status_of(done);
   job_close(&job);
@@ -113,7 +137,6 @@ static uint64_t text_hash(const Text *text) {
 
 json_t *result_describe_text(const Job *job) {
   const Text *const text = &job->text;
-  const Arguments *const arguments = job->arguments;
   size_t bytes = text->format == FORMAT_TEX ? text->length : 0;
   for (size_t index = 0; index < text->paragraph_count; index++)
     bytes += text->paragraphs[index].length;
@@ -123,21 +146,19 @@ json_t *result_describe_text(const Job *job) {
                 "bytes", (json_int_t)bytes, "paragraphs",
                 json_figure(text->format == FORMAT_TEX ? NAN : (double)text->paragraph_count),
                 "hash", json_sprintf("%016" PRIx64, text_hash(text)), "hsize_sp",
-                (json_int_t)arguments->shared[OPTION_HSIZE].number, "size_sp",
-                (json_int_t)arguments->shared[OPTION_SIZE].number);
+                (json_int_t)job->settings.hsize, "size_sp", (json_int_t)job->settings.fonts.size);
   json_object_set_new(object, "paragraph_rule",
                       text->format == FORMAT_TEX
                           ? json_null()
                           : json_string(shared_options[OPTION_PARAGRAPHS].choices[text->rule]));
-  static const struct {
-    const char *key;
-    SharedOption option;
-  } settings[] = {{"font", OPTION_FONT},
-                  {"cjk_font", OPTION_CJK_FONT},
-                  {"lang", OPTION_LANG},
-                  {"patterns", OPTION_PATTERNS}};
+  const struct {
+    const char *key, *value;
+  } settings[] = {{"font", job->settings.fonts.font},
+                  {"cjk_font", job->settings.fonts.cjk_font},
+                  {"lang", job->settings.language},
+                  {"patterns", job->settings.patterns}};
   for (size_t index = 0; index < COUNT_OF(settings); index++) {
-    const char *const value = arguments->shared[settings[index].option].text;
+    const char *const value = settings[index].value;
     json_object_set_new(object, settings[index].key, value ? json_text(value) : json_null());
   }
   return object;

@@ -1,7 +1,7 @@
 // A command's result is one JSON value, from which every report is drawn. See docs/formats.md.
 #pragma once
 
-#include "bench/job/job.h"
+#include "bench/cli/settings.h"
 
 enum { RESULT_FORMAT = 1 };
 
@@ -15,7 +15,8 @@ bool result_publish(const Arguments *arguments, const json_t *result, Error *err
 // The whole of a command with one text: `measure` fills a new result, which is then published.
 // `has_finding` may be NULL.
 Status result_of_job(const Arguments *arguments,
-                     bool (*measure)(const Job *job, json_t *result, Error *error),
+                     bool (*measure)(const Arguments *arguments, const Job *job, json_t *result,
+                                     Error *error),
                      bool (*has_finding)(const json_t *result), Error *error);
 // Reads a saved result, refusing a damaged or newer one. NULL after an error.
 json_t *result_load(const char *path, Error *error);
@@ -28,7 +29,11 @@ json_t *json_text(const char *bytes);
 // A number, whole if it can be; null for NAN, which stands for a figure that was not measured.
 json_t *json_figure(double value);
 // These read a member whatever the file holds: NAN or "" if it is missing or of another type.
+// A missing key that docs/ does not name ends the program, so a misspelt one cannot pass for a
+// figure that was not measured.
 double json_figure_at(const json_t *object, const char *key);
 const char *json_text_at(const json_t *object, const char *key);
+// For a name that is data, such as a counter's or a knob's.
+double json_figure_named(const json_t *object, const char *name);
 // Appends `value`, which it takes over, to the array at `key`, making that if need be.
 bool json_append_at(json_t *object, const char *key, json_t *value);

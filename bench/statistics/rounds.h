@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/array.h"
-#include "bench/cli/command.h"
+#include "base/error.h"
 #include "bench/statistics/statistics.h"
+
+#include <stdint.h>
 
 typedef ARRAY(double) Samples;
 
@@ -16,7 +18,7 @@ typedef struct {
   Samples ns;      // one for each round that it joined
 } Variant;
 
-typedef struct {
+typedef struct RoundPlan {
   const char *title;                // beside the progress bar
   uint32_t fixed_rounds;            // 0: until the intervals are tight or the budget is spent
   double budget_ns;                 // gives way to the fewest rounds that have an interval
@@ -35,9 +37,6 @@ typedef struct {
   Estimate noise;   // the first variant against a second copy of itself
 } Rounds;
 
-// From --rounds and --budget.
-RoundPlan round_plan(const Arguments *arguments, const char *title, double default_budget_seconds);
-
 // The caller ends the samples with rounds_free, also after a failure.
 bool rounds_run(Rounds *rounds, const RoundPlan *plan, Error *error);
 void rounds_free(Rounds *rounds);
@@ -45,22 +44,3 @@ void rounds_free(Rounds *rounds);
 Estimate rounds_time(const Rounds *rounds, size_t variant);
 // Over the rounds that `variant` joined, all of which `baseline` must have joined too.
 Estimate rounds_ratio(const Rounds *rounds, size_t variant, size_t baseline);
-
-// {"ratio", "low", "high", "verdict"}
-json_t *ratio_json(Estimate ratio);
-Estimate ratio_from_json(const json_t *object);
-// From the figures: the "verdict" of an older result may be a `same` that they do not show.
-const char *ratio_json_verdict(const json_t *object);
-// A run's "rounds_ns"; the caller frees the items.
-Samples samples_from_json(const json_t *run);
-// Sets "rounds", "interrupted" and "noise_floor".
-void rounds_describe(const Rounds *rounds, json_t *object);
-// Sets "ns", "ns_low", "ns_high", "rounds_ns" and "versus_baseline".
-void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *object);
-
-void present_interruption(const json_t *object, Document *document);
-// The note on rounds and noise, with its warnings, from what rounds_describe set.
-void present_rounds(const json_t *object, Document *document);
-// Three columns and their cells, from a ratio_json: the ratio, its interval and the verdict.
-void present_ratio_columns(Document *document, const char *title);
-void present_ratio(const json_t *ratio, Document *document);

@@ -1,6 +1,6 @@
 #include "bench/statistics/statistics.h"
 
-#include "bench/report/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

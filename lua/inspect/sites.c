@@ -1,42 +1,22 @@
 #include "lua/inspect/sites.h"
 
-#include "base/hash.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 static const char OWN_CHUNK[] = "=[tsbench";
 
-// The slot that holds the line, or the empty one where it belongs.
-static Site *slot_of(const Sites *sites, const char *file, int line) {
-  for (uint64_t slot = hash_bytes((uint64_t)line, file, strlen(file));; slot++) {
-    Site *const site = &sites->slots[slot & (sites->slot_count - 1)];
-    if (!*site ||
-        (sites_line(sites, *site)->line == line && !strcmp(sites_line(sites, *site)->file, file)))
-      return site;
-  }
-}
-
-static bool make_room(Sites *sites) {
-  if (2 * sites->lines.count < sites->slot_count) return true;
-  const size_t count = sites->slot_count ? 2 * sites->slot_count : 64;
-  Site *const slots = calloc(count, sizeof *slots);
-  if (!slots) return false;
-  free(sites->slots);
-  sites->slots = slots;
-  sites->slot_count = count;
-  for (Site site = 1; site <= sites->lines.count; site++)
-    *slot_of(sites, sites_line(sites, site)->file, sites_line(sites, site)->line) = site;
-  return true;
-}
-
 Site sites_add(Sites *sites, const char *file, int line) {
-  Site *const slot = make_room(sites) ? slot_of(sites, file, line) : NULL;
-  if (slot && *slot) return *slot;
-  char *const copy = slot ? strdup(file) : NULL;
-  if (copy && ARRAY_PUSH(&sites->lines, (SourceLine){copy, line}))
-    return *slot = (Site)sites->lines.count;
+  uint64_t key = hash_bytes((uint64_t)line, file, strlen(file));
+  for (Site known = 0; (known = map_get(&sites->by_hash, key)); key++)
+    if (sites_line(sites, known)->line == line && !strcmp(sites_line(sites, known)->file, file))
+      return known;
+  char *const copy = strdup(file);
+  if (copy && ARRAY_RESERVE(&sites->lines, sites->lines.count + 1) &&
+      map_set(&sites->by_hash, key, (Site)sites->lines.count + 1)) {
+    sites->lines.items[sites->lines.count++] = (SourceLine){copy, line};
+    return (Site)sites->lines.count;
+  }
   free(copy);
   sites->failed = true;
   return NO_SITE;
@@ -85,6 +65,6 @@ void source_line_read(const SourceLine *line, Buffer *text) {
 void sites_free(Sites *sites) {
   for (size_t index = 0; index < sites->lines.count; index++) free(sites->lines.items[index].file);
   free(sites->lines.items);
-  free(sites->slots);
+  map_free(&sites->by_hash);
   *sites = (Sites){0};
 }

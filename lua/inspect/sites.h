@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
+#include "base/map.h"
 
 #include <lua.h>
 #include <stdint.h>
@@ -18,8 +19,7 @@ typedef struct {
 
 typedef struct {
   ARRAY(SourceLine) lines; // by site, less 1
-  Site *slots;             // open addressing; slot_count is 0 or a power of two
-  size_t slot_count;
+  Map by_hash;
   bool failed;
 } Sites;
 

@@ -86,3 +86,8 @@ expect_status 2 env PATH= "$TSBENCH" report result.json --chart out.svg
 expect_match 'gnuplot-nox' "$work/err"
 expect_status 0 env PATH= "$TSBENCH" report result.json --html -
 expect_match 'charts need gnuplot' "$work/out"
+
+# A key that the code reads by a literal name is one that the docs know, or it could not be missing.
+while read -r key; do
+  grep -qF "\"$key\"" "$(dirname "$TSBENCH")/generated/result-keys.inc" || fail "no page documents the key $key"
+done < <(grep -rhoP 'json_(figure|text)_at\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*, "\K\w+(?="\))' bench)

@@ -1,4 +1,4 @@
-#include "bench/job/comparison.h"
+#include "bench/cli/comparison.h"
 
 bool arguments_have_knobs(const Arguments *arguments) {
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
@@ -17,8 +17,8 @@ Callbacks callbacks_for_text(const Text *text) {
   return text->flags & PARAGRAPH_HAS_CJK ? CALLBACKS_SPACING : CALLBACKS_ALL;
 }
 
-static bool list_standard(const Job *job, ConfigList *configs) {
-  Config with_lua = job->arguments->config;
+static bool list_standard(const Arguments *arguments, const Job *job, ConfigList *configs) {
+  Config with_lua = arguments->config;
   if (!with_lua.plugins) {
     with_lua.values[KNOB_CALLBACKS] = callbacks_for_text(&job->text);
     if (!ARRAY_PUSH(configs, config_of_tex())) return false;
@@ -32,10 +32,10 @@ static bool lists_plugin_as_shaper(const KnobValues *shapers) {
   return false;
 }
 
-bool comparison_list(const Job *job, ConfigList *configs, Error *error) {
-  const Arguments *const arguments = job->arguments;
+bool comparison_list(const Arguments *arguments, const Job *job, ConfigList *configs,
+                     Error *error) {
   if (!arguments_have_knobs(arguments))
-    return list_standard(job, configs) || error_out_of_memory(error);
+    return list_standard(arguments, job, configs) || error_out_of_memory(error);
   size_t count = 1;
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++) {
     if (arguments->knob_lists[knob].count) count *= arguments->knob_lists[knob].count;

@@ -1,4 +1,4 @@
-#include "bench/report/progress.h"
+#include "base/progress.h"
 
 #include "base/clock.h"
 

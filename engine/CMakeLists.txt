@@ -1,5 +1,5 @@
-tsbench_library(tsbench_engine USES tsbench_nodes deflate ${CMAKE_DL_LIBS} EXCLUDE "/engine/passes/"
-                PACKAGES harfbuzz harfbuzz-subset freetype2 fontconfig fribidi)
+tsbench_library(tsbench_engine USES tsbench_nodes ${CMAKE_DL_LIBS} EXCLUDE "/engine/passes/"
+                PACKAGES harfbuzz harfbuzz-subset freetype2 fontconfig fribidi libisal)
 # ICU is loaded only for the texts that need it, so the build takes just its headers.
 pkg_check_modules(icu REQUIRED icu-uc)
 target_include_directories(tsbench_engine SYSTEM PRIVATE ${icu_INCLUDE_DIRS})

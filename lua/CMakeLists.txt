@@ -1,5 +1,5 @@
 # tsbench_lua_api needs Lua's symbols but brings none, as a module takes them from its host.
-tsbench_library(tsbench_lua_api USES tsbench_engine EXCLUDE "/lua/module/")
+tsbench_library(tsbench_lua_api USES tsbench_engine deflate EXCLUDE "/lua/module/")
 pkg_check_modules(lua REQUIRED lua5.4)
 pkg_check_modules(lua_libraries REQUIRED lua5.4-lpeg lua5.4-filesystem libmd)
 pkg_check_modules(kpathsea REQUIRED kpathsea) # its headers: api/kpse.c loads it when it is needed

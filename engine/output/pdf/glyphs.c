@@ -16,6 +16,7 @@ typedef struct {
   const Subset *subset; // NULL until it is first drawn
   scaled advance;       // what the reader will move by
   scaled width, x_offset, y_offset;
+  uint32_t plain_subset; // the subset's number plus 1, if any open string of that can take it; or 0
   char code[2];
   uint8_t code_bytes;
 } EncodedGlyph;
@@ -111,7 +112,10 @@ NEVER_INLINE const EncodedGlyph *encode_glyph(Canvas *canvas, EncodedFont *encod
   glyph->advance = reader_advance(encoded, placed->glyph);
   glyph->width = font_character(font, placed->character)->width;
   font_offset(font, placed->character, &glyph->x_offset, &glyph->y_offset);
-  return glyph->subset ? glyph : NULL;
+  if (!glyph->subset) return NULL;
+  if (!glyph->y_offset && placed->glyph != MISTAKEN_GLYPH)
+    glyph->plain_subset = glyph->subset->number + 1;
+  return glyph;
 }
 
 ALWAYS_INLINE const EncodedGlyph *known_glyph(const EncodedFont *encoded,
@@ -160,17 +164,17 @@ ALWAYS_INLINE bool is_within(scaled_sum distance, scaled_sum tolerance) {
   return (uint64_t)(distance + tolerance) <= 2 * (uint64_t)tolerance;
 }
 
-// Draws one glyph inside a string, first moving the pen at *x to `target` if it is not there.
-ALWAYS_INLINE char *put_glyph(char *at, const EncodedFont *font, const EncodedGlyph *glyph,
-                              scaled_sum target, scaled_sum *x) {
-  if (!is_within(*x - target, font->tolerance)) {
-    const int64_t units = round_to_integer((double)(*x - target) * font->units_per_sp);
-    at = put_text(put_integer(put_text(at, ")"), units), "(");
-    *x -= round_to_integer((double)units * font->sp_per_unit);
-  }
+// Inside a string: moves the reader's pen back by about `excess`, and returns by how much.
+ALWAYS_INLINE scaled_sum adjust(char **at, const EncodedFont *font, scaled_sum excess) {
+  const int64_t units = round_to_integer((double)excess * font->units_per_sp);
+  *at = put_text(put_integer(put_text(*at, ")"), units), "(");
+  return round_to_integer((double)units * font->sp_per_unit);
+}
+
+ALWAYS_INLINE char *put_code(char *at, const EncodedGlyph *glyph) {
+  const size_t bytes = glyph->code_bytes;
   memcpy(at, glyph->code, sizeof glyph->code);
-  *x += glyph->advance;
-  return at + glyph->code_bytes;
+  return at + bytes;
 }
 
 // Draws any glyph.
@@ -205,36 +209,42 @@ static bool draw_glyph(TextPen *pen, const Page *page, const PlacedGlyph *placed
   if (placed->glyph == MISTAKEN_GLYPH && pen->word_spacing)
     set_space_advance(pen, font->space_advance);
   set_in_string(pen, true);
-  pen->at = put_glyph(pen->at, font, glyph, x, &pen->x);
+  if (!is_within(pen->x - x, font->tolerance)) pen->x -= adjust(&pen->at, font, pen->x - x);
+  pen->at = put_code(pen->at, glyph);
+  pen->x += glyph->advance;
   pen->end = placed->x + glyph->width;
   return true;
 }
 
 // Draws glyphs for as long as the open string can take them, and returns the first that it cannot.
-static const PlacedGlyph *continue_string(TextPen *pen, const PlacedGlyph *placed,
-                                          const PlacedGlyph *end) {
+FOR_EACH_CPU NEVER_INLINE const PlacedGlyph *
+continue_string(TextPen *pen, const PlacedGlyph *placed, const PlacedGlyph *end) {
   if (!pen->in_string) return placed;
   const EncodedFont *const font = pen->font;
-  const Subset *const subset = pen->subset;
-  const uint32_t id = font->font->id;
+  const uint32_t id = font->font->id, subset = pen->subset->number + 1;
   const scaled_sum y = pen->y, space_advance = pen->space_advance;
+  const scaled_sum least_space = font->least_space, tolerance = font->tolerance;
   const scaled_sum widest_kern =
-      font->least_space < font->font->size ? font->least_space - 1 : font->font->size;
+      least_space < font->font->size ? least_space - 1 : font->font->size;
   char *at = pen->at;
   scaled_sum x = pen->x, last_end = pen->end;
-  for (; placed < end && placed->font == id && placed->glyph != MISTAKEN_GLYPH; placed++) {
+  for (; placed < end && placed->font == id && placed->y == y; placed++) {
     const EncodedGlyph *const glyph = known_glyph(font, placed);
-    if (UNLIKELY(!glyph || glyph->subset != subset || (scaled_sum)placed->y - glyph->y_offset != y))
-      break;
+    if (UNLIKELY(!glyph || glyph->plain_subset != subset)) break;
+    // Where a word ends cannot be predicted.
     const scaled_sum gap = placed->x - last_end;
-    const bool is_space =
-        (gap >= font->least_space) & is_within(gap - space_advance, font->tolerance);
-    if (UNLIKELY(!(is_space | is_within(gap, widest_kern)))) break;
-    *at = SPACE_CODE;
-    at += is_space;
-    x += space_advance & -(scaled_sum)is_space;
-    at = put_glyph(at, font, glyph, placed->x + glyph->x_offset, &x);
+    const scaled_sum is_space = -(scaled_sum)(gap >= least_space);
+    const scaled_sum space = space_advance & is_space;
+    if (UNLIKELY(!is_within(gap - space, widest_kern + ((tolerance - widest_kern) & is_space))))
+      break;
+    const scaled_sum target = placed->x + glyph->x_offset;
     last_end = placed->x + glyph->width;
+    x += space;
+    *at = SPACE_CODE;
+    at -= is_space;
+    if (UNLIKELY(!is_within(x - target, tolerance))) x -= adjust(&at, font, x - target);
+    x += glyph->advance;
+    at = put_code(at, glyph);
   }
   pen->at = at;
   pen->x = x;

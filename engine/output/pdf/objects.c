@@ -2,12 +2,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Pages are a few kilobytes each, where higher levels take twice the time to save 5%.
-enum { COMPRESSION_LEVEL = 1 };
 
 static void write_bytes(PdfFile *file, const void *bytes, size_t length) {
   file->length += length;
@@ -39,7 +35,7 @@ PRINTF_LIKE(2) static void write_format(PdfFile *file, const char *format, ...) 
 }
 
 void pdf_file_start(PdfFile *file, FILE *stream) {
-  *file = (PdfFile){.stream = stream, .compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL)};
+  *file = (PdfFile){.stream = stream, .compressor = compressor_new()};
   file->out_of_memory = !file->compressor;
   // The comment's high bytes mark the file as binary.
   write_text(file, "%PDF-1.7\n%\xF4\xF3\xE2\xEE\n");
@@ -64,18 +60,26 @@ void pdf_dictionary(PdfFile *file, ObjectNumber number, const char *format, ...)
   write_text(file, ">>\nendobj\n");
 }
 
-ObjectNumber pdf_stream(PdfFile *file, const char *entries, const void *bytes, size_t length) {
+static ObjectNumber write_compressed(PdfFile *file, const char *entries) {
   const ObjectNumber number = pdf_reserve(file);
-  const size_t bound = libdeflate_zlib_compress_bound(file->compressor, length);
-  char *const room = buffer_room(&file->compressed, bound);
-  file->out_of_memory |= !room;
   if (file->out_of_memory) return number;
-  const size_t compressed = libdeflate_zlib_compress(file->compressor, bytes, length, room, bound);
   begin_object(file, number);
-  write_format(file, "%s/Filter/FlateDecode/Length %zu>>\nstream\n", entries, compressed);
-  write_bytes(file, room, compressed);
+  write_format(file, "%s/Filter/FlateDecode/Length %zu>>\nstream\n", entries,
+               file->compressed.length);
+  write_bytes(file, file->compressed.bytes, file->compressed.length);
   write_text(file, "\nendstream\nendobj\n");
   return number;
+}
+
+ObjectNumber pdf_stream(PdfFile *file, const char *entries, const void *bytes, size_t length) {
+  file->out_of_memory |= !compress_alone(file->compressor, bytes, length, &file->compressed);
+  return write_compressed(file, entries);
+}
+
+ObjectNumber pdf_page_stream(PdfFile *file, const Buffer *contents) {
+  file->out_of_memory |= contents->failed || !compress_page(file->compressor, buffer_text(contents),
+                                                            contents->length, &file->compressed);
+  return write_compressed(file, "");
 }
 
 ObjectNumber pdf_buffer_stream(PdfFile *file, const char *entries, const Buffer *contents) {
@@ -103,7 +107,7 @@ bool pdf_file_check(const PdfFile *file, Error *error) {
 }
 
 void pdf_file_free(PdfFile *file) {
-  libdeflate_free_compressor(file->compressor);
+  free(file->compressor);
   buffer_free(&file->compressed);
   free(file->offsets.items);
 }

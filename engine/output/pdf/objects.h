@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/buffer.h"
+#include "engine/output/pdf/compressor.h"
 
 #include <stdio.h>
 
@@ -13,7 +13,7 @@ typedef struct {
   FILE *stream;
   uint64_t length;
   ARRAY(uint64_t) offsets; // by object number, from 1
-  struct libdeflate_compressor *compressor;
+  Compressor *compressor;
   Buffer compressed;
   int write_errno;
   bool out_of_memory;
@@ -33,3 +33,4 @@ void pdf_dictionary(PdfFile *file, ObjectNumber number, const char *format, ...)
 // Compresses and writes a stream, whose dictionary also gets `entries`.
 ObjectNumber pdf_stream(PdfFile *file, const char *entries, const void *bytes, size_t length);
 ObjectNumber pdf_buffer_stream(PdfFile *file, const char *entries, const Buffer *contents);
+ObjectNumber pdf_page_stream(PdfFile *file, const Buffer *contents);

@@ -66,7 +66,7 @@ bool pdf_add_page(void *context, Page *page, Error *error) {
   const millipoints width =
       canvas_x(canvas, page->width > 0 ? page->width : 0) + MARGIN_MILLIPOINTS;
   *put_length(put_length(size, width), canvas->top + MARGIN_MILLIPOINTS) = '\0';
-  const ObjectNumber contents = pdf_buffer_stream(&pdf->file, "", &canvas->content);
+  const ObjectNumber contents = pdf_page_stream(&pdf->file, &canvas->content);
   const ObjectNumber number = pdf_reserve(&pdf->file);
   pdf_dictionary(&pdf->file, number,
                  "/Type/Page/Parent %u 0 R/Resources %u 0 R/MediaBox[0 0 %s]/Contents %u 0 R",

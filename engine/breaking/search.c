@@ -325,11 +325,12 @@ static void rate_all_ratios(Search *search, int32_t linepenalty) {
   search->rated_linepenalty = linepenalty;
 }
 
-static scaled_sum hopeless_ratio(int32_t threshold) {
-  scaled_sum low = 0;
-  for (scaled_sum step = 1 << 10; step; step /= 2)
-    low += step & -(scaled_sum)(badness_of_ratio(low + step - 1) <= threshold);
-  return least(low, INFINITE_RATIO);
+// The least ratio whose badness is over the threshold.
+static scaled_sum hopeless_ratio(const Search *search, int32_t threshold) {
+  uint32_t low = 0;
+  for (uint32_t count = INFINITE_RATIO + 1; count > 1; count -= count / 2)
+    low += count / 2 & -(uint32_t)(search->ratings[low + count / 2 - 1][0].badness <= threshold);
+  return low;
 }
 
 static void add_background(Pass *pass, const GlueSpec *skip) {
@@ -350,7 +351,7 @@ static void start_pass(Pass *pass) {
       (int32_t)least(pass->settings.threshold, INFINITE_BADNESS);
   if (!search->is_rated || search->rated_linepenalty != parameters->linepenalty)
     rate_all_ratios(search, parameters->linepenalty);
-  pass->hopeless_ratio = hopeless_ratio(threshold);
+  pass->hopeless_ratio = hopeless_ratio(search, threshold);
   pass->background.stretch = pass->settings.extra_stretch;
   add_background(pass, &parameters->leftskip.spec);
   add_background(pass, &parameters->rightskip.spec);

@@ -305,3 +305,16 @@ void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32
   }
   if (UNLIKELY(has_long_pattern)) score_long_patterns(automaton, letters, length, scores);
 }
+
+void automaton_fetch(const Automaton *automaton, const uint32_t *const *words, size_t count) {
+  const Automaton own = *automaton;
+  const State *states[FETCHED_WORDS];
+  const State *const start = step(&own, state_at(&own, ROOT), WORD_EDGE);
+  for (size_t word = 0; word < count; word++) states[word] = start;
+  for (size_t index = 0; index < FETCHED_LETTERS; index++) {
+    for (size_t word = 0; word < count; word++) {
+      states[word] = step(&own, states[word], words[word][index]);
+      __builtin_prefetch(states[word]);
+    }
+  }
+}

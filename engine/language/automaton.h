@@ -29,3 +29,10 @@ bool automaton_has_letter(const Automaton *automaton, uint32_t letter);
 // Sets scores[i], for i up to `length`, to the highest digit that a pattern puts before letter i.
 void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32_t length,
                      uint8_t *scores);
+
+enum { FETCHED_WORDS = 16, FETCHED_LETTERS = 12 };
+
+// Brings into the cache what scoring up to FETCHED_WORDS will read. One word alone would wait for
+// each step in turn; side by side, their misses overlap. Each word has FETCHED_LETTERS, padded with
+// zeros.
+void automaton_fetch(const Automaton *automaton, const uint32_t *const *words, size_t count);

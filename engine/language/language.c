@@ -145,6 +145,12 @@ bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool 
   return has_break;
 }
 
+void language_fetch(const Languages *languages, uint32_t language, const uint32_t *const *words,
+                    size_t count) {
+  const Patterns *const patterns = find(languages, language)->patterns;
+  if (patterns) automaton_fetch(patterns->automaton, words, count);
+}
+
 int32_t language_value(const Languages *languages, uint32_t language, LanguageValue which) {
   return find(languages, language)->values[which];
 }

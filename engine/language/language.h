@@ -64,6 +64,10 @@ typedef struct {
 // When it returns false, `breaks` is unspecified.
 bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool *breaks);
 
+// Prepares for hyphenating several words: see automaton_fetch.
+void language_fetch(const Languages *languages, uint32_t language, const uint32_t *const *words,
+                    size_t count);
+
 // The characters set before and after a break in a word (hyphen, none); 0 for none.
 uint32_t language_pre_hyphen(const Languages *languages, uint32_t language);
 uint32_t language_post_hyphen(const Languages *languages, uint32_t language);

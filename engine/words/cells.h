@@ -9,7 +9,8 @@
 enum {
   CELL_IRREGULAR = WORD_IRREGULAR,
   CELL_HAS_BREAKS = WORD_HAS_BREAKS,
-  CELL_IDEOGRAPH = 4, // its `word` is a GlyphCode
+  CELL_HYPHENATED = WORD_HYPHENATED,
+  CELL_IDEOGRAPH = 8, // its `word` is a GlyphCode
 };
 
 // With the size of its word or ideograph, so that no later stage has to look that up.
@@ -33,7 +34,7 @@ typedef struct {
 
 // The cell again, with its flags and size taken from `word`.
 ALWAYS_INLINE SizedCell sized_cell(const Word *word, Cell cell) {
-  cell.flags = word->flags & (CELL_IRREGULAR | CELL_HAS_BREAKS);
+  cell.flags = word->flags;
   return (SizedCell){cell, word->width, word->height, word->depth};
 }
 

@@ -2,6 +2,7 @@
 // ligature. Nothing moves into its discretionaries but kerns, so it need not be set again.
 #pragma once
 
+#include "engine/language/automaton.h"
 #include "engine/state.h"
 #include "engine/words/word_store.h"
 
@@ -10,6 +11,9 @@ enum { LONGEST_SIMPLE_TOKEN = 64 };
 typedef struct {
   GlyphCode codes[LONGEST_SIMPLE_TOKEN];
   uint32_t length;
+  // Found by simple_word_spell:
+  uint32_t letters[LONGEST_SIMPLE_TOKEN + FETCHED_LETTERS]; // for each code, or 0; then zeros
+  uint32_t first_letter, letter_count;
   // Found by simple_word_hyphenate:
   GlyphCode hyphen;
   uint32_t breaks[LONGEST_SIMPLE_TOKEN]; // the number of characters before each
@@ -26,5 +30,6 @@ ALWAYS_INLINE bool simple_word_add(SimpleWord *word, GlyphCode code) {
   return true;
 }
 
-// False if the token needs the full passes after all.
+// Each is false if the token needs the full passes after all.
+bool simple_word_spell(const Engine *engine, SimpleWord *word);
 bool simple_word_hyphenate(Engine *engine, SimpleWord *word);

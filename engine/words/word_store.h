@@ -73,6 +73,7 @@ enum {
   CACHED_WORDS = 60000,
   UNCACHED_WORDS = 2048, // few, so that the same memory soon serves again
   STORED_PIECES = 1 << 20,
+  PIECE_BLOCK = 8, // this many pieces can be read from any of a word's on
 };
 
 typedef struct WordStore {

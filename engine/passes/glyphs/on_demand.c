@@ -37,7 +37,7 @@ static inline bool hyphenate_simple_token(Engine *engine, Node before, Node end)
         !simple_word_add(&simple, glyph_code(pool, node)))
       return false;
   }
-  if (!simple_word_hyphenate(engine, &simple)) return false;
+  if (!simple_word_spell(engine, &simple) || !simple_word_hyphenate(engine, &simple)) return false;
   for (uint32_t index = 0; index < simple.break_count; index++)
     insert_simple_break(engine, glyphs[simple.breaks[index] - 1], simple.hyphen);
   return true;

@@ -41,8 +41,8 @@ Side side_of_node(const Engine *engine, Node node) {
 void widow_note(Widow *widow, Side left, Side right, uint32_t place) {
   if (right.kind != SIDE_JAPANESE) return;
   widow->characters++;
-  if (right.rule->is_punctuation) return;
-  widow->place = left.kind == SIDE_NONE ? 0 : place;
+  const uint32_t kept = 0U - right.rule->is_punctuation; // no branch could predict it
+  widow->place = (widow->place & kept) | ((left.kind == SIDE_NONE ? 0 : place) & ~kept);
 }
 
 uint32_t widow_place(const Widow *widow) {

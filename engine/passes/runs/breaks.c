@@ -1,5 +1,6 @@
 #include "engine/passes/runs/breaks.h"
 
+#include "engine/language/automaton.h"
 #include "engine/passes/glyphs/hyphenation.h"
 #include "engine/passes/glyphs/on_demand.h"
 #include "engine/passes/lines/candidates.h"
@@ -62,8 +63,33 @@ ALWAYS_INLINE uint32_t gather_joints(Gatherer *gatherer, uint32_t index, uint32_
   return index;
 }
 
+// A word leads to its header, that to its extra, and that to its breaks. Following that for many
+// words in a row lets their cache misses overlap.
+ALWAYS_INLINE void fetch_breaks(const WordStore *store, const SizedCell *next,
+                                const SizedCell *end) {
+  enum { FETCHED_CELLS = 64 };
+  const Word *words[FETCHED_CELLS];
+  FILLED_WITHOUT_BRANCHES(words);
+  while (next < end) {
+    size_t count = 0;
+    for (; next < end && count < FETCHED_CELLS; next++) {
+      const uint32_t has_breaks = (next->cell.flags & CELL_HAS_BREAKS) != 0;
+      words[count] = &store->words.items[next->cell.word & -has_breaks];
+      count += has_breaks;
+    }
+    for (size_t index = 0; index < count; index++) {
+      const WordBreak *const first =
+          &store->breaks.items[word_extra(store, words[index])->first_break];
+      __builtin_prefetch(first);
+      __builtin_prefetch(first + 1);
+    }
+  }
+}
+
 FOR_EACH_CPU NEVER_INLINE void gather_cells(Gatherer *gatherer, uint32_t first, uint32_t end) {
-  const SizedCell *const cells = gatherer->engine->workspace->cells.cells.items;
+  const Workspace *const workspace = gatherer->engine->workspace;
+  const SizedCell *const cells = workspace->cells.cells.items;
+  if (gatherer->with_patterns) fetch_breaks(workspace->words, cells + first, cells + end);
   const uint8_t looks_inside = CELL_IRREGULAR | (gatherer->with_patterns ? CELL_HAS_BREAKS : 0);
   bool ends_open = false;
   for (uint32_t index = first; index < end;
@@ -88,10 +114,27 @@ void gather_segments(Gatherer *gatherer, Node head) {
   last->node_breaks_end = UINT32_MAX;
 }
 
+// Takes cells until it has a batch of words to hyphenate, and returns the next.
+ALWAYS_INLINE SizedCell *hyphenate_cells(Engine *engine, SizedCell *next, const SizedCell *end) {
+  WordStore *const store = engine->workspace->words;
+  SizedCell *cells[FETCHED_WORDS];
+  uint32_t numbers[FETCHED_WORDS];
+  FILLED_WITHOUT_BRANCHES(cells);
+  size_t count = 0;
+  for (; next < end && count < FETCHED_WORDS; next++) {
+    cells[count] = next;
+    numbers[count] = next->cell.word;
+    count += !(next->cell.flags & (CELL_HYPHENATED | CELL_IDEOGRAPH));
+  }
+  hyphenate_stored_words(engine, store, numbers, count);
+  for (size_t index = 0; index < count; index++)
+    *cells[index] = sized_cell(&store->words.items[numbers[index]], cells[index]->cell);
+  return next;
+}
+
 void hyphenate_segments(Engine *engine, Node head) {
   Pool *const pool = &engine->pool;
   const CellParagraph *const paragraph = &engine->workspace->cells;
-  WordStore *const store = engine->workspace->words;
   for (size_t index = 0; index < paragraph->segments.count; index++) {
     Segment *const segment = &paragraph->segments.items[index];
     if (!segment->nodes) continue;
@@ -99,12 +142,7 @@ void hyphenate_segments(Engine *engine, Node head) {
     hyphenate_on_demand(engine, head, index == 0);
     segment->nodes = node_cut_after(pool, head);
   }
-  for (size_t index = 0; index < paragraph->cells.count; index++) {
-    Cell *const cell = &paragraph->cells.items[index].cell;
-    if (cell->flags & CELL_IDEOGRAPH) continue;
-    Word *const word = &store->words.items[cell->word];
-    if (UNLIKELY(!(word->flags & WORD_HYPHENATED))) hyphenate_stored_word(engine, store, word);
-    paragraph->cells.items[index] = sized_cell(word, *cell);
-    __builtin_prefetch(&store->pieces.items[word->header]);
-  }
+  SizedCell *const end = paragraph->cells.items + paragraph->cells.count;
+  for (SizedCell *next = paragraph->cells.items; next < end;)
+    next = hyphenate_cells(engine, next, end);
 }

@@ -4,7 +4,7 @@
 #include "engine/passes/pages/ship.h"
 
 STAGE_INLINE bool is_run(const Pool *pool, Node node);
-STAGE_INLINE void ship_run(Pen *pen, const Run *run);
+STAGE void ship_run(Pen *pen, const Run *run);
 
 // Appends its text, and returns its natural width.
 STAGE scaled_sum spell_run(const Engine *engine, const Run *run, Buffer *text);

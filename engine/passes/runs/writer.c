@@ -53,11 +53,15 @@ bool add_word_cell(CellWriter *writer, const char *text, size_t length, uint8_t 
   return true;
 }
 
+ALWAYS_INLINE void set_joint(Cell *cell, Joint joint) {
+  cell->penalty = (int16_t)joint.penalty;
+  cell->glue = joint.glue;
+}
+
 // Into the last cell if that has none yet; else as nodes, which end the segment.
 ALWAYS_INLINE void add_joint(CellWriter *writer, Joint joint) {
   if (LIKELY(writer->side.kind >= SIDE_WESTERN)) {
-    writer->room.next[-1].cell.penalty = (int16_t)joint.penalty;
-    writer->room.next[-1].cell.glue = joint.glue;
+    set_joint(&writer->room.next[-1].cell, joint);
     return;
   }
   Builder *const builder = writer->builder;
@@ -66,22 +70,33 @@ ALWAYS_INLINE void add_joint(CellWriter *writer, Joint joint) {
   builder->before_token = builder->tail;
 }
 
+// For the widow: that of the joint before the next cell.
+ALWAYS_INLINE uint32_t next_place(const CellWriter *writer) {
+  return (uint32_t)(writer->room.next - writer->builder->engine->workspace->cells.cells.items) + 1;
+}
+
 // Spaces what comes next from what came last.
 ALWAYS_INLINE void join_cell(CellWriter *writer, Side right) {
-  const SizedCell *const first = writer->builder->engine->workspace->cells.cells.items;
-  widow_note(&writer->widow, writer->side, right, (uint32_t)(writer->room.next - first) + 1);
+  widow_note(&writer->widow, writer->side, right, next_place(writer));
   if (sides_join(writer->side, right)) add_joint(writer, joint_between(writer->side, right));
 }
 
-ALWAYS_INLINE SizedCell ideograph_cell(GlyphCode code, const Character *metrics) {
-  return (SizedCell){
-      {.word = code, .flags = CELL_IDEOGRAPH}, metrics->width, metrics->height, metrics->depth};
+// Member by member: GCC builds a whole SizedCell on the stack, and stalls when it reads that back.
+ALWAYS_INLINE void set_ideograph(SizedCell *sized, GlyphCode code, const Character *metrics) {
+  sized->cell = (Cell){.word = code, .flags = CELL_IDEOGRAPH};
+  sized->width = metrics->width;
+  sized->height = metrics->height;
+  sized->depth = metrics->depth;
+}
+
+ALWAYS_INLINE Side ideograph_side(const Character *metrics) {
+  return (Side){SIDE_JAPANESE, &japanese_rules[metrics->slot]};
 }
 
 ALWAYS_INLINE void add_ideograph(CellWriter *writer, GlyphCode code, const Character *metrics) {
-  const Side side = {SIDE_JAPANESE, &japanese_rules[metrics->slot]};
+  const Side side = ideograph_side(metrics);
   join_cell(writer, side);
-  *add_cell(writer) = ideograph_cell(code, metrics);
+  set_ideograph(add_cell(writer), code, metrics);
   writer->side = side;
 }
 
@@ -107,7 +122,7 @@ static inline bool attach_to_cell(CellWriter *writer, uint32_t character) {
   const Engine *const engine = writer->builder->engine;
   SizedCell *const last = writer->room.next - 1;
   if (!attach_to_japanese(engine, &last->cell.word, character)) return false;
-  *last = ideograph_cell(last->cell.word, engine_character(engine, last->cell.word));
+  set_ideograph(last, last->cell.word, engine_character(engine, last->cell.word));
   return true;
 }
 
@@ -128,21 +143,41 @@ const char *add_item(CellWriter *writer, const char *at, const char *end) {
   return at;
 }
 
-FOR_EACH_CPU NEVER_INLINE void add_japanese_text(CellWriter *shared, const char *at,
+// After an ideograph: takes those that follow, as far as the segment has room, and returns their
+// end.
+ALWAYS_INLINE const char *add_ideographs(CellWriter *writer, const char *at, const char *end) {
+  Engine *const engine = writer->builder->engine;
+  Font *const font = font_set_japanese(engine->fonts);
+  const GlyphCode font_code = code_of(font->id, 0);
+  SizedCell *const first = writer->room.next, *next = first;
+  size_t room = (size_t)(writer->room.limit - first);
+  if (room > words_before_group(engine)) room = words_before_group(engine);
+  Side left = {SIDE_JAPANESE, writer->side.rule};
+  Widow widow = writer->widow;
+  for (uint32_t place = next_place(writer); at < end && next < first + room; place++) {
+    const char *after = at;
+    const uint32_t character = utf8_next(&after);
+    const Character *const metrics = font_character(font, character);
+    if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN))) break;
+    const Side right = ideograph_side(metrics);
+    widow_note(&widow, left, right, place);
+    set_joint(&next[-1].cell, joint_between(left, right));
+    set_ideograph(next++, font_code | character, metrics);
+    left = right;
+    at = after;
+  }
+  engine->workspace->words_since_group += (uint32_t)(next - first);
+  writer->room.next = next;
+  writer->side = left;
+  writer->widow = widow;
+  return at;
+}
+
+FOR_EACH_CPU NEVER_INLINE void add_japanese_text(CellWriter *writer, const char *at,
                                                  const char *end) {
-  Font *const font = font_set_japanese(shared->builder->engine->fonts);
   while (at < end) {
-    CellWriter writer = *shared; // a copy can stay in registers
-    while (at < end) {
-      const char *next = at;
-      const uint32_t character = utf8_next(&next);
-      const Character *const metrics = font_character(font, character);
-      if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN))) break;
-      add_ideograph(&writer, code_of(font->id, character), metrics);
-      at = next;
-    }
-    *shared = writer;
-    if (at < end) at = add_item(shared, at, end);
+    at = add_item(writer, at, end);
+    if (writer->side.kind == SIDE_JAPANESE) at = add_ideographs(writer, at, end);
   }
 }
 

@@ -57,6 +57,7 @@ void store_extra(Engine *engine, WordStore *store, Word *word, const WordExtra *
 
 void maker_finish(const WordMaker *maker, Word *word, WordExtra extra) {
   WordStore *const store = maker->store;
+  RESERVE_OR_FAIL(maker->engine, &store->pieces, store->pieces.count + PIECE_BLOCK);
   store->pieces.items[word->header].code = (uint32_t)store->pieces.count - word->header - 1;
   word->width = scaled_clamp(maker->width);
   word->height = maker->height;

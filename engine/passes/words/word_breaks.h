@@ -3,8 +3,9 @@
 
 #include "engine/passes/stage.h"
 
-// Gives a stored word the breaks that patterns allow.
-STAGE void hyphenate_stored_word(Engine *engine, WordStore *store, Word *word);
+// Gives up to FETCHED_WORDS stored words the breaks that patterns allow, unless they have them.
+STAGE void hyphenate_stored_words(Engine *engine, WordStore *store, const uint32_t *numbers,
+                                  size_t count);
 
 // The part of a word from one of its breaks to a later one, as a word of its own. Breaks count
 // from 1; 0 stands for the word's start or end.

@@ -2,35 +2,8 @@
 
 enum { ATTRIBUTE_GROUP = -1 };
 
-ALWAYS_INLINE Node entry_new(Pool *pool, NodeType type, Attribute attribute, Node next) {
-  const KindLayout *const kind = type_layout(pool, NODE_ATTRIBUTE);
-  const Node entry = pool_take(pool, kind->words, BLOCK_RECORD);
-  if (UNLIKELY(kind->bytes != 2 * WORD_BYTES)) node_clear(pool, entry, NODE_ATTRIBUTE); // padding
-  node_set_tag(pool, entry, tag_of(type, 0));
-  node_set_next(pool, entry, next);
-  attribute_set_number(pool, entry, attribute.number);
-  attribute_set_value(pool, entry, attribute.value);
-  node_note_birth(pool, entry);
-  return entry;
-}
-
 static Attribute entry_at(const Pool *pool, Node entry) {
   return (Attribute){attribute_number(pool, entry), attribute_value(pool, entry)};
-}
-
-ALWAYS_INLINE void entry_free(Pool *pool, Node entry) {
-  node_release(pool, entry, type_layout(pool, NODE_ATTRIBUTE)->words, BLOCK_RECORD);
-}
-
-static Node list_new(Pool *pool) {
-  pool->attributes.lists_built++;
-  return entry_new(pool, NODE_ATTRIBUTE_LIST, (Attribute){0}, NO_NODE);
-}
-
-static Node insert_entry(Pool *pool, Node before, Attribute attribute) {
-  const Node entry = entry_new(pool, NODE_ATTRIBUTE, attribute, node_next(pool, before));
-  node_set_next(pool, before, entry);
-  return entry;
 }
 
 static void want(Pool *pool, Attribute attribute) {
@@ -38,36 +11,48 @@ static void want(Pool *pool, Attribute attribute) {
     pool_out_of_memory(pool);
 }
 
-static bool is_wanted(const Pool *pool, Node list) {
-  const AttributeState *const state = &pool->attributes;
-  for (size_t index = 0; index < state->wanted.count; index++) {
-    list = node_next(pool, list);
-    if (!list || attribute_number(pool, list) != state->wanted.items[index].number ||
-        attribute_value(pool, list) != state->wanted.items[index].value)
-      return false;
-  }
-  return !node_next(pool, list);
+// A set is kept as a header, which has its list and the count of its entries, and then those.
+static bool is_wanted(const AttributeState *state, const Attribute *set) {
+  return (size_t)set->value == state->wanted.count &&
+         memcmp(set + 1, state->wanted.items, state->wanted.count * sizeof *set) == 0;
 }
 
-// The one list of the entries that were wanted since the last call.
-static Node intern(Pool *pool) {
+static Node add_wanted(Pool *pool, uint64_t key) {
   AttributeState *const state = &pool->attributes;
   const size_t count = state->wanted.count;
-  if (!count) return NO_NODE;
-  uint64_t key = hash_bytes(0, state->wanted.items, count * sizeof(Attribute));
-  Node list = map_get(&state->interned, key);
-  while (list && !is_wanted(pool, list)) list = map_get(&state->interned, ++key);
-  state->wanted.count = 0;
-  if (list) return list;
-  Node tail = list = list_new(pool);
+  if (!ARRAY_RESERVE(&state->sets, state->sets.count + 1 + count)) pool_out_of_memory(pool);
+  const Node list = attribute_list_new(pool);
+  Attribute *const set = state->sets.items + state->sets.count;
+  set[0] = (Attribute){(int32_t)list, (int32_t)count};
+  Node tail = list;
   for (size_t index = 0; index < count; index++)
-    tail = insert_entry(pool, tail, state->wanted.items[index]);
-  state->interned_nodes += 1 + count;
-  if (!map_set(&state->interned, key, list)) pool_out_of_memory(pool);
+    tail = attribute_insert(pool, tail, set[1 + index] = state->wanted.items[index]);
+  if (!map_set(&state->interned, key, (uint32_t)state->sets.count + 1)) pool_out_of_memory(pool);
+  state->sets.count += 1 + count;
   return list;
 }
 
+// The one list of the entries that are wanted.
+static Node intern(Pool *pool) {
+  AttributeState *const state = &pool->attributes;
+  if (!state->wanted.count) return NO_NODE;
+  uint64_t key = hash_bytes(0, state->wanted.items, state->wanted.count * sizeof(Attribute));
+  for (uint32_t place = 0; (place = map_get(&state->interned, key)); key++)
+    if (is_wanted(state, &state->sets.items[place - 1]))
+      return (Node)state->sets.items[place - 1].number;
+  return add_wanted(pool, key);
+}
+
+Node attributes_intern_registers(Pool *pool) {
+  AttributeState *const state = &pool->attributes;
+  state->wanted.count = 0;
+  for (size_t index = 0; index < state->registers.count; index++)
+    want(pool, (Attribute){(int32_t)index, state->registers.items[index].value});
+  return intern(pool);
+}
+
 static Node intern_with(Pool *pool, Node list, Attribute attribute) {
+  pool->attributes.wanted.count = 0;
   Node entry = list ? node_next(pool, list) : NO_NODE;
   for (; entry && attribute_number(pool, entry) < attribute.number; entry = node_next(pool, entry))
     want(pool, entry_at(pool, entry));
@@ -77,24 +62,12 @@ static Node intern_with(Pool *pool, Node list, Attribute attribute) {
   return intern(pool);
 }
 
-void attributes_free(Pool *pool, Node list) {
-  if (list == pool->attributes.cached) {
-    pool->attributes.cached = NO_NODE;
-    pool->attributes.stale = true;
-  }
-  while (list) {
-    const Node next = node_next(pool, list);
-    entry_free(pool, list);
-    list = next;
-  }
-}
-
 Node attributes_copy(Pool *pool, Node list) {
   if (pool->layout.interns_attributes) return list;
-  const Node copy = list_new(pool);
+  const Node copy = attribute_list_new(pool);
   Node tail = copy;
   for (Node entry = list ? node_next(pool, list) : NO_NODE; entry; entry = node_next(pool, entry))
-    tail = insert_entry(pool, tail, entry_at(pool, entry));
+    tail = attribute_insert(pool, tail, entry_at(pool, entry));
   return copy;
 }
 
@@ -105,29 +78,6 @@ void attributes_drop_cache(Pool *pool) {
   // LuaTeX's cache holds no reference, but a list that no node took must still go.
   if (!pool->layout.keeps_attribute_cache) attributes_retain(pool, list);
   attributes_release(pool, list);
-}
-
-static Node list_of_registers(Pool *pool) {
-  const AttributeState *const state = &pool->attributes;
-  Node list = NO_NODE;
-  Node tail = NO_NODE;
-  for (size_t index = 0; index < state->registers.count; index++) {
-    const Attribute attribute = {(int32_t)index, state->registers.items[index].value};
-    if (pool->layout.interns_attributes) {
-      want(pool, attribute);
-    } else if (attribute.value != UNSET_ATTRIBUTE) {
-      if (!list) tail = list = list_new(pool);
-      tail = insert_entry(pool, tail, attribute);
-    }
-  }
-  return pool->layout.interns_attributes ? intern(pool) : list;
-}
-
-void attributes_rebuild(Pool *pool) {
-  AttributeState *const state = &pool->attributes;
-  const Node list = pool_has_attributes(pool) ? list_of_registers(pool) : NO_NODE;
-  state->cached = pool->layout.keeps_attribute_cache ? attributes_retain(pool, list) : list;
-  state->stale = false;
 }
 
 int32_t attributes_register(const Pool *pool, uint32_t index) {
@@ -200,10 +150,10 @@ void node_set_attribute(Pool *pool, Node node, int32_t index, int32_t value) {
   for (; entry && attribute_number(pool, entry) < index; entry = node_next(pool, entry))
     before = entry;
   if (!entry || attribute_number(pool, entry) != index) {
-    insert_entry(pool, before, (Attribute){index, value});
+    attribute_insert(pool, before, (Attribute){index, value});
   } else if (always_copies && value == UNSET_ATTRIBUTE) {
     node_set_next(pool, before, node_next(pool, entry));
-    entry_free(pool, entry);
+    attribute_entry_free(pool, entry);
   } else {
     attribute_set_value(pool, entry, value);
   }

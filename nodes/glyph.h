@@ -169,9 +169,11 @@ ALWAYS_INLINE void glyphs_new(Pool *pool, Node *glyphs, const GlyphCode *codes, 
   const uint32_t words = type_layout(pool, NODE_GLYPH)->words;
   const bool tracks_life = pool_tracks_life(pool);
   Node first_free = pool->free_lists[words][BLOCK_NODE];
+  const Node row = pool_take_row(pool, count, words);
   Node prev = NO_NODE;
   for (size_t index = 0; index < count; index++) {
-    const Node glyph = glyphs[index] = pool_take_next(pool, &first_free, words);
+    const Node glyph = glyphs[index] =
+        row ? row + (uint32_t)index * words : pool_take_next(pool, &first_free, words);
     node_clear(pool, glyph, NODE_GLYPH);
     node_write_head(pool, glyph, tag_of_code(codes[index]),
                     pool_has_back_links(pool) ? prev : NO_NODE, attributes);

@@ -106,6 +106,7 @@ void pool_close(Pool *pool) {
   free(pool->attributes.registers.items);
   free(pool->attributes.saved.items);
   free(pool->attributes.wanted.items);
+  free(pool->attributes.sets.items);
   map_free(&pool->attributes.interned);
   *pool = (Pool){0};
 }
@@ -125,7 +126,8 @@ static size_t touched_bytes(const Pool *pool, uint32_t array) {
 
 size_t pool_peak_bytes(const Pool *pool) {
   size_t bytes = pool->malloc_peak_bytes + (size_t)pool->high_water * pool_tracks_life(pool) +
-                 pool->attributes.interned.capacity * sizeof(MapEntry);
+                 pool->attributes.interned.capacity * sizeof(MapEntry) +
+                 ARRAY_BYTES(&pool->attributes.sets);
   for (uint32_t array = 0; array < pool->layout.array_count; array++)
     bytes += array == MAIN_ARRAY && !pool->layout.in_columns ? (size_t)pool->high_water * WORD_BYTES
                                                              : touched_bytes(pool, array);

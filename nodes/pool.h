@@ -55,9 +55,9 @@ typedef struct {
   Node cached;
   bool stale;
   uint64_t lists_built;
-  Map interned;            // lists by the hash of their entries
+  ARRAY(Attribute) sets;   // the interned ones, each with an item for each node of its list
+  Map interned;            // 1 + a set's place, by the hash of its entries
   ARRAY(Attribute) wanted; // the entries of the one that is being looked up
-  uint64_t interned_nodes;
 } AttributeState;
 
 typedef struct {
@@ -168,7 +168,7 @@ ALWAYS_INLINE uint32_t node_number(const Pool *pool, Node node) {
 
 // Without interned attribute lists, which are never freed.
 ALWAYS_INLINE uint64_t pool_live_nodes(const Pool *pool) {
-  return pool->made - pool->freed - pool->attributes.interned_nodes;
+  return pool->made - pool->freed - pool->attributes.sets.count;
 }
 
 // Of a record, or of what a node has in the main array.
@@ -285,7 +285,28 @@ ALWAYS_INLINE Node pool_take_next(Pool *pool, Node *first, uint32_t words) {
   return block;
 }
 
+// The first of `count` nodes in a row, if an arena's chunk has room for them all; else none.
+ALWAYS_INLINE Node pool_take_row(Pool *pool, size_t count, uint32_t words) {
+  const Node first = pool->top;
+  if (!pool_allocates_by(pool, ALLOC_ARENA) || UNLIKELY(count * words > pool->limit - first))
+    return NO_NODE;
+  pool->top += (uint32_t)count * words;
+  pool->chunk_nodes.items[first / ARENA_CHUNK_WORDS] += (uint32_t)count;
+  return first;
+}
+
+// Most batches lie in one chunk, whose count then changes once.
+ALWAYS_INLINE bool arena_give_all(Pool *pool, const Node *blocks, size_t count) {
+  Node differences = 0;
+  for (size_t index = 1; index < count; index++) differences |= blocks[index] ^ blocks[0];
+  if (!count || differences >= ARENA_CHUNK_WORDS) return false;
+  const uint32_t chunk = blocks[0] / ARENA_CHUNK_WORDS;
+  if (!(pool->chunk_nodes.items[chunk] -= (uint32_t)count)) pool_recycle_chunk(pool, chunk);
+  return true;
+}
+
 ALWAYS_INLINE void pool_give_all(Pool *pool, const Node *blocks, size_t count, uint32_t words) {
+  if (pool_allocates_by(pool, ALLOC_ARENA) && arena_give_all(pool, blocks, count)) return;
   if (!pool_allocates_by(pool, ALLOC_FREELIST)) {
     for (size_t index = 0; index < count; index++)
       pool_give(pool, blocks[index], words, BLOCK_NODE);

@@ -119,6 +119,10 @@ static void stop(Session *session, const char *cause) {
   if (!latest || latest->trace.process != session->process.id) kill(session->process.id, SIGINT);
 }
 
+static bool is_started_by_command(const Session *session, const Trace *trace) {
+  return trace->process && trace->process != session->process.id;
+}
+
 static void finish(Session *session, Follower *follower) {
   const Trace *const trace = &follower->trace;
   Buffer *const failure = &session->outcome->failure;
@@ -129,6 +133,7 @@ static void finish(Session *session, Follower *follower) {
   } else if (follower->is_damaged && !failure->length) {
     buffer_append_text(failure, "the probe's records are damaged");
   }
+  if (is_started_by_command(session, trace)) leftover_forget((Leftover){.program = trace->process});
   follower_finish(follower);
 }
 
@@ -143,7 +148,11 @@ static void follow(Session *session, bool is_last) {
     if (follower->result) continue;
     const Trace *const trace = &follower->trace;
     const bool is_gone = is_last || (trace->process && kill(trace->process, 0) != 0);
+    const bool was_known = trace->process;
     follower_read(follower);
+    // A command that is killed leaves its LuaTeX running.
+    if (!was_known && is_started_by_command(session, trace))
+      leftover_list((Leftover){.program = trace->process});
     char text[128];
     if (is_gone || trace->has_ended) {
       finish(session, follower);

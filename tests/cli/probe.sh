@@ -100,6 +100,17 @@ printf '%s\n' '\directlua{os.execute("p=$PPID; kill -STOP $p; sleep 1; kill -CON
 expect_status 0 "$TSBENCH" profile paused.tex --shell-escape --json "$work/paused.json"
 jq -e '.document.ns < 9e8' "$work/paused.json" >/dev/null || fail "a stop is billed"
 
+# Being ended also ends a LuaTeX that a command has started.
+rm "$work/started"
+TEXMFOUTPUT=$work STARTED=$work/started "$TSBENCH" profile -- \
+  sh -c 'luatex spin.tex & echo $! >engine; wait' >"$work/out" 2>"$work/err" &
+until [ -e "$work/started" ] || ! kill -0 $!; do sleep 0.05; done
+sleep 0.5
+kill -TERM $!
+wait $! || true
+timeout 5 tail -s 0.05 --pid "$(cat engine)" -f /dev/null ||
+  grep -q 'State:.Z' "/proc/$(cat engine)/status" || { kill "$(cat engine)" && fail "LuaTeX is left running"; }
+
 # LuaJIT is a Lua that the probe does not understand.
 printf '%s\n' '\catcode123=1 \catcode125=2 \directlua{for i = 1, 1e7 do end}\end' >bare.tex
 expect_status 0 "$TSBENCH" profile -- luajittex -ini bare.tex

@@ -1,4 +1,6 @@
 #include "engine/macro/macro.h"
+#include "engine/mechanisms/font_tables.h"
+#include "engine/mechanisms/scanner.h"
 #include "engine/variants.h"
 #include "engine/workspace.h"
 
@@ -70,6 +72,17 @@ bool engine_caches_words(const EngineOptions *options) {
                                                      : options->word_cache == WORD_CACHE_ON;
 }
 
+static bool open_mechanisms(Engine *engine) {
+  const Mechanisms *const mechanisms = &engine->options.mechanisms;
+  Workspace *const workspace = engine->workspace;
+  engine->pool.works_singly = mechanisms->nodes == NODES_SINGLY;
+  return languages_use(engine->languages, mechanisms) &&
+         (mechanisms->font_lookup == FONTS_FLAT ||
+          (engine->font_tables = font_tables_new(engine))) &&
+         (mechanisms->input == INPUT_BATCHES ||
+          (workspace->scanner = scanner_new(&engine->pool, mechanisms->code_lookup)));
+}
+
 static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) {
   const Storage *const storage = &engine->options.storage;
   engine->workspace = calloc(1, sizeof *engine->workspace);
@@ -81,6 +94,7 @@ static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) 
   engine->passes =
       storage->tally ? generic_passes() : variant_passes(&engine->pool.layout, NULL, error);
   if (!engine->passes) return false;
+  if (!open_mechanisms(engine)) return error_out_of_memory(error);
   engine->workspace->caches_words = engine_caches_words(&engine->options);
   engine->counts[0] = 1; // plain TeX's first page
   engine->parameters = default_parameters;
@@ -117,6 +131,7 @@ void engine_free(Engine *engine) {
   pool_close(&engine->pool);
   workspace_free(engine->workspace);
   languages_free(engine->languages);
+  font_tables_free(engine->font_tables);
   page_builder_free(engine->page_builder);
   free(engine->counts);
   free(engine->held.items);
@@ -131,6 +146,7 @@ static void typeset(Engine *engine, void *argument) {
     engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index]});
   engine->passes->finish(engine);
   attributes_drop_cache(&engine->pool);
+  if (engine->languages->out_of_memory) pool_out_of_memory(&engine->pool);
 }
 
 bool engine_run(Engine *engine, const Text *text, const Marks *marks, const Output *output,

@@ -5,6 +5,7 @@
 #include "engine/language/patterns.h"
 #include "engine/macro/options.h"
 #include "engine/marks.h"
+#include "engine/mechanisms/options.h"
 #include "engine/output/page.h"
 #include "engine/text/text.h"
 #include "nodes/storage.h"
@@ -20,6 +21,7 @@ typedef struct {
   Storage storage;
   PassStyle passes;
   WordCache word_cache;
+  Mechanisms mechanisms;
   Shaper shaper;
   bool no_shaper_cache;
   uint32_t attributes;        // set on every node

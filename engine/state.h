@@ -24,7 +24,8 @@ struct Engine {
   EngineOptions options;
   Parameters parameters;
   FontSet *fonts;
-  uint32_t font; // the current one
+  struct FontTables *font_tables; // NULL for --font-lookup flat
+  uint32_t font;                  // the current one
   Languages *languages;
   int32_t *counts; // COUNT_REGISTERS of them
 

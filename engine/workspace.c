@@ -1,5 +1,7 @@
 #include "engine/workspace.h"
 
+#include "engine/mechanisms/scanner.h"
+
 #include <stdlib.h>
 
 void workspace_size_joints(Engine *engine, scaled em) {
@@ -59,6 +61,7 @@ void workspace_free(Workspace *workspace) {
   search_free(&workspace->search);
   word_store_free(workspace->words);
   shaper_free(workspace->shaper);
+  scanner_free(workspace->scanner);
   buffer_free(&workspace->line_text);
   break_marker_free(&workspace->break_marker);
   free(workspace->lines.items);

@@ -22,7 +22,8 @@ typedef struct Workspace {
   bool has_complex_text; // the list being built, under --shaper auto
   bool has_marks;        // the same list, under any shaper
   BreakMarker break_marker;
-  RunShaper *shaper; // NULL until it is needed
+  RunShaper *shaper;       // NULL until it is needed
+  struct Scanner *scanner; // NULL for --input batches
 
   GlueSource joints[JOINT_LIMIT];
   scaled joint_em; // that the Japanese ones were made for

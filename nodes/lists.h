@@ -194,11 +194,31 @@ ALWAYS_INLINE Node free_first(Pool *pool, Node node) {
   return next;
 }
 
+// For --nodes singly: all but TeX's bare characters take the general way, and a node's sublists
+// are freed before the nodes after it. Returns the node to go on with.
+NEVER_INLINE Node free_singly(Pool *pool, Node node) {
+  if (pool_tracks_life(pool) && (!pool->live[node] || tag_is_attribute(node_tag(pool, node))))
+    return NO_NODE;
+  const Node next = node_next(pool, node);
+  if (!glyphs_hold_detail(pool) && tag_has_code(node_tag(pool, node))) {
+    node_free_leaf(pool, node, NODE_GLYPH);
+    return next;
+  }
+  const size_t waiting = pool->pending.count;
+  node_free_owner(pool, node);
+  if (pool->pending.count == waiting) return next;
+  const Node sublist = pool->pending.items[waiting];
+  pool->pending.items[waiting] = next;
+  return sublist;
+}
+
 NEVER_INLINE void list_free(Pool *pool, Node list) {
   const size_t floor = pool->pending.count;
   for (;;) {
     while (list) {
-      if (pool_layout(pool)->holds_runs)
+      if (UNLIKELY(pool->works_singly))
+        list = free_singly(pool, list);
+      else if (pool_layout(pool)->holds_runs)
         list = free_first(pool, list);
       else
         list = pool->guarded ? free_batch(pool, list, true) : free_batch(pool, list, false);

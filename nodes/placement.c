@@ -150,9 +150,10 @@ static void place_kind(Layout *layout, NodeKind kind, const KindDescription *mem
 
 void description_place(const Description *description, const Storage *storage, Layout *layout) {
   const uint8_t *const settings = description->settings;
-  const bool has_lists = storage->allocator != ALLOC_ARENA && storage->allocator != ALLOC_MALLOC;
+  const bool orders_lists =
+      storage->allocator == ALLOC_SCATTERED || storage->allocator == ALLOC_SORTED;
   *layout = (Layout){.link_bytes = (uint16_t)link_bytes_of(storage),
-                     .allocator = has_lists ? ALLOC_FREELIST : (uint16_t)storage->allocator,
+                     .allocator = orders_lists ? ALLOC_FREELIST : (uint16_t)storage->allocator,
                      .align_words = (uint16_t)(1U << (storage->alignment - ALIGN_8)),
                      .in_columns = storage->fields == FIELDS_COLUMNS,
                      .double_links = storage->links == LINKS_DOUBLE,

@@ -101,6 +101,7 @@ void pool_close(Pool *pool) {
   free(pool->unused.items);
   free(pool->shuffled.items);
   free(pool->free_bits.items);
+  free(pool->starts_free.items);
   free(pool->pending.items);
   free(pool->shared_parts.items);
   free(pool->attributes.registers.items);

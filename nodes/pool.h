@@ -80,6 +80,7 @@ typedef struct {
 
   Allocator allocator;
   bool guarded;
+  bool works_singly;       // see singly.h
   WordRules default_rules; // of glyphs that have no detail
   // For code that is compiled for no variant: a field is at its start + the handle * its stride.
   uint32_t link_shift, number_shift;
@@ -105,6 +106,8 @@ typedef struct {
   ARRAY(uint64_t) free_bits; // by handle, while a free list is sorted
   uint32_t scattered_words[MAX_BLOCK_WORDS + 1][BLOCK_USES];
   Random random;
+  Node rover;              // where the first-fit allocator searches next
+  ARRAY(bool) starts_free; // by handle: whether one of its free blocks starts there
   ARRAY(SharedString) strings;
   uint32_t unused_string;
 } Pool;
@@ -235,6 +238,14 @@ Node pool_refill(Pool *pool, uint32_t words, BlockUse use);
 Node pool_malloc(Pool *pool, uint32_t words);
 void pool_free(Pool *pool, Node block, uint32_t words);
 void pool_recycle_chunk(Pool *pool, uint32_t chunk);
+Node first_fit_take(Pool *pool, uint32_t words);
+void first_fit_give(Pool *pool, Node block, uint32_t words);
+
+// Whether blocks of this size come from a free list. TeX's of one word do.
+ALWAYS_INLINE bool pool_lists_blocks(const Pool *pool, uint32_t words) {
+  return pool_allocates_by(pool, ALLOC_FREELIST) ||
+         (pool_allocates_by(pool, ALLOC_FIRST_FIT) && words == 1);
+}
 
 // The size of a block that holds so many words.
 ALWAYS_INLINE uint32_t block_words(const Pool *pool, uint32_t words) {
@@ -253,6 +264,7 @@ ALWAYS_INLINE Node pool_take(Pool *pool, uint32_t words, BlockUse use) {
     pool->chunk_nodes.items[block / ARENA_CHUNK_WORDS]++;
     return block;
   }
+  if (UNLIKELY(!pool_lists_blocks(pool, words))) return first_fit_take(pool, words);
   const Node block = pool->free_lists[words][use];
   if (UNLIKELY(!block)) return pool_refill(pool, words, use);
   pool->free_lists[words][use] = next_free(pool, block);
@@ -265,6 +277,8 @@ ALWAYS_INLINE void pool_give(Pool *pool, Node block, uint32_t words, BlockUse us
   } else if (pool_allocates_by(pool, ALLOC_ARENA)) {
     const uint32_t chunk = block / ARENA_CHUNK_WORDS;
     if (UNLIKELY(--pool->chunk_nodes.items[chunk] == 0)) pool_recycle_chunk(pool, chunk);
+  } else if (UNLIKELY(!pool_lists_blocks(pool, words))) {
+    first_fit_give(pool, block, words);
   } else {
     set_next_free(pool, block, pool->free_lists[words][use]);
     pool->free_lists[words][use] = block;
@@ -275,7 +289,7 @@ ALWAYS_INLINE void pool_give(Pool *pool, Node block, uint32_t words, BlockUse us
 // where it can stay in a register, and stores it back at the end.
 ALWAYS_INLINE Node pool_take_next(Pool *pool, Node *first, uint32_t words) {
   Node block = *first;
-  if (pool_allocates_by(pool, ALLOC_FREELIST) && LIKELY(block)) {
+  if (pool_lists_blocks(pool, words) && LIKELY(block)) {
     *first = next_free(pool, block);
     return block;
   }
@@ -307,7 +321,7 @@ ALWAYS_INLINE bool arena_give_all(Pool *pool, const Node *blocks, size_t count) 
 
 ALWAYS_INLINE void pool_give_all(Pool *pool, const Node *blocks, size_t count, uint32_t words) {
   if (pool_allocates_by(pool, ALLOC_ARENA) && arena_give_all(pool, blocks, count)) return;
-  if (!pool_allocates_by(pool, ALLOC_FREELIST)) {
+  if (!pool_lists_blocks(pool, words)) {
     for (size_t index = 0; index < count; index++)
       pool_give(pool, blocks[index], words, BLOCK_NODE);
     return;

@@ -48,6 +48,10 @@ static bool same_config(Side before, Side after) {
   const json_t *const older = json_object_get(before.run, "config");
   const json_t *const newer = json_object_get(after.run, "config");
   if (!older || !newer) return older == newer;
+  // A profile's labels name no knob.
+  if (!json_object_get(older, "like") && json_object_get(newer, "like") &&
+      strcmp(json_text_at(newer, "like"), "none") != 0)
+    return false;
   for (const Knob *knob = knobs; knob < knobs + KNOB_COUNT; knob++) {
     const bool in_older = json_object_get(older, knob->key),
                in_newer = json_object_get(newer, knob->key);

@@ -178,6 +178,7 @@ bool arguments_parse(Arguments *arguments, const char *const *words, Error *erro
   for (size_t own = 0; own < OWN_OPTION_LIMIT; own++)
     arguments->own[own] = preset_value(&command->options[own]);
   if (!parse_words(arguments, named ? words + 1 : words, error)) return false;
+  config_apply_like(&arguments->config, arguments_given_knobs(arguments));
 
   const size_t count = arguments->operands.count;
   if (arguments->wants_help || arguments->wants_version || arguments->program ||
@@ -186,6 +187,13 @@ bool arguments_parse(Arguments *arguments, const char *const *words, Error *erro
   return error_set(error, "too %s arguments; usage: tsbench %s%s%s (see --help)",
                    count < command->fewest_operands ? "few" : "many", named ? command->name : "",
                    named ? " " : "", command->usage);
+}
+
+KnobSet arguments_given_knobs(const Arguments *arguments) {
+  KnobSet given = 0;
+  for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
+    if (arguments->knob_lists[knob].count) given |= (KnobSet)1 << knob;
+  return given;
 }
 
 void arguments_free(Arguments *arguments) {

@@ -2,7 +2,7 @@
 // `const Command command_NAME`, and the build lists every such file.
 #pragma once
 
-#include "bench/cli/knobs.h"
+#include "bench/cli/like.h"
 #include "bench/report/document.h"
 
 typedef enum { STATUS_SUCCESS, STATUS_FINDING, STATUS_ERROR } Status;
@@ -54,6 +54,7 @@ void command_print_help(const Command *command, bool lists_commands, FILE *strea
 
 // The caller ends the arguments with arguments_free, also after a failure.
 bool arguments_parse(Arguments *arguments, const char *const *words, Error *error);
+KnobSet arguments_given_knobs(const Arguments *arguments);
 void arguments_free(Arguments *arguments);
 // Refuses an output that would replace one of the inputs. `path` may be NULL.
 bool arguments_check_output(const Arguments *arguments, const char *path, Error *error);

@@ -1,9 +1,7 @@
 #include "bench/cli/comparison.h"
 
 bool arguments_have_knobs(const Arguments *arguments) {
-  for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
-    if (arguments->knob_lists[knob].count) return true;
-  return false;
+  return arguments_given_knobs(arguments) != 0;
 }
 
 Config config_of_tex(void) {
@@ -50,6 +48,7 @@ bool comparison_list(const Arguments *arguments, const Job *job, ConfigList *con
       config.values[knob] = list->items[rest % list->count];
       rest /= list->count;
     }
+    config_apply_like(&config, arguments_given_knobs(arguments));
     if (lists_plugin_as_shaper(&arguments->knob_lists[KNOB_SHAPER]))
       config.plugins &= config.values[KNOB_SHAPER] == SHAPER_PLUGIN;
     if (!ARRAY_PUSH(configs, config)) return error_out_of_memory(error);

@@ -1,5 +1,7 @@
 #include "bench/cli/knobs.h"
 
+#include "bench/cli/like.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,6 +10,10 @@
 
 // The choices of a knob stand in the order of its enum.
 const Knob knobs[KNOB_COUNT] = {
+    [KNOB_LIKE] = {{"like", VALUE_CHOICE, NULL,
+                    "the other knobs' defaults become this engine's ways",
+                    CHOICES("none", "pdftex", "luatex")},
+                   "like"},
     [KNOB_LAYOUT] = {{"layout", VALUE_CHOICE, NULL, "how nodes are stored; or a layout's file",
                       (const char *const[]){LAYOUTS(AS_LAYOUT_NAME) NULL}},
                      "layout",
@@ -56,8 +62,33 @@ const Knob knobs[KNOB_COUNT] = {
                          "word_cache",
                          .zero_is_inherited = true},
     [KNOB_ALLOC] = {{"alloc", VALUE_CHOICE, NULL, "where nodes come from",
-                     CHOICES("freelist", "arena", "malloc", "scattered", "sorted")},
+                     CHOICES("freelist", "arena", "malloc", "scattered", "sorted", "firstfit")},
                     "alloc"},
+    [KNOB_NODES] = {{"nodes", VALUE_CHOICE, NULL, "how glyphs are made, and all nodes freed",
+                     CHOICES("batched", "singly")},
+                    "nodes"},
+    [KNOB_INPUT] = {{"input", VALUE_CHOICE, NULL, "how characters are read",
+                     CHOICES("batches", "tokens")},
+                    "input"},
+    [KNOB_FONT_LOOKUP] = {{"font-lookup", VALUE_CHOICE, NULL,
+                           "how sizes, kerns and ligatures are found",
+                           CHOICES("flat", "tfm", "sparse")},
+                          "font_lookup"},
+    [KNOB_CODE_LOOKUP] = {{"code-lookup", VALUE_CHOICE, NULL,
+                           "how category and letter codes are found", CHOICES("flat", "sparse")},
+                          "code_lookup"},
+    [KNOB_HYPHENATOR] = {{"hyphenator", VALUE_CHOICE, NULL, "how patterns and exceptions are kept",
+                          CHOICES("table", "lists")},
+                         "hyphenator"},
+    [KNOB_WORD_BUFFER] = {{"word-buffer", VALUE_CHOICE, NULL,
+                           "the hyphenator's 256 KB, for each list", CHOICES("reused", "cleared")},
+                          "word_buffer"},
+    [KNOB_LINK_REPAIR] = {{"link-repair", VALUE_CHOICE, NULL, "walks that set all back links again",
+                           CHOICES("off", "on")},
+                          "link_repair"},
+    [KNOB_BREAKER] = {{"breaker", VALUE_CHOICE, NULL, "how active breaks are kept and tried",
+                       CHOICES("array", "list")},
+                      "breaker"},
     [KNOB_KEEP_PAGES] = {{"keep-pages", VALUE_COUNT, "N", "pages that stay alive (1)", .minimum = 1,
                           .maximum = 1000000, .preset = 1},
                          "keep_pages"},
@@ -146,6 +177,14 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
       .storage = config_storage(config),
       .passes = values[KNOB_PASSES],
       .word_cache = values[KNOB_WORD_CACHE],
+      .mechanisms = {.input = values[KNOB_INPUT],
+                     .nodes = values[KNOB_NODES],
+                     .font_lookup = values[KNOB_FONT_LOOKUP],
+                     .code_lookup = values[KNOB_CODE_LOOKUP],
+                     .hyphenator = values[KNOB_HYPHENATOR],
+                     .word_buffer = values[KNOB_WORD_BUFFER],
+                     .link_repair = values[KNOB_LINK_REPAIR],
+                     .breaker = values[KNOB_BREAKER]},
       .shaper = values[KNOB_SHAPER] == SHAPER_PLUGIN ? SHAPER_BUILTIN : values[KNOB_SHAPER],
       .no_shaper_cache = values[KNOB_SHAPER_CACHE] == SHAPER_CACHE_OFF,
       .attributes = values[KNOB_ATTRIBUTES],
@@ -211,17 +250,21 @@ bool configs_vary(const ConfigList *configs, KnobId knob) {
 }
 
 // A label always has the layout and the passes, and any other knob that is off its default. A
-// default is spelt out only in a sweep of that one knob.
+// default is spelt out only in a sweep of that one knob. Under --like, that engine's ways are the
+// defaults, and its name stands for them all.
 void config_label(const Config *config, const ConfigList *among, Buffer *label) {
   size_t varying = 0;
   for (KnobId knob = 0; among && knob < KNOB_COUNT; knob++) varying += configs_vary(among, knob);
   const size_t start = label->length;
+  const Config usual = config_defaults_of(config);
+  const bool has_like = config->values[KNOB_LIKE] != LIKE_NONE;
+  if (has_like) buffer_format(label, "like %s", value_name(config, KNOB_LIKE));
   for (int by_value = 1; by_value >= 0; by_value--)
     for (KnobId id = 0; id < KNOB_COUNT; id++) {
       const Knob *const knob = &knobs[id];
       const bool is_swept = varying == 1 && configs_vary(among, id);
-      if (knob->is_named_by_value != by_value ||
-          !(by_value || is_swept || config->values[id] != knob->option.preset))
+      if (id == KNOB_LIKE || knob->is_named_by_value != by_value ||
+          !((by_value && !has_like) || is_swept || config->values[id] != usual.values[id]))
         continue;
       if (label->length > start) buffer_append_text(label, " ");
       if (!by_value) buffer_format(label, "%s=", knob->option.name);
@@ -233,8 +276,10 @@ void config_label(const Config *config, const ConfigList *among, Buffer *label) 
 
 void config_add_words(const Config *config, WordList *words) {
   Buffer value = {0};
+  Config usual = config_defaults_of(config);
+  usual.values[KNOB_LIKE] = LIKE_NONE;
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++) {
-    if (config->values[knob] == knobs[knob].option.preset) continue;
+    if (config->values[knob] == usual.values[knob]) continue;
     buffer_clear(&value);
     if (knob == KNOB_LAYOUT)
       buffer_append_text(&value, storage_layout_source(config->values[knob]));

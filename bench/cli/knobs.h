@@ -8,6 +8,7 @@
 #include <jansson.h>
 
 typedef enum {
+  KNOB_LIKE,
   KNOB_LAYOUT,
   KNOB_LINKS,
   KNOB_GLYPH_BYTES,
@@ -20,6 +21,14 @@ typedef enum {
   KNOB_PASSES,
   KNOB_WORD_CACHE,
   KNOB_ALLOC,
+  KNOB_NODES,
+  KNOB_INPUT,
+  KNOB_FONT_LOOKUP,
+  KNOB_CODE_LOOKUP,
+  KNOB_HYPHENATOR,
+  KNOB_WORD_BUFFER,
+  KNOB_LINK_REPAIR,
+  KNOB_BREAKER,
   KNOB_KEEP_PAGES,
   KNOB_CALLBACKS,
   KNOB_LUA_API,
@@ -33,6 +42,7 @@ typedef enum {
 } KnobId;
 
 enum { SHAPER_PLUGIN = SHAPER_HARFBUZZ + 1 }; // the built-in one, under a plugin that shapes
+typedef enum { LIKE_NONE, LIKE_PDFTEX, LIKE_LUATEX } Like;
 enum { SHAPER_CACHE_ON, SHAPER_CACHE_OFF };
 enum { BACKEND_NONE, BACKEND_PDF };
 

@@ -54,11 +54,14 @@ static Status run_in_model(const Arguments *arguments, Error *error) {
   if (arguments->own[OWN_PAGES].given || arguments->own[OWN_TIMEOUT].given)
     return status_of(error_set(error, "--%s is for a document, or a plugin with --engine luatex",
                                arguments->own[OWN_PAGES].given ? "pages" : "timeout"));
+  Arguments like_luatex = *arguments;
+  like_luatex.config.values[KNOB_LIKE] = LIKE_LUATEX;
+  config_apply_like(&like_luatex.config, 0);
   PluginCommand command;
   Profile profile = {0};
   OutputFile folded = {0};
   double plain_ns = 0;
-  bool done = plugin_command_open(&command, arguments, "corpora/mixed.txt", error) &&
+  bool done = plugin_command_open(&command, &like_luatex, "corpora/mixed.txt", error) &&
               folded_open(arguments, arguments->own[OWN_FOLDED].text, &folded, error);
   command.plugin_job.script.quiet = true; // the timing lets the plugin speak once
   done = done && measure_cost(&command, arguments, &plain_ns, error) &&

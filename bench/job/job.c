@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/shell.h"
+#include "bench/cli/like.h"
 #include "bench/job/work_clock.h"
 #include "bench/probed/dialect.h"
 #include "engine/language/coverage.h"
@@ -153,7 +154,7 @@ bool job_check_config(const Job *job, const Config *config, Error *error) {
   // A variant is compiled here, so that it counts in no time or budget.
   Layout layout;
   return storage_layout(&options.storage, &layout, error) &&
-         token_options_check(&options.tokens, error) &&
+         config_check_mechanisms(config, error) && token_options_check(&options.tokens, error) &&
          variant_passes(&layout, announce_compiling, error);
 }
 

@@ -4,8 +4,6 @@
 
 enum {
   OVERFULL = INFINITE_BADNESS + 1,
-  WORST_DECENT = 12,
-  WORST_LOOSE = 99,
 };
 
 // The key of a class that no line arrives in: above any real one, yet safe to add to.

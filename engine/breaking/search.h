@@ -25,6 +25,7 @@ typedef struct {
 } Candidate;
 
 typedef enum { VERY_LOOSE, LOOSE, DECENT, TIGHT, FITNESS_COUNT } Fitness;
+enum { WORST_DECENT = 12, WORST_LOOSE = 99 }; // badnesses
 
 // A number for each fitness class. They are worked on together, as no branch could predict a line's
 // class, and a store that depended on it would hold up the loads that follow.

@@ -111,7 +111,7 @@ static State *child_of(Automaton *automaton, State *state, uint32_t column) {
 }
 
 // Puts the digit before each letter, and the one after the last, in `digits`. Counts the letters.
-static uint32_t split_pattern(const char **cursor, uint32_t *letters, uint8_t *digits) {
+ALWAYS_INLINE uint32_t split_pattern(const char **cursor, uint32_t *letters, uint8_t *digits) {
   const char *at = *cursor;
   const char *const start = at;
   uint32_t count = 0;
@@ -126,6 +126,17 @@ static uint32_t split_pattern(const char **cursor, uint32_t *letters, uint8_t *d
   }
   *cursor = at;
   return count;
+}
+
+bool each_pattern(const char *source, PatternVisitor *visit, void *context) {
+  uint32_t letters[LONGEST_PATTERN + 2];
+  uint8_t digits[LONGEST_PATTERN + 2];
+  while (*source) {
+    const uint32_t count = split_pattern(&source, letters, digits);
+    if (count && !visit(context, letters, digits, count)) return false;
+    if (*source) source++;
+  }
+  return true;
 }
 
 static bool add_patterns(Automaton *automaton, Error *error) {

@@ -24,6 +24,12 @@ void automaton_free(Automaton *automaton);
 void automaton_save(const Automaton *automaton, Buffer *image);
 Automaton *automaton_view(void *image);
 
+// Calls `visit` until it returns false, for a source that automaton_compile has accepted. There is
+// a digit before each of the `count` letters, and one after the last.
+typedef bool PatternVisitor(void *context, const uint32_t *letters, const uint8_t *digits,
+                            uint32_t count);
+bool each_pattern(const char *source, PatternVisitor *visit, void *context);
+
 bool automaton_has_letter(const Automaton *automaton, uint32_t letter);
 
 // Sets scores[i], for i up to `length`, to the highest digit that a pattern puts before letter i.

@@ -1,6 +1,8 @@
 #include "engine/language/language.h"
 
 #include "engine/language/letters.h"
+#include "engine/language/state_lists.h"
+#include "engine/language/word_strings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,9 @@ struct Language {
   Exceptions own_exceptions;
   ChangedCodes codes;
   int32_t values[LANGUAGE_VALUE_COUNT];
+  // For --hyphenator lists.
+  StateLists *state_lists;
+  WordStrings word_strings;
 };
 
 static const Language empty_language = {
@@ -50,6 +55,22 @@ Languages *languages_new(const Patterns *patterns) {
   return languages;
 }
 
+static bool need_state_lists(Language *language) {
+  if (!language->state_lists && language->patterns)
+    language->state_lists = state_lists_compile(buffer_text(&language->patterns->source));
+  return language->state_lists || !language->patterns;
+}
+
+bool languages_use(Languages *languages, const Mechanisms *mechanisms) {
+  languages->hyphenator = mechanisms->hyphenator;
+  if (mechanisms->code_lookup == CODES_SPARSE) {
+    languages->quick_limit = 0;
+    if (!(languages->sparse_codes = calloc(1, sizeof(SparseArray)))) return false;
+  }
+  return mechanisms->hyphenator == HYPHENATOR_TABLE ||
+         need_state_lists(&languages->by_id.items[MAIN_LANGUAGE]);
+}
+
 void languages_free(Languages *languages) {
   if (!languages) return;
   for (uint32_t id = 0; id < languages->by_id.count; id++) {
@@ -60,6 +81,8 @@ void languages_free(Languages *languages) {
   free(languages->by_id.items);
   free(languages->lower_case_codes.items);
   free(languages->scores);
+  if (languages->sparse_codes) sparse_free(languages->sparse_codes);
+  free(languages->sparse_codes);
   free(languages);
 }
 
@@ -96,15 +119,29 @@ uint32_t languages_lccode(const Languages *languages, uint32_t character) {
   return changed ? changed->code : letter_lower_case(character);
 }
 
+static uint32_t sparse_lccode(const Languages *languages, uint32_t character) {
+  const uint32_t known =
+      character < SPARSE_LIMIT ? sparse_get(languages->sparse_codes, character) : 0;
+  if (LIKELY(known)) return known - 1;
+  const uint32_t code = languages_lccode(languages, character);
+  // If it cannot be kept, it is found again the next time.
+  if (character < SPARSE_LIMIT) (void)sparse_set(languages->sparse_codes, character, code + 1);
+  return code;
+}
+
 uint32_t language_hjcode(const Languages *languages, uint32_t language, uint32_t character) {
   const ChangedCodes *const codes = &find(languages, language)->codes;
-  if (!codes->count) return languages_lccode(languages, character);
+  if (!codes->count)
+    return languages->sparse_codes ? sparse_lccode(languages, character)
+                                   : languages_lccode(languages, character);
   const ChangedCode *const changed = find_code(codes, character);
   return changed ? changed->code : 0;
 }
 
 bool languages_set_lccode(Languages *languages, uint32_t character, uint32_t code, Error *error) {
   languages->edition++;
+  if (languages->sparse_codes && !sparse_set(languages->sparse_codes, character, 0))
+    return error_out_of_memory(error);
   if (character >= QUICK_LETTERS)
     return change_code(&languages->lower_case_codes, character, code, error);
   languages->quick_codes[character] = code;
@@ -123,6 +160,16 @@ static const Exceptions *exceptions_of(const Language *language) {
   return language->borrowed_exceptions ? language->borrowed_exceptions : &language->own_exceptions;
 }
 
+// LuaTeX's way to the word's exception or, failing that, to its scores.
+NEVER_INLINE bool consult_lists(Language *language, const WordToHyphenate *word,
+                                const bool **listed, uint8_t *scores) {
+  return word_strings_find(&language->word_strings, exceptions_of(language), word->letters,
+                           word->length, listed) &&
+         (*listed || word->exceptions_only || !language->patterns ||
+          (need_state_lists(language) &&
+           state_lists_score(language->state_lists, word->letters, word->length, scores)));
+}
+
 bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool *breaks) {
   const Language *const language = find(languages, word->language);
   const uint32_t length = word->length;
@@ -132,13 +179,21 @@ bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool 
       (int32_t)length < language->values[LANGUAGE_HYPHENATION_MIN])
     return false;
   const Exceptions *const exceptions = exceptions_of(language);
-  const bool *const listed =
-      exceptions->count ? exceptions_find(exceptions, word->letters, length) : NULL;
+  uint8_t *const scores = languages->scores + SCORE_MARGIN;
+  const bool has_table = languages->hyphenator == HYPHENATOR_TABLE;
+  const bool *listed = NULL;
+  if (LIKELY(has_table)) {
+    if (exceptions->count) listed = exceptions_find(exceptions, word->letters, length);
+  } else if (language != &empty_language &&
+             !consult_lists(&languages->by_id.items[word->language], word, &listed, scores)) {
+    languages->out_of_memory = true;
+    return false;
+  }
   if (listed) return memchr(memcpy(breaks, listed, length), true, length) != NULL;
   if (word->exceptions_only || !language->patterns) return false;
 
-  uint8_t *const scores = languages->scores + SCORE_MARGIN;
-  automaton_score(language->patterns->automaton, word->letters, length, scores);
+  if (LIKELY(has_table))
+    automaton_score(language->patterns->automaton, word->letters, length, scores);
   bool has_break = false;
   for (uint32_t index = 0; index < length; index++)
     has_break |= breaks[index] = scores[index] & (index - left <= length - right - left);
@@ -210,6 +265,8 @@ void language_clear_patterns(Languages *languages, uint32_t language) {
   Language *const changed = &languages->by_id.items[language];
   patterns_free(changed->own_patterns);
   changed->patterns = changed->own_patterns = NULL;
+  state_lists_free(changed->state_lists);
+  changed->state_lists = NULL;
 }
 
 void language_list_patterns(const Languages *languages, uint32_t language, Buffer *list) {
@@ -238,6 +295,7 @@ bool language_add_exceptions(Languages *languages, uint32_t language, const char
   languages->edition++;
   if (!language_create(languages, language, error)) return false;
   Language *const changed = &languages->by_id.items[language];
+  word_strings_clear(&changed->word_strings);
   const LetterMap map = {letter_in_context, &(LetterContext){languages, language}};
   if (changed->borrowed_exceptions) {
     Buffer list = {0};
@@ -255,6 +313,7 @@ bool language_add_exceptions(Languages *languages, uint32_t language, const char
 void language_clear_exceptions(Languages *languages, uint32_t language) {
   languages->edition++;
   if (language >= languages->by_id.count) return;
+  word_strings_clear(&languages->by_id.items[language].word_strings);
   languages->by_id.items[language].borrowed_exceptions = NULL;
   exceptions_clear(&languages->by_id.items[language].own_exceptions);
 }

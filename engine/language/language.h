@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/compiler.h"
+#include "base/sparse.h"
 #include "engine/language/patterns.h"
+#include "engine/mechanisms/options.h"
 
 enum {
   LONGEST_WORD = 65535,   // in letters; a longer word is not hyphenated
@@ -26,20 +28,25 @@ typedef ARRAY(ChangedCode) ChangedCodes; // sorted by character
 
 typedef struct Language Language;
 
-// But for the first, only language.c and language_letter read the fields.
+// But for the first two, only language.c and language_letter read the fields.
 typedef struct Languages {
   uint64_t edition;     // grows with each change, so that a cache of hyphenated words can tell
-  uint32_t quick_limit; // 0 once a language has codes of its own
+  bool out_of_memory;   // a word has gone without its breaks for that reason
+  uint32_t quick_limit; // 0 once a language has codes of its own, and for sparse codes
   uint32_t quick_codes[QUICK_LETTERS];
   ChangedCodes lower_case_codes;
   ARRAY(Language) by_id;
   uint8_t *scores; // room for those of the longest word
+  HyphenatorStyle hyphenator;
+  SparseArray *sparse_codes; // each plus 1, filled in on first use; NULL for flat ones
 } Languages;
 
 // The language that a run starts in. It borrows `patterns`, which may be NULL.
 enum { MAIN_LANGUAGE = 0 };
 Languages *languages_new(const Patterns *patterns);
 void languages_free(Languages *languages);
+// For new languages. False when memory runs out.
+bool languages_use(Languages *languages, const Mechanisms *mechanisms);
 
 uint32_t language_hjcode(const Languages *languages, uint32_t language, uint32_t character);
 uint32_t languages_lccode(const Languages *languages, uint32_t character);

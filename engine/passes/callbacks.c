@@ -1,5 +1,6 @@
 #include "engine/passes/callbacks.h"
 
+#include "engine/passes/glyphs/link_repair.h"
 #include "engine/passes/lines/measuring.h"
 #include "engine/passes/lines/packing.h"
 #include "engine/passes/pages/builder.h"
@@ -105,6 +106,7 @@ Node run_pass(Engine *engine, Hook pass, Node (*built_in)(Engine *engine, Node b
   static const Phase phases[] = {[HOOK_HYPHENATE] = PHASE_HYPHENATE,
                                  [HOOK_LIGATURING] = PHASE_LIGATURE,
                                  [HOOK_KERNING] = PHASE_KERN};
+  if (pass == HOOK_HYPHENATE) repair_links(engine, head, phases[pass]);
   if (engine_hooked(engine, pass)) {
     engine->hooks.pass(engine->hooks.context, pass, head, tail);
     return node_tail(&engine->pool, head);
@@ -112,6 +114,7 @@ Node run_pass(Engine *engine, Hook pass, Node (*built_in)(Engine *engine, Node b
   if (plugin_takes_pass(engine, pass) || (pass != HOOK_HYPHENATE && shapes_everything(engine)))
     return tail;
   engine_phase(engine, phases[pass]);
+  if (pass == HOOK_LIGATURING) repair_links(engine, head, phases[pass]);
   return built_in(engine, head, NO_NODE);
 }
 

@@ -18,6 +18,7 @@
 #include "engine/passes/input/builder.c"
 #include "engine/passes/input/cached_words.c"
 #include "engine/passes/input/ends.c"
+#include "engine/passes/input/main_loop.c"
 #include "engine/passes/input/source.c"
 #include "engine/passes/lines/candidates.c"
 #include "engine/passes/lines/choosing.c"

@@ -4,7 +4,7 @@ set(variants ${TSBENCH_SPECIALISE_ONLY})
 if(TSBENCH_SPECIALISE)
   # Each built-in layout under each allocator, and the steps of `explain`.
   set(variants luatex_0_freelist luametatex_0_freelist tex_1_freelist tex_0_freelist_attributes
-               runs_0_freelist_attributes)
+               runs_0_freelist_attributes tex_0_firstfit luatex_1_firstfit)
   foreach(allocator freelist arena malloc)
     foreach(layout luatex_1 luametatex_1 tex_0 runs_0)
       list(APPEND variants ${layout}_${allocator})

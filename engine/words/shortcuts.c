@@ -2,6 +2,7 @@
 
 #include "engine/fonts/definition.h"
 #include "engine/fonts/word_fonts.h"
+#include "engine/mechanisms/font_tables.h"
 
 void shortcuts_start(const Engine *engine, Shortcuts *shortcuts) {
   shortcuts->letters[' '] = (Letter){.code = code_of(NULL_FONT, ' '), .slot = SPACE_SLOT};
@@ -27,12 +28,10 @@ bool learn_letter(const Engine *engine, Shortcuts *shortcuts, uint32_t character
 Pair learn_pair(const Engine *engine, Shortcuts *shortcuts, const Letter *left, uint32_t right) {
   if (!learn_letter(engine, shortcuts, right)) return 0;
   const Letter *const letter = letter_of(shortcuts, right);
-  const Pair pair =
-      code_font(left->code) == code_font(letter->code) && right != ' '
-          ? font_pair(engine_font(engine, left->code), code_character(left->code), right)
-          : PAIR_KNOWN;
+  const Pair pair = right == ' ' ? PAIR_KNOWN : engine_pair(engine, left->code, letter->code);
   if (pair & PAIR_LIGATES) return 0;
-  if (left->slot && letter->slot) shortcuts->pairs[left->slot][letter->slot] = pair;
+  if (left->slot && letter->slot && !engine->font_tables)
+    shortcuts->pairs[left->slot][letter->slot] = pair;
   return pair;
 }
 

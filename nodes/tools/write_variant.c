@@ -9,7 +9,8 @@
 #include <string.h>
 
 static bool find_storage(const char *wanted, Storage *storage) {
-  static const char *const allocators[] = {"freelist", "arena", "malloc"};
+  static const char *const allocators[] = {"freelist",  "arena",  "malloc",
+                                           "scattered", "sorted", "firstfit"};
   for (LayoutId layout = 0; layout < LAYOUT_COUNT; layout++)
     for (unsigned way = 0; way < 4 * COUNT_OF(allocators); way++) {
       *storage = (Storage){layout, LINKS_SINGLE + way % 2, .allocator = way / 4,

@@ -47,5 +47,7 @@ expect_status 1 "$TSBENCH" profile tests/faults/slow-forced-gc.lua "$work/englis
 for name in measure profile; do
   expect_status 0 "$TSBENCH" compare "$old/$name.json" "$work/$name.json" --json -
   expect_json "([.pairs[].old_ns] | sort) == $(jq -c '[.runs[].ns] | sort' "$old/$name.json")
-    and all(.warnings[]; test(\"configurations|only the\") | not)"
+    and all(.warnings[]; test(\"only the\") | not)"
+  # A profile now runs like LuaTeX, which that release's did not.
+  expect_json "any(.warnings[]; test(\"configurations\")) == (\"$name\" == \"profile\")"
 done

@@ -78,7 +78,7 @@ LayoutId random_layout(Random *random, bool may_hold_runs) {
 
 void random_knobs(Random *random, Storage *storage, bool turns_all) {
   storage->links = random_below(random, LINKS_DOUBLE + 1);
-  storage->allocator = random_below(random, ALLOC_SORTED + 1);
+  storage->allocator = random_below(random, ALLOC_COUNT);
   if (!turns_all) return;
   storage->link_width = random_below(random, LINK_WIDTH_8 + 1);
   storage->fields = random_below(random, FIELDS_COLUMNS + 1);

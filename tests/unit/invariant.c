@@ -50,6 +50,19 @@ static Result typeset(const Resources *resources, const EngineOptions *options, 
 
 #define PICK(random, choices) ((choices)[random_below(random, COUNT_OF(choices))])
 
+static Mechanisms random_mechanisms(Random *random) {
+  Mechanisms mechanisms;
+  mechanisms.input = random_below(random, INPUT_TOKENS + 1);
+  mechanisms.nodes = random_below(random, NODES_SINGLY + 1);
+  mechanisms.font_lookup = random_below(random, FONTS_SPARSE + 1);
+  mechanisms.code_lookup = random_below(random, CODES_SPARSE + 1);
+  mechanisms.hyphenator = random_below(random, HYPHENATOR_LISTS + 1);
+  mechanisms.word_buffer = random_below(random, WORD_BUFFER_CLEARED + 1);
+  mechanisms.link_repair = random_below(random, LINK_REPAIR_ON + 1);
+  mechanisms.breaker = random_below(random, BREAKER_LIST + 1);
+  return mechanisms;
+}
+
 static EngineOptions random_options(Random *random, LayoutId layout, PassStyle passes,
                                     scaled hsize) {
   static const uint32_t glyph_bytes[] = {0, 0, 0, 0, 16, 40, 48, 200, 1024};
@@ -59,6 +72,7 @@ static EngineOptions random_options(Random *random, LayoutId layout, PassStyle p
   options.attribute_changes = PICK(random, counts);
   options.keep_pages = 1 + PICK(random, counts);
   options.word_cache = (WordCache)random_below(random, 3);
+  if (random_below(random, 3)) options.mechanisms = random_mechanisms(random);
   options.storage.attributes = options.attributes || options.attribute_changes;
   // Half of the time only the links and the allocator change, as in the standard variants.
   const bool turns_all = random_below(random, 2);

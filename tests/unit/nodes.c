@@ -76,7 +76,7 @@ static void a_small_glyph_grows_a_record(void **state) {
 
 static void every_allocator_reuses_memory(void **state) {
   (void)state;
-  for (Allocator allocator = ALLOC_FREELIST; allocator <= ALLOC_SORTED; allocator++) {
+  for (Allocator allocator = ALLOC_FREELIST; allocator < ALLOC_COUNT; allocator++) {
     Pool pool;
     open_pool(&pool, (Storage){.allocator = allocator});
     const Node survivor = kern_new(&pool, KERN_USER, 7, NO_NODE);
@@ -206,7 +206,7 @@ static void each_knob_moves_what_it_says(void **state) {
 
 static void every_allocator_aligns(void **state) {
   (void)state;
-  for (Allocator allocator = ALLOC_FREELIST; allocator <= ALLOC_SORTED; allocator++) {
+  for (Allocator allocator = ALLOC_FREELIST; allocator < ALLOC_COUNT; allocator++) {
     Pool pool;
     open_pool(&pool, (Storage){LAYOUT_ID_tex, .allocator = allocator, .alignment = ALIGN_64});
     for (int count = 0; count < 1000; count++) {

@@ -1,6 +1,7 @@
 // The search skips much. It must still find what a plain search over all pairs of breaks finds.
 #include "engine/breaking/search.h"
 #include "base/random.h"
+#include "engine/breaking/active_list.h"
 #include "engine/breaking/badness.h"
 
 #include <setjmp.h>
@@ -117,6 +118,53 @@ static void the_search_is_optimal(void **state) {
   assert_in_range(found, 1000, 2990);
 }
 
+static Parameters random_parameters(Random *random) {
+  static const LineShape shape[] = {{0, 150 * POINT}, {0, 90 * POINT}, {0, 210 * POINT}};
+  Parameters parameters = {.hsize = (scaled)between(random, 30, 400),
+                           .linepenalty = 10,
+                           .doublehyphendemerits = 10000,
+                           .finalhyphendemerits = 5000,
+                           .shape = shape};
+  parameters.adjdemerits = 10000 * ((int32_t)random_below(random, 4) - 1);
+  parameters.hangafter = (int32_t)random_below(random, 7) - 3;
+  if (!random_below(random, 4)) parameters.looseness = (int32_t)random_below(random, 5) - 2;
+  if (!random_below(random, 4)) parameters.hangindent = 20 * POINT;
+  if (!random_below(random, 4)) parameters.shape_lines = 1 + (int32_t)random_below(random, 3);
+  if (!random_below(random, 4))
+    parameters.rightskip.spec =
+        (GlueSpec){.stretch = 9 * POINT, .stretch_order = (uint8_t)random_below(random, 3)};
+  return parameters;
+}
+
+static void the_active_list_chooses_the_same_breaks(void **state) {
+  (void)state;
+  Pool pool;
+  assert_true(pool_open(&pool, &(Storage){.allocator = ALLOC_MALLOC}, &(Error){{0}}));
+  uint32_t found = 0;
+  for (uint64_t seed = 0; seed < 5000; seed++) {
+    Random random = {seed};
+    Search array = {0}, list = {0};
+    make_paragraph(&list, &(Random){seed}, seed % 2);
+    make_paragraph(&array, &random, seed % 2);
+    const Parameters parameters = random_parameters(&random);
+    const SearchPass pass = {.threshold = 50 << random_below(&random, 9), .is_final = seed % 3};
+    const SearchResult result = search_breaks(&array, &parameters, pass);
+    assert_int_equal(search_active_list(&list, &pool, &parameters, pass), result);
+    assert_int_equal(pool.malloc_bytes, 0);
+    if (result == SEARCH_FOUND) {
+      found++;
+      assert_int_equal(list.demerits, array.demerits);
+      assert_int_equal(list.looseness, array.looseness);
+      assert_int_equal(list.line_count, array.line_count);
+      assert_memory_equal(list.chosen, array.chosen, array.line_count * sizeof *array.chosen);
+    }
+    search_free(&array);
+    search_free(&list);
+  }
+  assert_in_range(found, 3500, 4990);
+  pool_close(&pool);
+}
+
 static void badness_has_texs_values(void **state) {
   (void)state;
   assert_int_equal(badness(0, 0), 0);
@@ -130,6 +178,7 @@ static void badness_has_texs_values(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(the_search_is_optimal),
+                                     cmocka_unit_test(the_active_list_chooses_the_same_breaks),
                                      cmocka_unit_test(badness_has_texs_values)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

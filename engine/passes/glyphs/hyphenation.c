@@ -222,5 +222,8 @@ Node hyphenate_range(Engine *engine, Node before, Node end, HyphenationDepth dep
 }
 
 Node hyphenate_list(Engine *engine, Node before, Node end) {
+  // LuaTeX has room for its longest word on the stack, and clears all of that for each list.
+  if (UNLIKELY(engine->options.mechanisms.word_buffer == WORD_BUFFER_CLEARED))
+    memset(engine->workspace->letters, 0, sizeof engine->workspace->letters);
   return hyphenate_range(engine, before, end, WITH_PATTERNS, true);
 }

@@ -5,7 +5,7 @@
 // The kern that belongs between two nodes, or none.
 ALWAYS_INLINE Node kern_between(Engine *engine, Node left, Node right) {
   Pool *const pool = &engine->pool;
-  const scaled width = pair_kern(pair_of(engine, left, right));
+  const scaled width = pair_kern(pair_of(engine, left, right, ASK_KERN));
   return width ? kern_new(pool, KERN_FONT, width, node_attributes(pool, left)) : NO_NODE;
 }
 
@@ -77,7 +77,7 @@ NEVER_INLINE Node kern_discs(Engine *engine, Node left, Node disc, Node end) {
 
 Node kern_range(Engine *engine, Node before, Node end) {
   Pool *const pool = &engine->pool;
-  PairWalk walk = start_pair_walk(engine);
+  PairWalk walk = start_pair_walk(engine, ASK_KERN);
   uint64_t walked = 0;
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, node), walked++) {
     if (node_is_glyph(pool, node)) {

@@ -3,7 +3,7 @@
 #include "engine/passes/glyphs/pairs.h"
 
 ALWAYS_INLINE bool ligates(const Engine *engine, Node left, Node right) {
-  return pair_of(engine, left, right) & PAIR_LIGATES;
+  return pair_of(engine, left, right, ASK_LIGATURE) & PAIR_LIGATES;
 }
 
 // A ligature that was typed as one character must not be taken for its letters later.
@@ -120,7 +120,7 @@ NEVER_INLINE void finish_disc(Engine *engine, Node disc, Node end) {
 
 Node ligature_range(Engine *engine, Node before, Node end) {
   Pool *const pool = &engine->pool;
-  PairWalk walk = start_pair_walk(engine);
+  PairWalk walk = start_pair_walk(engine, ASK_LIGATURE);
   Node before_left = NO_NODE;
   uint64_t walked = 0;
   for (Node node = node_next(pool, before); node != end; node = node_next(pool, node), walked++) {

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "engine/passes/input/builder.h"
+#include "engine/passes/input/main_loop.h"
 
 enum { BATCH_GLYPHS = 256 };
 
@@ -58,12 +59,22 @@ ALWAYS_INLINE const char *drop_last_word(Batch *batch, const char *start, const 
   return at;
 }
 
+NEVER_INLINE void make_glyphs_singly(const Builder *builder, Batch *batch) {
+  for (size_t index = 0; index < batch->glyph_count; index++) {
+    batch->glyphs[index] = builder_glyph(builder, batch->codes[index]);
+    if (index) node_couple(&builder->engine->pool, batch->glyphs[index - 1], batch->glyphs[index]);
+  }
+}
+
 ALWAYS_INLINE void add_batch(Builder *builder, Batch *batch) {
   Pool *const pool = &builder->engine->pool;
   const Node attributes = builder->attributes;
   GlueSource *const space = &builder->engine->workspace->joints[JOINT_SPACE];
-  glyphs_new(pool, batch->glyphs, batch->codes, batch->glyph_count,
-             builder->fused ? GLYPH_UNSET : GLYPH_CHARACTER, builder->rules, attributes);
+  if (UNLIKELY(pool->works_singly))
+    make_glyphs_singly(builder, batch);
+  else
+    glyphs_new(pool, batch->glyphs, batch->codes, batch->glyph_count,
+               builder->fused ? GLYPH_UNSET : GLYPH_CHARACTER, builder->rules, attributes);
   node_couple(pool, builder->tail, batch->glyphs[0]);
   for (size_t index = 0; index < batch->kern_count; index++)
     node_insert_after(pool, batch->glyphs[batch->kern_places[index] - 1],
@@ -109,6 +120,10 @@ NEVER_INLINE const char *add_words(Builder *builder, const char *start, const ch
 void add_text(Builder *builder, const char *at, const char *end) {
   const Engine *const engine = builder->engine;
   const Pool *const pool = &engine->pool;
+  if (UNLIKELY(engine->workspace->scanner)) {
+    add_token_by_token(builder, at, end);
+    return;
+  }
   // In Japanese text, quotes and dashes are plain in the main font but do not belong to it.
   const bool has_simple_words =
       builder->font->id == MAIN_FONT && !builder->japanese_text &&

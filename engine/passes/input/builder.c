@@ -7,6 +7,7 @@
 #include "engine/passes/glyphs/shaping.h"
 #include "engine/passes/glyphs/spacing.h"
 #include "engine/passes/glyphs/tokens.h"
+#include "nodes/singly.h"
 
 enum { NO_BREAK_SPACE = 0xA0, SOFT_HYPHEN = 0xAD, ZERO_WIDTH_SPACE = 0x200B };
 
@@ -110,9 +111,12 @@ static inline void add_node(Builder *builder, Node node) {
     builder->token_needs_reset = true;
 }
 
-ALWAYS_INLINE Node builder_glyph(const Builder *builder, GlyphCode code) {
-  return glyph_new(&builder->engine->pool, code, builder->fused ? GLYPH_UNSET : GLYPH_CHARACTER,
-                   builder->rules, builder->attributes);
+Node builder_glyph(const Builder *builder, GlyphCode code) {
+  Pool *const pool = &builder->engine->pool;
+  const uint16_t subtype = builder->fused ? GLYPH_UNSET : GLYPH_CHARACTER;
+  return UNLIKELY(pool->works_singly)
+             ? glyph_new_singly(pool, code, subtype, builder->rules, builder->attributes)
+             : glyph_new(pool, code, subtype, builder->rules, builder->attributes);
 }
 
 static inline void add_soft_hyphen(Builder *builder) {

@@ -30,6 +30,7 @@ struct Builder {
   bool had_glyph_before_token;
 };
 
+STAGE_INLINE Node builder_glyph(const Builder *builder, GlyphCode code);
 STAGE_INLINE void builder_append(Builder *builder, Node node);
 STAGE_INLINE void builder_take_attributes(Builder *builder, Node retained);
 

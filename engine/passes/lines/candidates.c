@@ -1,5 +1,6 @@
 #include "engine/passes/lines/candidates.h"
 
+#include "engine/mechanisms/font_tables.h"
 #include "engine/passes/lines/measuring.h"
 
 size_t gathered(const Gatherer *gatherer) {
@@ -89,7 +90,10 @@ ALWAYS_INLINE void gather_discardable(Gatherer *gatherer, Node node, NodeType ty
 // Of a glyph, kern, box or rule: what a discretionary may hold.
 ALWAYS_INLINE scaled_sum rigid_width(const Engine *engine, Node node) {
   const Pool *const pool = &engine->pool;
-  if (node_is_glyph(pool, node)) return engine_character(engine, glyph_code(pool, node))->width;
+  if (node_is_glyph(pool, node))
+    return UNLIKELY(engine->font_tables)
+               ? font_tables_width(engine->font_tables, glyph_code(pool, node))
+               : engine_character(engine, glyph_code(pool, node))->width;
   return node_type(pool, node) == NODE_KERN ? kern_width(pool, node)
                                             : solid_dimensions(pool, node).width;
 }
@@ -172,7 +176,26 @@ ALWAYS_INLINE Node gather_stops(Gatherer *gatherer, const Stop *stop, const Stop
   return after_stop;
 }
 
+// Where each glyph must be looked up in its font, there is nothing to skim.
+NEVER_INLINE void gather_one_by_one(Gatherer *gatherer, Node list) {
+  Engine *const engine = gatherer->engine;
+  const Pool *const pool = &engine->pool;
+  for (; list; list = node_next(pool, list), engine->counters.nodes_walked++) {
+    if (!node_is_glyph(pool, list)) {
+      gather_node(gatherer, list);
+      continue;
+    }
+    gatherer->totals.width += font_tables_width(engine->font_tables, glyph_code(pool, list));
+    gatherer->open = 0;
+    gatherer->glue_breaks = true;
+  }
+}
+
 void gather_list(Gatherer *gatherer, Node list) {
+  if (UNLIKELY(gatherer->engine->font_tables)) {
+    gather_one_by_one(gatherer, list);
+    return;
+  }
   for (Node after_stop = list; list;) {
     Stop stops[SKIM_NODES];
     Dimensions skimmed = {0};

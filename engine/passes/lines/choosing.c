@@ -1,11 +1,15 @@
 #include "engine/passes/lines/choosing.h"
 
+#include "engine/breaking/active_list.h"
 #include "engine/passes/glyphs/on_demand.h"
 #include "engine/passes/lines/candidates.h"
 
 static inline bool try_pass(Engine *engine, const Parameters *parameters, SearchPass pass) {
   engine->counters.break_passes++;
-  const SearchResult result = search_breaks(&engine->workspace->search, parameters, pass);
+  Search *const search = &engine->workspace->search;
+  const SearchResult result = UNLIKELY(engine->options.mechanisms.breaker == BREAKER_LIST)
+                                  ? search_active_list(search, &engine->pool, parameters, pass)
+                                  : search_breaks(search, parameters, pass);
   if (result == SEARCH_OUT_OF_MEMORY) pool_out_of_memory(&engine->pool);
   return result == SEARCH_FOUND;
 }

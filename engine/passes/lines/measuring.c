@@ -1,5 +1,7 @@
 #include "engine/passes/lines/measuring.h"
 
+#include "engine/mechanisms/font_tables.h"
+
 #include <math.h>
 
 void clear_extent(Extent *extent) {
@@ -12,13 +14,19 @@ void grow(Dimensions *total, Dimensions item) {
   total->depth = item.depth > total->depth ? item.depth : total->depth;
 }
 
+ALWAYS_INLINE Dimensions code_dimensions(const Engine *engine, GlyphCode code) {
+  if (UNLIKELY(engine->font_tables)) return font_tables_dimensions(engine->font_tables, code);
+  const Character *const metrics = engine_character(engine, code);
+  return (Dimensions){metrics->width, metrics->height, metrics->depth};
+}
+
 ALWAYS_INLINE Dimensions glyph_dimensions(const Engine *engine, Node glyph) {
   const Pool *const pool = &engine->pool;
-  const Character *const metrics = engine_character(engine, glyph_code(pool, glyph));
+  const Dimensions size = code_dimensions(engine, glyph_code(pool, glyph));
   const scaled raise = glyph_y_offset(pool, glyph);
-  if (LIKELY(!raise)) return (Dimensions){metrics->width, metrics->height, metrics->depth};
-  return (Dimensions){metrics->width, scaled_clamp((scaled_sum)metrics->height + raise),
-                      scaled_clamp((scaled_sum)metrics->depth - raise)};
+  if (LIKELY(!raise)) return size;
+  return (Dimensions){size.width, scaled_clamp((scaled_sum)size.height + raise),
+                      scaled_clamp((scaled_sum)size.depth - raise)};
 }
 
 Dimensions solid_dimensions(const Pool *pool, Node node) {
@@ -87,7 +95,18 @@ ALWAYS_INLINE Dimensions measure_node(Engine *engine, Node node, Extent *extent)
   }
 }
 
+NEVER_INLINE void measure_one_by_one(Engine *engine, Node list, Node end, Extent *extent) {
+  for (; list && list != end; list = node_next(&engine->pool, list)) {
+    grow(&extent->natural, measure_node(engine, list, extent));
+    engine->counters.nodes_walked++;
+  }
+}
+
 void measure_list(Engine *engine, Node list, Extent *extent) {
+  if (UNLIKELY(engine->font_tables)) {
+    measure_one_by_one(engine, list, NO_NODE, extent);
+    return;
+  }
   const Pool *const pool = &engine->pool;
   Dimensions total = {0};
   scaled_sum stretch = 0;
@@ -121,10 +140,7 @@ scaled_sum glue_given(GlueSetting setting, scaled_sum flex) {
 
 Dimensions measure(Engine *engine, Node list, Node end, GlueSetting setting) {
   Extent extent = {0};
-  for (; list && list != end; list = node_next(&engine->pool, list)) {
-    grow(&extent.natural, measure_node(engine, list, &extent));
-    engine->counters.nodes_walked++;
-  }
+  measure_one_by_one(engine, list, end, &extent);
   if (setting.sign != SIGN_NORMAL) {
     const scaled_sum *const flex = setting.sign == SIGN_STRETCHING ? extent.stretch : extent.shrink;
     extent.natural.width += glue_given(setting, flex[setting.order]);

@@ -1,86 +1,125 @@
 #include "bench/cli/comparison.h"
+#include "bench/export/walks.h"
 #include "bench/measure/measure.h"
 #include "bench/report/estimates.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define BUDGET_SECONDS 12.0
+#define BUDGET_SECONDS 20.0
 
-enum { ATTRIBUTES_SET = 10, WORDS_PER_CHANGE = 10 };
+enum { ATTRIBUTES_SET = 10, WORDS_PER_CHANGE = 10, MOST_STEPS = 12, MOST_RUNS = 4 * MOST_STEPS };
 
-typedef enum {
-  FACTOR_BACK_LINKS,
-  FACTOR_NODE_SIZE,
-  FACTOR_ATTRIBUTES,
-  FACTOR_SEPARATE_PASSES,
-  FACTOR_EMPTY_CALLBACKS,
-  FACTOR_WORK_IN_LUA,
-  FACTOR_COUNT
-} Factor;
+// One knob's change. The attributes also come with changes.
+typedef struct {
+  const char *name;
+  KnobId knob;
+  uint32_t value;
+} Step;
 
-static const char *const factor_names[FACTOR_COUNT] = {
-    "back links", "node size", "attributes", "separate passes", "empty callbacks", "work in Lua"};
+typedef struct {
+  const char *from, *to;
+  const char *sign;       // before a step's name, in its run's label
+  Step steps[MOST_STEPS]; // up to the first with no name
+} Route;
 
-// A set of factors is a bit for each.
-enum { ALL_FACTORS = (1 << FACTOR_COUNT) - 1, MOST_RUNS = 2 * FACTOR_COUNT + 1 };
+static const Route routes[WALK_COUNT] = {
+    [TO_LUATEX] = {"pdfTeX's way",
+                   "LuaTeX's way",
+                   "with ",
+                   {{"free lists", KNOB_ALLOC, ALLOC_FREELIST},
+                    {"back links", KNOB_LINKS, LINKS_DOUBLE},
+                    {"node size", KNOB_LAYOUT, LAYOUT_ID_luatex},
+                    {"separate passes", KNOB_PASSES, PASSES_SEPARATE},
+                    {"link repair", KNOB_LINK_REPAIR, LINK_REPAIR_ON},
+                    {"hyphenator's lists", KNOB_HYPHENATOR, HYPHENATOR_LISTS},
+                    {"cleared word buffer", KNOB_WORD_BUFFER, WORD_BUFFER_CLEARED},
+                    {"sparse fonts", KNOB_FONT_LOOKUP, FONTS_SPARSE},
+                    {"sparse codes", KNOB_CODE_LOOKUP, CODES_SPARSE}}},
+    [TO_LUA] = {"LuaTeX's way",
+                "LuaTeX with Lua",
+                "with ",
+                {{"attributes", KNOB_ATTRIBUTES, ATTRIBUTES_SET},
+                 {"empty callbacks", KNOB_CALLBACKS, CALLBACKS_EMPTY},
+                 {"work in Lua", KNOB_CALLBACKS, CALLBACKS_ALL}}},
+    // Fused passes, small glyphs and single links would each take something from the Lua API.
+    [TO_FASTEST] = {"LuaTeX's way",
+                    "the fastest with its API",
+                    "faster: ",
+                    {{"reused word buffer", KNOB_WORD_BUFFER, WORD_BUFFER_REUSED},
+                     {"no link repair", KNOB_LINK_REPAIR, LINK_REPAIR_OFF},
+                     {"flat codes", KNOB_CODE_LOOKUP, CODES_FLAT},
+                     {"flat fonts", KNOB_FONT_LOOKUP, FONTS_FLAT},
+                     {"hyphenator's table", KNOB_HYPHENATOR, HYPHENATOR_TABLE},
+                     {"arena", KNOB_ALLOC, ALLOC_ARENA},
+                     {"nodes in batches", KNOB_NODES, NODES_BATCHED},
+                     {"input in batches", KNOB_INPUT, INPUT_BATCHES},
+                     {"breaks in an array", KNOB_BREAKER, BREAKER_ARRAY},
+                     {"word cache", KNOB_WORD_CACHE, WORD_CACHE_ON}}},
+};
 
-static bool has(unsigned set, Factor factor) {
-  return set >> factor & 1;
+static size_t step_count(const Route *route) {
+  size_t count = 0;
+  while (route->steps[count].name) count++;
+  return count;
 }
 
-static Config config_with(unsigned set, const Text *text) {
-  Config config = config_of_tex();
-  uint32_t *const values = config.values;
-  values[KNOB_LINKS] = has(set, FACTOR_BACK_LINKS) ? LINKS_DOUBLE : LINKS_SINGLE;
-  if (has(set, FACTOR_NODE_SIZE)) values[KNOB_LAYOUT] = LAYOUT_ID_luatex;
-  if (has(set, FACTOR_ATTRIBUTES)) {
-    values[KNOB_ATTRIBUTES] = ATTRIBUTES_SET;
-    values[KNOB_ATTRIBUTE_CHANGES] = WORDS_PER_CHANGE;
-  }
-  if (has(set, FACTOR_SEPARATE_PASSES)) values[KNOB_PASSES] = PASSES_SEPARATE;
-  if (has(set, FACTOR_EMPTY_CALLBACKS)) values[KNOB_CALLBACKS] = CALLBACKS_EMPTY;
-  if (has(set, FACTOR_WORK_IN_LUA)) values[KNOB_CALLBACKS] = callbacks_for_text(text);
+static Config config_after(Config config, const Step *step, const Text *text) {
+  config.values[step->knob] = step->value;
+  if (step->knob == KNOB_ATTRIBUTES) config.values[KNOB_ATTRIBUTE_CHANGES] = WORDS_PER_CHANGE;
+  if (step->knob == KNOB_CALLBACKS && step->value == CALLBACKS_ALL)
+    config.values[KNOB_CALLBACKS] = callbacks_for_text(text);
   return config;
 }
 
-// Run N, up to FACTOR_COUNT, has the first N factors. The runs that lack one factor follow.
+// The runs. The first walk's come first, in its order.
 typedef struct {
   Config configs[MOST_RUNS];
-  unsigned sets[MOST_RUNS];
   size_t baselines[MOST_RUNS], count;
   Figure names[MOST_RUNS];
   const char *labels[MOST_RUNS];
-  size_t far_end[FACTOR_COUNT], without[FACTOR_COUNT]; // runs that differ by the factor alone
-} Walk;
+  size_t stations[WALK_COUNT][MOST_STEPS + 1]; // the run before each step, and after the last
+  // For the first walk: its end without that step alone, and whether others had to go with it.
+  size_t without[MOST_STEPS];
+  bool takes_others[MOST_STEPS];
+} Plan;
 
-static size_t add_run(Walk *walk, const Job *job, unsigned set, size_t baseline, const char *sign,
+static size_t add_run(Plan *plan, Config config, size_t baseline, const char *sign,
                       const char *name) {
-  for (size_t index = 0; index < walk->count; index++)
-    if (walk->sets[index] == set) return index;
-  const size_t index = walk->count++;
-  walk->sets[index] = set;
-  walk->configs[index] = config_with(set, &job->text);
-  walk->baselines[index] = baseline;
-  snprintf(walk->names[index].text, sizeof walk->names[index].text, "%s%s", sign, name);
-  walk->labels[index] = walk->names[index].text;
+  const size_t index = plan->count++;
+  plan->configs[index] = config;
+  plan->baselines[index] = baseline;
+  snprintf(plan->names[index].text, sizeof plan->names[index].text, "%s%s", sign, name);
+  plan->labels[index] = plan->names[index].text;
   return index;
 }
 
-static void plan_walk(Walk *walk, const Job *job) {
-  add_run(walk, job, 0, 0, "", "TeX's way");
-  for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
-    add_run(walk, job, (2U << factor) - 1, factor, "with ", factor_names[factor]);
-  for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
-    // The work in Lua needs callbacks, and may need passes to replace: it has to go first.
-    const Config lacking = config_with(ALL_FACTORS & ~(1U << factor), &job->text);
-    const bool is_needed =
-        factor == FACTOR_EMPTY_CALLBACKS || !job_check_config(job, &lacking, &(Error){{0}});
-    const size_t far_end = is_needed ? FACTOR_WORK_IN_LUA : FACTOR_COUNT;
-    walk->far_end[factor] = far_end;
-    walk->without[factor] = add_run(walk, job, walk->sets[far_end] & ~(1U << factor), far_end,
-                                    "without ", factor_names[factor]);
+static void plan_walk(Plan *plan, size_t route_index, size_t start, const Text *text) {
+  const Route *const route = &routes[route_index];
+  size_t *station = plan->stations[route_index];
+  *station = start;
+  for (const Step *step = route->steps; step->name; step++, station++)
+    station[1] = add_run(plan, config_after(plan->configs[*station], step, text), *station,
+                         route->sign, step->name);
+}
+
+static void plan_runs(Plan *plan, const Text *text) {
+  const Route *const route = &routes[TO_LUATEX];
+  const size_t luatex = step_count(route);
+  plan_walk(plan, TO_LUATEX, add_run(plan, config_like(LIKE_PDFTEX), 0, "", route->from), text);
+  plan->configs[luatex].values[KNOB_LIKE] = LIKE_LUATEX;
+  Config pdftex = plan->configs[0];
+  pdftex.values[KNOB_LINKS] = LINKS_SINGLE;
+  for (size_t index = 0; index + 1 < luatex; index++) {
+    const Step *const step = &route->steps[index];
+    Config config = plan->configs[luatex];
+    config.values[step->knob] = pdftex.values[step->knob];
+    plan->takes_others[index] = config_drop_idle_mechanisms(&config);
+    plan->without[index] = add_run(plan, config, luatex, "without ", step->name);
   }
+  plan->without[luatex - 1] = luatex - 1;
+  plan_walk(plan, TO_LUA, luatex, text);
+  plan_walk(plan, TO_FASTEST, luatex, text);
 }
 
 typedef struct {
@@ -98,43 +137,57 @@ static Effect effect_between(const json_t *runs, size_t with, size_t without) {
   return effect;
 }
 
-static void describe_steps(const Walk *walk, json_t *result) {
-  const json_t *const runs = json_object_get(result, "runs");
-  Effect added[FACTOR_COUNT];
+static json_t *removal_json(Effect removed, double gap_ns, bool takes_others) {
+  return json_pack("{so so so so so sb}", "removed_ns", json_figure(removed.ns.value),
+                   "removed_ns_low", json_figure(removed.ns.low), "removed_ns_high",
+                   json_figure(removed.ns.high), "removed_share",
+                   json_figure(removed.ns.value / gap_ns), "removed", ratio_json(removed.ratio),
+                   "removed_with_others", takes_others);
+}
+
+static void describe_walk(const Plan *plan, size_t route_index, const json_t *runs, json_t *walk) {
+  const Route *const route = &routes[route_index];
+  const size_t *const stations = plan->stations[route_index], count = step_count(route);
+  Effect added[MOST_STEPS];
   double gap_ns = 0;
-  for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
-    added[factor] = effect_between(runs, factor + 1, factor);
-    gap_ns += added[factor].ns.value;
+  for (size_t index = 0; index < count; index++) {
+    added[index] = effect_between(runs, stations[index + 1], stations[index]);
+    gap_ns += added[index].ns.value;
   }
-  const double start_ns = json_figure_at(json_array_get(runs, 0), "ns");
-  json_object_set_new(result, "start_ns", json_figure(start_ns));
-  json_object_set_new(result, "end_ns", json_figure(start_ns + gap_ns));
-  for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
-    const Estimate ns = added[factor].ns;
-    const Effect removed = effect_between(runs, walk->far_end[factor], walk->without[factor]);
-    json_append_at(
-        result, "steps",
-        json_pack("{ss so so so so so so so so so so sb}", "factor", factor_names[factor], "ns",
-                  json_figure(ns.value), "ns_low", json_figure(ns.low), "ns_high",
-                  json_figure(ns.high), "share", json_figure(ns.value / gap_ns), "added",
-                  ratio_json(added[factor].ratio), "removed_ns", json_figure(removed.ns.value),
-                  "removed_ns_low", json_figure(removed.ns.low), "removed_ns_high",
-                  json_figure(removed.ns.high), "removed_share",
-                  json_figure(removed.ns.value / gap_ns), "removed", ratio_json(removed.ratio),
-                  "removed_before_lua", walk->far_end[factor] != FACTOR_COUNT));
+  const double start_ns = json_figure_at(json_array_get(runs, stations[0]), "ns");
+  json_object_update_new(walk, json_pack("{ss ss so so}", "from", route->from, "to", route->to,
+                                         "start_ns", json_figure(start_ns), "end_ns",
+                                         json_figure(start_ns + gap_ns)));
+  for (size_t index = 0; index < count; index++) {
+    const Estimate ns = added[index].ns;
+    json_t *const step = json_pack(
+        "{ss ss sI so so so so so}", "factor", route->steps[index].name, "knob",
+        knobs[route->steps[index].knob].key, "run", (json_int_t)stations[index + 1], "ns",
+        json_figure(ns.value), "ns_low", json_figure(ns.low), "ns_high", json_figure(ns.high),
+        "share", json_figure(ns.value / gap_ns), "added", ratio_json(added[index].ratio));
+    if (route_index == TO_LUATEX)
+      json_object_update_new(
+          step, removal_json(effect_between(runs, stations[count], plan->without[index]), gap_ns,
+                             plan->takes_others[index]));
+    json_append_at(walk, "steps", step);
   }
 }
 
 static bool explain(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
-  Walk walk = {0};
-  plan_walk(&walk, job);
-  const ConfigList configs = {walk.configs, walk.count, MOST_RUNS};
+  Plan plan = {0};
+  plan_runs(&plan, &job->text);
+  const ConfigList configs = {plan.configs, plan.count, MOST_RUNS};
   const MeasureOptions options = {.plan = round_plan(arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
-                                  .labels = walk.labels,
-                                  .baselines = walk.baselines};
+                                  .labels = plan.labels,
+                                  .baselines = plan.baselines};
   if (!measure_configs(job, &configs, &options, result, error)) return false;
-  describe_steps(&walk, result);
+  for (size_t index = 0; index < WALK_COUNT; index++) {
+    json_t *const walk = walk_keys[index] ? json_object() : result;
+    if (walk != result && json_object_set_new(result, walk_keys[index], walk) != 0)
+      return error_out_of_memory(error);
+    describe_walk(&plan, index, json_object_get(result, "runs"), walk);
+  }
   return true;
 }
 
@@ -156,22 +209,23 @@ static void present_cost(double ns, double share, double unit, Document *documen
   table_figure(document, share, "%.1f%%", 100 * share);
 }
 
-static void present_waterfall(const json_t *result, double unit, Document *document) {
-  const json_t *const steps = json_object_get(result, "steps");
-  const double start_ns = json_figure_at(result, "start_ns");
-  double level_ns = start_ns, scale_ns = start_ns;
-  for (size_t index = 0; index < json_array_size(steps); index++) {
-    level_ns += json_figure_at(json_array_get(steps, index), "ns");
-    scale_ns = fmax(scale_ns, level_ns);
-  }
-  document_table(document, FOR_BOTH, "From TeX's way to LuaTeX's (%.1f×), one factor at a time",
-                 level_ns / start_ns);
+static void present_step_columns(Document *document) {
   table_column(document, COLUMN_TEXT, "factor");
   table_column(document, COLUMN_NUMBER, "µs/page");
   table_column(document, COLUMN_NUMBER, "share");
   present_ratio_columns(document, "step");
   table_column(document, COLUMN_BAR, "%s", "");
-  present_end("TeX's way", start_ns, unit, scale_ns, document);
+}
+
+static void present_steps(const json_t *walk, double unit, Document *document) {
+  const json_t *const steps = json_object_get(walk, "steps");
+  const double start_ns = json_figure_at(walk, "start_ns");
+  double level_ns = start_ns, scale_ns = start_ns;
+  for (size_t index = 0; index < json_array_size(steps); index++) {
+    level_ns += json_figure_at(json_array_get(steps, index), "ns");
+    scale_ns = fmax(scale_ns, level_ns);
+  }
+  present_end(walk_start(walk), start_ns, unit, scale_ns, document);
   level_ns = start_ns;
   for (size_t index = 0; index < json_array_size(steps); index++) {
     const json_t *const step = json_array_get(steps, index);
@@ -182,7 +236,15 @@ static void present_waterfall(const json_t *result, double unit, Document *docum
     table_bar(document, level_ns / scale_ns, (level_ns + ns) / scale_ns);
     level_ns += ns;
   }
-  present_end("LuaTeX's way", level_ns, unit, scale_ns, document);
+  present_end(walk_end(walk), level_ns, unit, scale_ns, document);
+}
+
+static void present_waterfall(const json_t *walk, double unit, Document *document) {
+  const double ratio = json_figure_at(walk, "end_ns") / json_figure_at(walk, "start_ns");
+  document_table(document, FOR_READING, "From %s to %s (%.*f×), one factor at a time",
+                 walk_start(walk), walk_end(walk), ratio < 1 ? 2 : 1, ratio);
+  present_step_columns(document);
+  present_steps(walk, unit, document);
 }
 
 static const char *interaction(const json_t *step) {
@@ -194,7 +256,16 @@ static const char *interaction(const json_t *step) {
              : "";
 }
 
+static const char *removal_caveat(const json_t *step) {
+  if (json_is_true(json_object_get(step, "removed_with_others")))
+    return "The mechanisms that need it have left with it.";
+  return json_is_true(json_object_get(step, "removed_before_lua"))
+             ? "The work in Lua cannot do without it, so that work has left first."
+             : NULL;
+}
+
 static void present_removals(const json_t *steps, double unit, Document *document) {
+  const char *note = NULL;
   document_table(document, FOR_READING, "What each factor costs when it alone leaves LuaTeX's way");
   table_column(document, COLUMN_TEXT, "factor");
   table_column(document, COLUMN_NUMBER, "µs/page");
@@ -203,35 +274,51 @@ static void present_removals(const json_t *steps, double unit, Document *documen
   table_column(document, COLUMN_TEXT, "interaction");
   for (size_t index = 0; index < json_array_size(steps); index++) {
     const json_t *const step = json_array_get(steps, index);
-    table_text(document, "%s%s", json_text_at(step, "factor"),
-               json_is_true(json_object_get(step, "removed_before_lua")) ? " *" : "");
+    const char *const caveat = removal_caveat(step);
+    if (caveat) note = caveat;
+    table_text(document, "%s%s", json_text_at(step, "factor"), caveat ? " *" : "");
     present_cost(json_figure_at(step, "removed_ns"), json_figure_at(step, "removed_share"), unit,
                  document);
     present_ratio(json_object_get(step, "removed"), document);
     table_text(document, "%s", interaction(step));
   }
-  document_note(document, "* The work in Lua cannot do without it, so that work has left first.");
+  if (note) document_note(document, "* %s", note);
 }
 
 static void present(const json_t *result, Document *document) {
   const json_t *const text = json_array_get(json_object_get(result, "texts"), 0);
-  const json_t *const last = json_array_get(json_object_get(result, "runs"), FACTOR_COUNT);
-  const json_t *const config = json_object_get(last, "config");
-  const double unit = 1000 * json_figure_at(last, "page_count");
+  const json_t *const steps = json_object_get(result, "steps");
+  // Release 0.1.0 had one walk, which ended with the work in Lua.
+  const json_t *const lua_steps = json_object_get(result_walk(result, TO_LUA), "steps");
+  const json_t *const lua_step = json_array_get(lua_steps, json_array_size(lua_steps) - 1);
+  const json_t *const with_lua =
+      json_array_get(json_object_get(result, "runs"),
+                     lua_step ? (size_t)json_integer_value(json_object_get(lua_step, "run"))
+                              : json_array_size(steps));
+  const json_t *const config = json_object_get(with_lua, "config");
+  const double unit = 1000 * json_figure_at(with_lua, "page_count");
   present_text(text, document);
   present_waterfall(result, unit, document);
-  present_removals(json_object_get(result, "steps"), unit, document);
+  present_removals(steps, unit, document);
+  for (size_t index = TO_LUA; index < WALK_COUNT; index++)
+    if (result_walk(result, index)) present_waterfall(result_walk(result, index), unit, document);
+  document_table(document, FOR_CSV, "Steps");
+  present_step_columns(document);
+  for (size_t index = 0; index < WALK_COUNT; index++)
+    if (result_walk(result, index)) present_steps(result_walk(result, index), unit, document);
   document_note(document,
-                "TeX's way: --layout tex --passes fused. LuaTeX's: --attributes %.0f "
-                "--attribute-changes %.0f --callbacks %s. All set the same pages: digest %s.",
-                json_figure_at(config, "attributes"), json_figure_named(config, "attribute_changes"),
-                json_text_at(config, "callbacks"), json_text_at(last, "digest"));
+                "%s --attributes %.0f --attribute-changes %.0f --callbacks %s. All set the same "
+                "pages: digest %s.",
+                lua_step ? "With Lua:" : "TeX's way: --layout tex --passes fused. LuaTeX's:",
+                json_figure_at(config, "attributes"),
+                json_figure_named(config, "attribute_changes"), json_text_at(config, "callbacks"),
+                json_text_at(with_lua, "digest"));
   present_rounds(text, document);
 }
 
 const Command command_explain = {
     .name = "explain",
-    .summary = "walk from TeX's way to LuaTeX's, one factor at a time",
+    .summary = "walk from pdfTeX's ways to LuaTeX's, and on to faster ones",
     .usage = "TEXT",
     .fewest_operands = 1,
     .most_operands = 1,

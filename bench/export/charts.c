@@ -1,6 +1,7 @@
 #include "bench/export/charts.h"
 
 #include "bench/export/experiments.h"
+#include "bench/export/walks.h"
 #include "bench/probed/profile/document_profile.h"
 #include "bench/report/estimates.h"
 #include "bench/report/result.h"
@@ -32,39 +33,6 @@ const char *chart_subject(const json_t *result) {
   if (json_object_get(result, "subject")) return json_text_at(result, "subject");
   const char *const plugin = json_text_at(result, "plugin");
   return basename(*plugin ? plugin : json_text_at(json_array_get(texts, 0), "name"));
-}
-
-static void chart_total(Charts *charts, const char *label, double ns) {
-  chart_row(charts, label, "%s", format_duration(ns).text);
-  chart_bar(charts, "total", 0, exactly(ns));
-}
-
-static void charts_of_explanation(const json_t *result, Charts *charts) {
-  const json_t *const steps = json_object_get(result, "steps"), *step = NULL;
-  size_t index = 0;
-  double reached = json_figure_at(result, "start_ns");
-  chart_begin(charts);
-  chart_bars(charts, time_axis, "From TeX's way to LuaTeX's, with 95%% intervals: %s",
-             chart_subject(result));
-  chart_total(charts, "TeX's way", reached);
-  json_array_foreach(steps, index, step) {
-    const Estimate added = time_from_json(step);
-    chart_row(charts, json_text_at(step, "factor"), "%s%s", added.value < 0 ? "−" : "+",
-              format_duration(fabs(added.value)).text);
-    chart_bar(charts, added.value < 0 ? "saved" : "added", reached,
-              (Estimate){reached + added.value, reached + added.low, reached + added.high});
-    reached += added.value;
-  }
-  chart_total(charts, "LuaTeX's way", json_figure_at(result, "end_ns"));
-
-  chart_begin(charts);
-  chart_bars(charts, (Axis){"time saved", .is_time = true},
-             "Each factor taken alone out of LuaTeX's way");
-  json_array_foreach(steps, index, step) {
-    const double saved = json_figure_at(step, "removed_ns");
-    chart_row(charts, json_text_at(step, "factor"), "%s", format_duration(saved).text);
-    chart_bar(charts, "", 0, exactly(saved));
-  }
 }
 
 static void add_growth(const json_t *series, Charts *charts) {

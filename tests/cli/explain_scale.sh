@@ -5,21 +5,23 @@ excerpt english.txt 12
 excerpt japanese.txt 12
 
 for text in english.txt japanese.txt; do
-  expect_status 0 "$TSBENCH" explain --rounds 6 --json "$work/$text.json" "$work/$text"
+  expect_status 0 "$TSBENCH" explain --rounds 2 --json "$work/$text.json" "$work/$text"
   expect_narrow "$work/out"
   expect_match '^work in Lua +[-+][0-9,.]+ +-?[0-9.]+% ' "$work/out"
-  expect_json '[.steps[].factor] == ["back links", "node size", "attributes", "separate passes",
-    "empty callbacks", "work in Lua"]
-    and (([.steps[].ns] | add) + .start_ns - .end_ns | fabs) < 1
-    and (([.steps[].share] | add) - 1 | fabs) < 0.001
+  expect_json 'all(., .lua, .faster; (([.steps[].ns] | add) + .start_ns - .end_ns | fabs) < 1
+      and (([.steps[].share] | add) - 1 | fabs) < 0.001)
     and all(.steps[]; .removed.ratio > 0) and ([.runs[].digest] | unique | length) == 1' "$work/$text.json"
 done
-# Each step changes its own knobs and no others.
+# Each step changes its own knob and no other, and the first walk's ends are the two engines.
+quickly --like pdftex,luatex "$work/english.txt"
 # shellcheck disable=SC2016 # the variables are jq's
-expect_json '[.runs[:7][].config] as $c | [range(6) as $i | [$c[$i] | keys[] | select($c[$i][.] != $c[$i + 1][.]) | select(. != "glyph_bytes")]]
-  == [["links"], ["layout"], ["attribute_changes", "attributes"], ["passes"], ["callbacks"], ["callbacks"]]' \
-  "$work/japanese.txt.json"
-expect_json '[.steps[].removed_before_lua] == [false, false, false, true, true, false]' "$work/english.txt.json"
+expect_json '[.runs[].config | del(.like, .glyph_bytes, .attribute_changes)] as $c
+  | def one_each($first): [$first, .steps[].run] as $r | [.steps[] | [.knob]]
+    == [range(.steps | length) as $i | [$c[0] | keys[] | select($c[$r[$i]][.] != $c[$r[$i + 1]][.])]];
+  .steps[-1].run as $luatex | one_each(0) and all(.lua, .faster; one_each($luatex))
+  and [.runs[0, $luatex].config] == '"$(jq -c '[.runs[].config]' "$work/out")" "$work/english.txt.json"
+expect_json '[.steps[] | select(.removed_with_others).factor] == ["back links", "separate passes"]' \
+  "$work/english.txt.json"
 
 # Memory is exact where time is not: this plugin keeps the square of each paragraph's length.
 filter square 'local n = node.length(head) // 8 kept = ("x"):rep(n * n)'

@@ -100,6 +100,13 @@ bool interrupt_is_pending(void) {
   return state.is_pending;
 }
 
+void interrupt_defer_broken_pipe(bool defers) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGPIPE);
+  sigprocmask(defers ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
 static sigset_t block_signals(void) {
   const sigset_t ending = ending_set();
   sigset_t before;

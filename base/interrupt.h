@@ -11,6 +11,9 @@ void interrupt_guard(void);
 void interrupt_catch(void);
 bool interrupt_is_pending(void);
 
+// While it is deferred, writing to a closed pipe only fails. It ends the program afterwards.
+void interrupt_defer_broken_pipe(bool defers);
+
 // A draft, a scratch folder or a running program.
 typedef struct {
   const char *path; // borrowed until it is forgotten

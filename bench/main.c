@@ -27,6 +27,7 @@ int main(int count, char **words) {
                       ? dispatch(&arguments, &error)
                       : STATUS_ERROR;
   arguments_free(&arguments);
+  interrupt_defer_broken_pipe(false);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_ERROR)
     status = status_of(error_set(&error, "cannot write standard output: %s", strerror(errno)));
   if (status == STATUS_ERROR) fprintf(stderr, "tsbench: %s\n", error.message);

@@ -19,7 +19,7 @@
 enum {
   // In a virtual machine a tick can cost 20 microseconds before the probe does anything. It is no
   // round number, so that it keeps in step with nothing.
-  INTERVAL_NS = 1897000,
+  INTERVAL_NS = 2393000,
   FLUSH_NS = NS_PER_SECOND / 10,
   ADDRESS_LIMIT = 128,
   LOST_NS = INTERVAL_NS / 8, // less than this is not worth asking who had the core

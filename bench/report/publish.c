@@ -2,6 +2,7 @@
 #include "bench/report/result.h"
 
 #include "base/files.h"
+#include "base/interrupt.h"
 #include "bench/export/export.h"
 #include "bench/report/pages.h"
 
@@ -64,6 +65,7 @@ static bool write_export(SharedOption option, const char *path, const json_t *re
 bool result_publish(const Arguments *arguments, const json_t *result, Error *error) {
   const Command *const command = command_find(json_text_at(result, "command"));
   if (!command) return error_out_of_memory(error);
+  interrupt_defer_broken_pipe(true); // a reader such as head must not cost the exports
   Document document = {.omits_csv = !arguments->shared[OPTION_CSV].given};
   if (command->present) command->present(result, &document);
   if (!document.failed && !count_standard_outputs(arguments)) document_print(&document, stdout);

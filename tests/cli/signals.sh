@@ -37,3 +37,7 @@ for engine in pdftex luatex; do
   chmod +x "$work/bin/$engine"
 done
 for signal in INT TERM; do PATH=$work/bin:$PATH stop_when 'tsbench-*/deep' "$signal" peers english.txt; done
+
+# A reader that leaves early costs no export.
+{ "$TSBENCH" --pages --cache off --rounds 1 japanese.txt --json "$work/piped.json" || true; } | true
+[ -s "$work/piped.json" ] || fail "a closed pipe lost the JSON"

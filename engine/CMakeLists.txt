@@ -1,4 +1,6 @@
-tsbench_library(tsbench_engine USES tsbench_nodes ${CMAKE_DL_LIBS} EXCLUDE "/engine/passes/"
+find_package(Threads REQUIRED)
+tsbench_library(tsbench_engine USES tsbench_nodes Threads::Threads ${CMAKE_DL_LIBS}
+                EXCLUDE "/engine/passes/"
                 PACKAGES harfbuzz harfbuzz-subset freetype2 fontconfig fribidi libisal)
 # ICU is loaded only for the texts that need it, so the build takes just its headers.
 pkg_check_modules(icu REQUIRED icu-uc)

@@ -48,7 +48,8 @@ typedef struct {
 
 typedef struct Engine Engine;
 
-// Borrows `fonts` and `patterns` (NULL: no hyphenation). One engine at a time uses a font set.
+// Borrows `fonts` and `patterns` (NULL: no hyphenation). Engines may share a font set, also in
+// threads, unless a plugin defines fonts in it.
 Engine *engine_new(const EngineOptions *options, FontSet *fonts, const Patterns *patterns,
                    Error *error);
 void engine_free(Engine *engine);

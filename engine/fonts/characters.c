@@ -94,7 +94,7 @@ static void spell_latin_ligature(Font *font, uint32_t character) {
 static void load_western(Font *font, uint32_t character, Character *record) {
   const Face *const face = font->details->face;
   const uint8_t kind = character_kind(character);
-  font->details->set->has_right_to_left |= character_is_right_to_left(character);
+  if (character_is_right_to_left(character)) font->details->set->has_right_to_left = true;
   if (kind & CHARACTER_INVISIBLE) {
     record->glyph = (uint16_t)face_glyph(face, ' ');
     record->flags |= CHARACTER_EXISTS | kind;
@@ -151,16 +151,16 @@ static void load_japanese(Font *font, uint32_t character, Character *record) {
 }
 
 const Character *font_load_character(Font *font, uint32_t character) {
+  LOCK_THIS_BLOCK(font->details->set);
   Character *const record = font_character_record(font, character);
   if (!record) return &absent;
   if (record->flags) return record;
-  record->flags = CHARACTER_LOADED;
-  if (!font->details->face || font->details->is_defined || character_is_made(character))
-    return record;
-  if (font->is_japanese)
-    load_japanese(font, character, record);
-  else
-    load_western(font, character, record);
+  Character loaded = absent;
+  if (font->details->face && !font->details->is_defined && !character_is_made(character))
+    (font->is_japanese ? load_japanese : load_western)(font, character, &loaded);
+  // The flags go last: they tell a thread without the lock that the rest is there.
+  memcpy(record, &loaded, offsetof(Character, flags));
+  __atomic_store_n(&record->flags, loaded.flags, __ATOMIC_RELEASE);
   return record;
 }
 
@@ -223,6 +223,7 @@ static uint32_t add_made(Font *font, uint64_t key, const MadeGlyph *made, uint8_
 }
 
 uint32_t font_make_character(Font *font, const MadeGlyph *made, bool is_ligature) {
+  LOCK_THIS_BLOCK(font->details->set);
   const uint8_t flags = CHARACTER_LOADED | CHARACTER_EXISTS | (is_ligature ? CHARACTER_PLAIN : 0) |
                         (made->x_offset || made->y_offset ? CHARACTER_OFFSET : 0);
   uint64_t key = hash_mix(pair_key(made->glyph, flags), (uint32_t)made->advance);

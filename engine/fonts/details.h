@@ -6,6 +6,8 @@
 #include "engine/fonts/face.h"
 #include "engine/fonts/font_set.h"
 
+#include <pthread.h>
+
 // What few characters have.
 typedef struct {
   uint32_t *spelling; // NULL for a character that stands for itself
@@ -32,16 +34,30 @@ struct FontDetails {
 enum { FALLBACK_ID_MASK = 0x3FFF, FALLBACK_IS_USUAL = 0x4000, FALLBACK_IS_STRAY = 0x8000 };
 
 struct FontSetDetails {
+  pthread_mutex_t lock; // recursive; over all that the set and its fonts learn
   Face *faces;
   struct Finder *finder;
-  Font *japanese;         // NULL until it is needed
-  uint16_t *fallback_ids; // by character; 0 until it is chosen
-  Map usual_fonts;        // ids, by script: see font_set_is_stray
+  _Atomic(Font *) japanese;        // NULL until it is needed
+  _Atomic(uint16_t) *fallback_ids; // by character; 0 until it is chosen
+  Map usual_fonts;                 // ids, by script: see font_set_is_stray
   hb_set_t *missing;
   uint32_t reserved_ids; // up to this one, font_set_next_id gives none
   bool failed;
   Error error;
 };
+
+static inline pthread_mutex_t *font_set_lock(const FontSet *set) {
+  pthread_mutex_lock(&set->details->lock);
+  return &set->details->lock;
+}
+
+static inline void font_set_unlock(pthread_mutex_t *const *lock) {
+  pthread_mutex_unlock(*lock);
+}
+
+#define LOCK_THIS_BLOCK(set)                                                                       \
+  pthread_mutex_t *const held_lock __attribute__((cleanup(font_set_unlock), unused)) =             \
+      font_set_lock(set)
 
 // A font with no characters yet, entered in the set under `id`. NULL when memory runs out.
 Font *font_new(FontSet *set, uint32_t id, const char *name, Face *face, scaled size);

@@ -68,7 +68,7 @@ Character *font_character_record(Font *font, uint32_t character) {
       font_set_out_of_memory(font->details->set);
       return NULL;
     }
-    *page = fresh;
+    __atomic_store_n(page, fresh, __ATOMIC_RELEASE);
   }
   return &(*page)[character % CHARACTER_PAGE];
 }
@@ -105,12 +105,14 @@ void font_set_spelling(Font *font, uint32_t character, const uint32_t *text, uin
 }
 
 const uint32_t *font_spelling(const Font *font, uint32_t character, uint32_t *length) {
+  LOCK_THIS_BLOCK(font->details->set);
   const CharacterExtras *const extras = find_extras(font, character);
   *length = extras ? extras->spelling_length : 0;
   return extras ? extras->spelling : NULL;
 }
 
 void font_offset(const Font *font, uint32_t character, scaled *x, scaled *y) {
+  LOCK_THIS_BLOCK(font->details->set);
   const CharacterExtras *const extras = find_extras(font, character);
   *x = extras ? extras->x_offset : 0;
   *y = extras ? extras->y_offset : 0;

@@ -65,14 +65,17 @@ Pair font_load_pair(Font *font, uint32_t left, uint32_t right);
 // `character` is below CHARACTER_LIMIT. The result stays where it is for the font's life.
 ALWAYS_INLINE const Character *font_character(Font *font, uint32_t character) {
   const Character *const known =
-      &font->pages[character / CHARACTER_PAGE][character % CHARACTER_PAGE];
-  return LIKELY(known->flags) ? known : font_load_character(font, character);
+      __atomic_load_n(&font->pages[character / CHARACTER_PAGE], __ATOMIC_ACQUIRE) +
+      character % CHARACTER_PAGE;
+  return LIKELY(__atomic_load_n(&known->flags, __ATOMIC_ACQUIRE))
+             ? known
+             : font_load_character(font, character);
 }
 
 // For a font that is not Japanese, with the slots of the two characters.
 ALWAYS_INLINE Pair font_slot_pair(Font *font, uint32_t left, uint8_t left_slot, uint32_t right,
                                   uint8_t right_slot) {
-  const Pair known = font->pairs[left_slot][right_slot];
+  const Pair known = __atomic_load_n(&font->pairs[left_slot][right_slot], __ATOMIC_ACQUIRE);
   return LIKELY(known) ? known : font_load_pair(font, left, right);
 }
 

@@ -21,6 +21,7 @@ static const DefaultFont default_cjk_font = {
     "/usr/share/fonts/opentype/ipaexfont-mincho/ipaexm.ttf"};
 
 void font_set_fail(FontSet *set, const Error *error) {
+  LOCK_THIS_BLOCK(set);
   if (!set->details->failed) set->details->error = *error;
   set->details->failed = true;
 }
@@ -32,6 +33,7 @@ void font_set_out_of_memory(FontSet *set) {
 }
 
 bool font_set_check(const FontSet *set, Error *error) {
+  LOCK_THIS_BLOCK(set);
   if (set->details->failed) *error = set->details->error;
   return !set->details->failed;
 }
@@ -80,6 +82,7 @@ static Font *open_named(FontSet *set, const char *name, const DefaultFont *other
 static bool open_first_fonts(FontSet *set, const FontOptions *options, Error *error) {
   struct FontSetDetails *const details = set->details = calloc(1, sizeof *details);
   if (!details) return error_out_of_memory(error);
+  details->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
   details->finder = finder_new(set);
   details->missing = hb_set_create();
   details->fallback_ids = calloc(UNICODE_LIMIT, sizeof *details->fallback_ids);
@@ -136,6 +139,7 @@ static Font *open_japanese(FontSet *set, Error *error) {
 
 Font *font_set_japanese(FontSet *set) {
   if (LIKELY(set->details->japanese)) return set->details->japanese;
+  LOCK_THIS_BLOCK(set);
   Error error;
   if (open_japanese(set, &error)) return set->details->japanese;
   font_set_fail(set, &error);
@@ -173,13 +177,20 @@ static uint16_t find_fallback(FontSet *set, uint32_t character) {
   return font && has(font, character) ? (uint16_t)font->id : NO_FALLBACK;
 }
 
+static void note_missing(FontSet *set, uint32_t character) {
+  LOCK_THIS_BLOCK(set);
+  hb_set_add(set->details->missing, character);
+}
+
 static Font *fall_back(FontSet *set, Font *font, uint32_t character) {
-  uint16_t *const id = &set->details->fallback_ids[character];
-  if (UNLIKELY(!*id)) {
-    *id = find_fallback(set, character);
-    if (*id == NO_FALLBACK && !has(font, character)) hb_set_add(set->details->missing, character);
+  _Atomic(uint16_t) *const known = &set->details->fallback_ids[character];
+  if (UNLIKELY(!*known)) {
+    LOCK_THIS_BLOCK(set);
+    if (!*known) *known = find_fallback(set, character);
+    if (*known == NO_FALLBACK && !has(font, character)) note_missing(set, character);
   }
-  return *id == NO_FALLBACK ? font : set->fonts[*id & FALLBACK_ID_MASK];
+  const uint16_t id = *known;
+  return id == NO_FALLBACK ? font : set->fonts[id & FALLBACK_ID_MASK];
 }
 
 Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanese_text) {
@@ -193,7 +204,7 @@ Font *font_set_choose(FontSet *set, Font *font, uint32_t character, bool japanes
   }
   if (font->is_japanese) return font_set_choose(set, set->fonts[MAIN_FONT], character, false);
   if (!font->details->is_defined && font->id != NULL_FONT) return fall_back(set, font, character);
-  if (character_kind(character) & CHARACTER_PLAIN) hb_set_add(set->details->missing, character);
+  if (character_kind(character) & CHARACTER_PLAIN) note_missing(set, character);
   return font;
 }
 
@@ -232,6 +243,7 @@ uint32_t font_set_next_id(FontSet *set, bool reserve) {
 }
 
 void font_set_forget_defined(FontSet *set) {
+  LOCK_THIS_BLOCK(set);
   for (uint32_t id = MAIN_FONT; id < FONT_LIMIT; id++) {
     if (!set->fonts[id]->details->is_defined) continue;
     font_free(set->fonts[id]);

@@ -1,4 +1,7 @@
 // The fonts of a job, by id. A set outlives its engines, so that reading fonts counts as start-up.
+//
+// Setting text changes no font. What is read from a file on first use is added under a lock and
+// then stays as it is, so threads may share a set. Only a plugin changes fonts: see definition.h.
 #pragma once
 
 #include "base/buffer.h"
@@ -15,8 +18,8 @@ typedef struct {
 enum { NULL_FONT = 0, MAIN_FONT = 1 };
 
 typedef struct {
-  Font *fonts[FONT_LIMIT]; // never NULL: an id that is not in use gives the empty null font
-  bool has_right_to_left;  // some such character has been asked for
+  Font *fonts[FONT_LIMIT];         // never NULL: an id that is not in use gives the empty null font
+  _Atomic(bool) has_right_to_left; // some such character has been asked for
   struct FontSetDetails *details;
 } FontSet;
 

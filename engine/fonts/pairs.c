@@ -112,6 +112,7 @@ static Pair defined_pair(Font *font, uint32_t left, uint32_t right, Pair pair) {
 }
 
 Pair font_load_pair(Font *font, uint32_t left, uint32_t right) {
+  LOCK_THIS_BLOCK(font->details->set);
   struct FontDetails *const details = font->details;
   const uint8_t row = font_character(font, left)->slot, column = font_character(font, right)->slot;
   Pair pair = (Pair)map_get(&details->pairs, pair_key(left, right));
@@ -124,10 +125,11 @@ Pair font_load_pair(Font *font, uint32_t left, uint32_t right) {
     if (!(row && column) && !map_set(&details->pairs, pair_key(left, right), (uint32_t)pair))
       font_set_out_of_memory(details->set);
   }
-  if (row && column) font->pairs[row][column] = pair;
+  if (row && column) __atomic_store_n(&font->pairs[row][column], pair, __ATOMIC_RELEASE);
   return pair;
 }
 
 uint32_t font_ligature(Font *font, uint32_t left, uint32_t right) {
+  LOCK_THIS_BLOCK(font->details->set);
   return map_get(&font->details->ligatures, pair_key(left, right));
 }

@@ -23,6 +23,7 @@ static bool sets_script(Font *font, hb_script_t script) {
 
 // The usual font is the main one if that has any of the script's letters, else the first fallback.
 static bool is_unusual(FontSet *set, FontChoice choice) {
+  LOCK_THIS_BLOCK(set);
   const hb_script_t script = script_of_letter(choice.character);
   if (script == HB_SCRIPT_COMMON) return false;
   uint32_t usual = map_get(&set->details->usual_fonts, script);
@@ -35,7 +36,7 @@ static bool is_unusual(FontSet *set, FontChoice choice) {
 
 bool font_set_is_stray(FontSet *set, FontChoice choice) {
   if (choice.font->id == MAIN_FONT || character_is_made(choice.character)) return false;
-  uint16_t *const known = &set->details->fallback_ids[choice.character];
+  _Atomic(uint16_t) *const known = &set->details->fallback_ids[choice.character];
   if ((*known & FALLBACK_ID_MASK) != choice.font->id) return false;
   if (!(*known & (FALLBACK_IS_USUAL | FALLBACK_IS_STRAY)))
     *known |= is_unusual(set, choice) ? FALLBACK_IS_STRAY : FALLBACK_IS_USUAL;

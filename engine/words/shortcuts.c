@@ -39,9 +39,10 @@ const TagFacts *learn_tag(const Engine *engine, Shortcuts *shortcuts, uint32_t t
   TagFacts *const facts = &shortcuts->facts[(uint16_t)tag];
   const bool is_kern = tag == tag_of(NODE_KERN, KERN_FONT);
   *facts = (TagFacts){.tag = tag, .kern_mask = is_kern ? UINT32_MAX : 0, .stops = !is_kern};
+  if (!tag_has_code(tag)) return facts;
   const GlyphCode code = tag_code(tag);
   Font *const font = engine_font(engine, code);
-  if (!tag_has_code(tag) || font->id == NULL_FONT || font_describe(font).is_defined) return facts;
+  if (font->id == NULL_FONT || font_describe(font).is_defined) return facts;
   const Character *const metrics = engine_character(engine, code);
   *facts = (TagFacts){
       .tag = tag, .height = metrics->height, .depth = metrics->depth, .width = metrics->width};

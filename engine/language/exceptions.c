@@ -1,11 +1,7 @@
 #include "engine/language/exceptions.h"
 
-#include "base/hash.h"
-
 #include <stdlib.h>
 #include <utf8proc.h>
-
-enum { FIRST_SLOT_COUNT = 64 };
 
 // One allocation: the breaks and the spelling follow the letters.
 struct Exception {
@@ -15,28 +11,33 @@ struct Exception {
   uint32_t letters[];
 };
 
-static Exception **slot_of(const Exceptions *exceptions, const uint32_t *letters, uint32_t length) {
+// Returns the word's number, from 1; or 0, and the key under which it belongs.
+static uint32_t find_number(const Exceptions *exceptions, const uint32_t *letters, uint32_t length,
+                            uint64_t *key) {
   const size_t bytes = length * sizeof *letters;
-  for (size_t index = hash_bytes(0, letters, bytes);; index++) {
-    Exception **const slot = &exceptions->slots[index & (exceptions->slot_count - 1)];
-    if (!*slot || ((*slot)->length == length && memcmp((*slot)->letters, letters, bytes) == 0))
-      return slot;
+  *key = hash_bytes(0, letters, bytes);
+  for (uint32_t number = 0; (number = map_get(&exceptions->numbers, *key)); ++*key) {
+    const Exception *const word = exceptions->words.items[number - 1];
+    if (word->length == length && memcmp(word->letters, letters, bytes) == 0) return number;
   }
+  return 0;
 }
 
-// Most words are no exception, so the table stays mostly empty.
-static bool make_room(Exceptions *exceptions) {
-  if (exceptions->count < exceptions->slot_count / 4) return true;
-  Exceptions grown = *exceptions;
-  grown.slot_count = exceptions->slot_count ? 2 * exceptions->slot_count : FIRST_SLOT_COUNT;
-  grown.slots = calloc(grown.slot_count, sizeof(Exception *));
-  if (!grown.slots) return false;
-  for (size_t index = 0; index < exceptions->slot_count; index++) {
-    Exception *const word = exceptions->slots[index];
-    if (word) *slot_of(&grown, word->letters, word->length) = word;
+// Takes the word, unless memory runs out.
+static bool store_word(Exceptions *exceptions, Exception *word) {
+  uint64_t key = 0;
+  const uint32_t number = find_number(exceptions, word->letters, word->length, &key);
+  if (number) {
+    free(exceptions->words.items[number - 1]);
+    exceptions->words.items[number - 1] = word;
+    return true;
   }
-  free(exceptions->slots);
-  *exceptions = grown;
+  const size_t count = exceptions->words.count;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+  if (!ARRAY_RESERVE(&exceptions->words, count + 1) ||
+      !map_set(&exceptions->numbers, key, (uint32_t)count + 1))
+    return false;
+  exceptions->words.items[exceptions->words.count++] = word;
   return true;
 }
 
@@ -61,20 +62,15 @@ static bool read_spelling(Exception *word, LetterMap map, Error *error) {
 
 static bool add_word(Exceptions *exceptions, const char *spelling, size_t bytes, LetterMap map,
                      Error *error) {
-  if (!make_room(exceptions)) return error_out_of_memory(error);
   Exception *const word = calloc(1, sizeof *word + (bytes + 1) * (sizeof(uint32_t) + 2));
   if (!word) return error_out_of_memory(error);
   word->breaks = (bool *)(word->letters + bytes + 1);
   word->spelling = memcpy(word->breaks + bytes + 1, spelling, bytes);
-  if (!read_spelling(word, map, error)) {
-    free(word);
-    return false;
-  }
-  Exception **const slot = slot_of(exceptions, word->letters, word->length);
-  exceptions->count += !*slot;
-  free(*slot);
-  *slot = word;
-  return true;
+  if (read_spelling(word, map, error) &&
+      (store_word(exceptions, word) || error_out_of_memory(error)))
+    return true;
+  free(word);
+  return false;
 }
 
 bool exceptions_add(Exceptions *exceptions, const char *source, size_t length, LetterMap map,
@@ -88,17 +84,20 @@ bool exceptions_add(Exceptions *exceptions, const char *source, size_t length, L
 
 const bool *exceptions_find(const Exceptions *exceptions, const uint32_t *letters,
                             uint32_t length) {
-  const Exception *const word = exceptions->count ? *slot_of(exceptions, letters, length) : NULL;
-  return word ? word->breaks : NULL;
+  uint64_t key = 0;
+  const uint32_t number = find_number(exceptions, letters, length, &key);
+  return number ? exceptions->words.items[number - 1]->breaks : NULL;
 }
 
 void exceptions_list(const Exceptions *exceptions, Buffer *list) {
-  for (size_t index = 0; index < exceptions->slot_count; index++)
-    if (exceptions->slots[index]) buffer_format(list, " %s", exceptions->slots[index]->spelling);
+  for (size_t index = 0; index < exceptions->words.count; index++)
+    buffer_format(list, " %s", exceptions->words.items[index]->spelling);
 }
 
 void exceptions_clear(Exceptions *exceptions) {
-  for (size_t index = 0; index < exceptions->slot_count; index++) free(exceptions->slots[index]);
-  free(exceptions->slots);
+  for (size_t index = 0; index < exceptions->words.count; index++)
+    free(exceptions->words.items[index]);
+  free(exceptions->words.items);
+  map_free(&exceptions->numbers);
   *exceptions = (Exceptions){0};
 }

@@ -3,12 +3,13 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
+#include "base/map.h"
 
 typedef struct Exception Exception;
 
 typedef struct {
-  Exception **slots; // open addressing; slot_count is 0 or a power of two
-  size_t slot_count, count;
+  ARRAY(Exception *) words;
+  Map numbers; // from 1, by the hash of the letters, or the next key that is free
 } Exceptions;
 
 // Gives a character's lower-case code, or 0.

@@ -183,7 +183,7 @@ bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool 
   const bool has_table = languages->hyphenator == HYPHENATOR_TABLE;
   const bool *listed = NULL;
   if (LIKELY(has_table)) {
-    if (exceptions->count) listed = exceptions_find(exceptions, word->letters, length);
+    if (exceptions->words.count) listed = exceptions_find(exceptions, word->letters, length);
   } else if (language != &empty_language &&
              !consult_lists(&languages->by_id.items[word->language], word, &listed, scores)) {
     languages->out_of_memory = true;

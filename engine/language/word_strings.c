@@ -52,7 +52,7 @@ bool word_strings_find(WordStrings *strings, const Exceptions *exceptions, const
   if (!string) {
     if (!(string = malloc(sizeof *string + bytes))) return false;
     *string = (WordString){
-        .breaks = exceptions->count ? exceptions_find(exceptions, letters, length) : NULL,
+        .breaks = exceptions->words.count ? exceptions_find(exceptions, letters, length) : NULL,
         .hash = hash,
         .bytes = bytes};
     memcpy(string->text, text, bytes);

@@ -105,9 +105,9 @@ static void close_processor(Processor *processor) {
                           processor->groups.items,
                           processor->lists.items,
                           processor->names.meanings.items,
-                          processor->names.entries.items,
-                          processor->names.slots};
+                          processor->names.entries.items};
   for (size_t index = 0; index < COUNT_OF(blocks); index++) free(blocks[index]);
+  map_free(&processor->names.indices);
   buffer_free(&processor->names.spellings);
   buffer_free(&processor->spelling);
   token_store_close(&processor->store);

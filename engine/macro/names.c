@@ -1,33 +1,5 @@
-#include "base/hash.h"
 #include "base/utf8.h"
 #include "engine/macro/processor.h"
-
-#include <stdlib.h>
-
-enum { FIRST_SLOT_COUNT = 1024, FIRST_HASHED_NAME = FROZEN_RELAX_TOKEN + 1 - FIRST_NAME };
-
-static uint32_t *slot_of(const Names *names, const char *spelling, size_t length) {
-  for (size_t index = hash_bytes(0, spelling, length);; index++) {
-    uint32_t *const slot = &names->slots[index & (names->slot_count - 1)];
-    if (!*slot) return slot;
-    const Name name = names->entries.items[*slot];
-    if (name.length == length &&
-        memcmp(names->spellings.bytes + name.offset, spelling, length) == 0)
-      return slot;
-  }
-}
-
-static void grow_slots(Processor *processor) {
-  Names *const names = &processor->names;
-  free(names->slots);
-  names->slot_count = names->slot_count ? 2 * names->slot_count : FIRST_SLOT_COUNT;
-  names->slots = calloc(names->slot_count, sizeof *names->slots);
-  require_memory(processor, names->slots != NULL);
-  for (uint32_t index = FIRST_HASHED_NAME; index < names->entries.count; index++) {
-    const Name name = names->entries.items[index];
-    *slot_of(names, names->spellings.bytes + name.offset, name.length) = index;
-  }
-}
 
 static uint32_t add_name(Processor *processor, const char *spelling, size_t length,
                          Command command) {
@@ -45,10 +17,16 @@ static uint32_t add_name(Processor *processor, const char *spelling, size_t leng
 
 Token find_name(Processor *processor, const char *spelling, size_t length) {
   Names *const names = &processor->names;
-  if (UNLIKELY(2 * names->entries.count > names->slot_count)) grow_slots(processor);
-  uint32_t *const slot = slot_of(names, spelling, length);
-  if (!*slot) *slot = add_name(processor, spelling, length, COMMAND_UNDEFINED);
-  return FIRST_NAME + *slot;
+  uint64_t key = hash_bytes(0, spelling, length);
+  for (uint32_t index = 0; (index = map_get(&names->indices, key)); key++) {
+    const Name name = names->entries.items[index];
+    if (LIKELY(name.length == length &&
+               memcmp(names->spellings.bytes + name.offset, spelling, length) == 0))
+      return FIRST_NAME + index;
+  }
+  const uint32_t index = add_name(processor, spelling, length, COMMAND_UNDEFINED);
+  require_memory(processor, map_set(&names->indices, key, index));
+  return FIRST_NAME + index;
 }
 
 #define AS_PRIMITIVE(enumerator, name) {name, enumerator},

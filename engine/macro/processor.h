@@ -1,6 +1,7 @@
 // The macro processor's state, and what its files offer each other. All fail through macro_fail.
 #pragma once
 
+#include "base/map.h"
 #include "engine/macro/token_lists.h"
 #include "engine/state.h"
 
@@ -67,8 +68,7 @@ typedef struct {
   ARRAY(Meaning) meanings; // by name
   ARRAY(Name) entries;
   Buffer spellings;
-  uint32_t *slots; // open addressing over indices of names; 0 for none
-  uint32_t slot_count;
+  Map indices; // by the hash of a spelling, or the next key that is free
 } Names;
 
 typedef struct {

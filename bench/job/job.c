@@ -151,6 +151,9 @@ bool job_check_config(const Job *job, const Config *config, Error *error) {
     return error_set(error, "--shaper plugin needs a --plugin that shapes");
   if (options.passes == PASSES_FUSED && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
     return error_set(error, "fused passes cannot be replaced by callbacks");
+  if (options.word_cache == WORD_CACHE_ON && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
+    return error_set(error,
+                     "the word cache cannot hold what callbacks hyphenate, ligature and kern");
   // A variant is compiled here, so that it counts in no time or budget.
   Layout layout;
   return storage_layout(&options.storage, &layout, error) &&

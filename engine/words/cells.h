@@ -4,6 +4,7 @@
 // indent or a macro's kern with the token that it touches, stays a list of nodes.
 #pragma once
 
+#include "engine/fonts/font.h"
 #include "engine/words/word_store.h"
 
 enum {
@@ -32,12 +33,25 @@ typedef struct {
   ARRAY(Segment) segments;
 } CellParagraph;
 
-// The cell again, with its flags and size taken from `word`.
-ALWAYS_INLINE SizedCell sized_cell(const Word *word, Cell cell) {
-  cell.flags = word->flags;
-  return (SizedCell){cell, word->width, word->height, word->depth};
+// These write field by field. A cell that is built whole and then copied stalls the processor.
+
+// Takes the flags and size from `word`.
+ALWAYS_INLINE void cell_fit_word(SizedCell *sized, const Word *word) {
+  sized->cell.flags = word->flags;
+  sized->width = word->width;
+  sized->height = word->height;
+  sized->depth = word->depth;
 }
 
-ALWAYS_INLINE SizedCell word_cell(const Word *word, uint32_t number, uint8_t glue) {
-  return sized_cell(word, (Cell){.word = number, .glue = glue});
+ALWAYS_INLINE void cell_set_word(SizedCell *sized, const Word *word, uint32_t number,
+                                 uint8_t glue) {
+  sized->cell = (Cell){.word = number, .glue = glue};
+  cell_fit_word(sized, word);
+}
+
+ALWAYS_INLINE void cell_set_ideograph(SizedCell *sized, GlyphCode code, const Character *metrics) {
+  sized->cell = (Cell){.word = code, .flags = CELL_IDEOGRAPH};
+  sized->width = metrics->width;
+  sized->height = metrics->height;
+  sized->depth = metrics->depth;
 }

@@ -20,7 +20,7 @@ typedef struct {
 } Resources;
 
 typedef struct {
-  uint64_t digest;
+  uint64_t digest, overfull_lines;
   Buffer lines; // as --dump lines prints them
 } Result;
 
@@ -44,6 +44,9 @@ static Result typeset(const Resources *resources, const EngineOptions *options, 
   Engine *const engine = engine_new(options, resources->fonts, resources->patterns, &error);
   if (!engine || !engine_run(engine, text, NULL, &output, &error)) fail_msg("%s", error.message);
   assert_int_equal(engine_stray_nodes(engine), 0);
+  Counters counters;
+  engine_counters(engine, &counters);
+  result.overfull_lines = counters.overfull_lines;
   engine_free(engine);
   return result;
 }
@@ -63,8 +66,8 @@ static Mechanisms random_mechanisms(Random *random) {
   return mechanisms;
 }
 
-static EngineOptions random_options(Random *random, LayoutId layout, PassStyle passes,
-                                    scaled hsize) {
+static EngineOptions random_options(Random *random, LayoutId layout, PassStyle passes, scaled hsize,
+                                    bool needs_attributes) {
   static const uint32_t glyph_bytes[] = {0, 0, 0, 0, 16, 40, 48, 200, 1024};
   static const uint32_t counts[] = {0, 0, 1, 3, 10};
   EngineOptions options = {.storage.layout = layout, .passes = passes, .hsize = hsize};
@@ -73,7 +76,7 @@ static EngineOptions random_options(Random *random, LayoutId layout, PassStyle p
   options.keep_pages = 1 + PICK(random, counts);
   options.word_cache = (WordCache)random_below(random, 3);
   if (random_below(random, 3)) options.mechanisms = random_mechanisms(random);
-  options.storage.attributes = options.attributes || options.attribute_changes;
+  options.storage.attributes = needs_attributes || options.attributes || options.attribute_changes;
   // Half of the time only the links and the allocator change, as in the standard variants.
   const bool turns_all = random_below(random, 2);
   do {
@@ -102,10 +105,12 @@ static Result typeset_every_way(const Resources *resources, Random *random, cons
   for (uint32_t index = 0; index <= LAYOUT_COUNT; index++) {
     const LayoutId layout = index < LAYOUT_COUNT ? index : random_layout(random, true);
     for (PassStyle passes = PASSES_SEPARATE; passes <= PASSES_FUSED; passes++) {
-      const EngineOptions options = random_options(random, layout, passes, hsize);
+      const EngineOptions options =
+          random_options(random, layout, passes, hsize, text->format == FORMAT_TEX);
       Result result = typeset(resources, &options, text);
       assert_same_lines(buffer_text(&result.lines), buffer_text(&expected.lines), &options);
       assert_int_equal(result.digest, expected.digest);
+      assert_int_equal(result.overfull_lines, expected.overfull_lines);
       buffer_free(&result.lines);
     }
   }
@@ -154,27 +159,80 @@ static void append_random_paragraph(Buffer *source, Random *random) {
   buffer_append_text(source, "\n\n");
 }
 
-static void random_texts_agree(void **state) {
+static uint64_t random_text_count(void) {
   const char *const wanted = getenv("RANDOM_TEXTS");
-  const uint64_t seeds = wanted ? strtoull(wanted, NULL, 10) : 200;
-  for (uint64_t seed = 1; seed <= seeds; seed++) {
+  return wanted ? strtoull(wanted, NULL, 10) : 200;
+}
+
+// At a random width. Frees the source.
+static void assert_agreement(const Resources *resources, Random *random, Buffer *source,
+                             TextFormat format) {
+  Text text;
+  Error error;
+  assert_true(text_from_bytes(&text, "random", source->bytes, source->length,
+                              &(TextOptions){.format = format}, &error));
+  const uint32_t spread = (16U << random_below(random, 6)) * POINT;
+  const scaled hsize = (scaled)(5 * POINT + random_below(random, spread));
+  Result result = typeset_every_way(resources, random, &text, hsize);
+  if (format != FORMAT_TEX) assert_nothing_lost(&text, &result);
+  buffer_free(&result.lines);
+  buffer_free(source);
+  text_free(&text);
+}
+
+static void random_texts_agree(void **state) {
+  for (uint64_t seed = 1; seed <= random_text_count(); seed++) {
     Random random = {seed};
     Buffer source = {0};
     buffer_append_text(&source, "Start\n\n");
     for (uint32_t count = 1 + random_below(&random, 6); count; count--)
       append_random_paragraph(&source, &random);
-    Text text;
-    Error error;
-    assert_true(
-        text_from_bytes(&text, "random", source.bytes, source.length, &(TextOptions){0}, &error));
-    const uint32_t spread = (16U << random_below(&random, 6)) * POINT;
-    const scaled hsize = (scaled)(5 * POINT + random_below(&random, spread));
-    Result result = typeset_every_way(*state, &random, &text, hsize);
-    assert_nothing_lost(&text, &result);
-    buffer_free(&result.lines);
-    buffer_free(&source);
-    text_free(&text);
+    assert_agreement(*state, &random, &source, FORMAT_AUTO);
   }
+}
+
+// Where macros put nodes between the characters, a paragraph of runs is partly cells and partly
+// nodes.
+static void random_documents_agree(void **state) {
+  // clang-format off
+  static const char *const parts[] = {
+      "office", "representation", "AVATAR", "incomprehensibilities", "a", "of", "well-known", "-", "\\-", "~",
+      ",", "\u200B", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", "{} ", "\\kern2pt ", "\\kern-3pt{}",
+      "\\hskip5pt plus9pt minus2pt\\relax ", "\\hskip0pt plus1fil\\relax ", "\\hskip-4pt\\relax ", "\\penalty0 ",
+      "\\penalty-10000 ", "\\penalty10000 ", "\\hbox{fine Typography}", "\\hbox to9pt{}",
+      "{\\attribute1=2 difficult words }", "{\\language1 unhyphenated }"};
+  // clang-format on
+  for (uint64_t seed = 1; seed <= random_text_count(); seed++) {
+    Random random = {seed};
+    Buffer source = {0};
+    for (uint32_t paragraphs = 1 + random_below(&random, 3); paragraphs; paragraphs--) {
+      buffer_append_text(&source, "Start");
+      for (uint32_t count = random_below(&random, 1U << random_below(&random, 9)); count; count--)
+        buffer_append_text(&source, PICK(&random, parts));
+      buffer_append_text(&source, random_below(&random, 20) ? "\n\n" : "猫である。\n\n");
+    }
+    assert_agreement(*state, &random, &source, FORMAT_TEX);
+  }
+}
+
+// The word cache finds only so many, and is not replaced within a paragraph.
+static void more_words_than_the_cache_holds_agree(void **state) {
+  Buffer source = {0};
+  for (uint32_t word = 0; word < 68000; word++) buffer_format(&source, "%u ", word % 67000);
+  buffer_append_text(&source, "\n\nAfter 66999 words.\n");
+  Text text;
+  Error error;
+  assert_true(
+      text_from_bytes(&text, "numbers", source.bytes, source.length, &(TextOptions){0}, &error));
+  EngineOptions options = {.passes = PASSES_FUSED, .hsize = DEFAULT_HSIZE};
+  Result expected = typeset(*state, &options, &text);
+  options.storage.layout = LAYOUT_ID_runs;
+  Result result = typeset(*state, &options, &text);
+  assert_int_equal(result.digest, expected.digest);
+  buffer_free(&expected.lines);
+  buffer_free(&result.lines);
+  buffer_free(&source);
+  text_free(&text);
 }
 
 static glob_t books;
@@ -222,7 +280,9 @@ static int close_resources(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(random_texts_agree)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(random_texts_agree),
+                                     cmocka_unit_test(random_documents_agree),
+                                     cmocka_unit_test(more_words_than_the_cache_holds_agree)};
   const struct CMUnitTest book_tests[] = {cmocka_unit_test(books_agree)};
   return cmocka_run_group_tests(tests, open_resources, close_resources) +
          (find_books() ? cmocka_run_group_tests(book_tests, open_resources, close_resources) : 0);

@@ -113,7 +113,9 @@ NEVER_INLINE const char *add_words(Builder *builder, const char *start, const ch
   add_batch(builder, &batch);
   const bool is_open = builder->tail != builder->before_token;
   if (has_groups) engine->workspace->words_since_group += (uint32_t)batch.space_count + is_open - 1;
-  if (!is_open) end_word(builder);
+  if (is_open || LIKELY(!builder->in_group)) return at;
+  end_word(builder);
+  node_set_attributes(&engine->pool, builder->tail, builder->attributes); // the space is outside
   return at;
 }
 

@@ -139,7 +139,10 @@ ALWAYS_INLINE Side append_japanese(Builder *builder, const Font *font, uint32_t 
   const Node left = builder->tail;
   const Side side = {SIDE_JAPANESE, &japanese_rules[metrics->slot]};
   start_word(builder);
-  builder_append(builder, builder_glyph(builder, code_of(font->id, character)));
+  // It is part of no token, so only a pass over the whole list would come back to it.
+  builder_append(builder, glyph_new(&builder->engine->pool, code_of(font->id, character),
+                                    builder->sets_tokens ? GLYPH_UNSET : GLYPH_CHARACTER,
+                                    builder->rules, builder->attributes));
   end_word(builder);
   if (builder->spaces_japanese) join_nodes(builder->engine, &builder->widow, left, left_side, side);
   return side;

@@ -128,7 +128,7 @@ ALWAYS_INLINE SizedCell *hyphenate_cells(Engine *engine, SizedCell *next, const 
   }
   hyphenate_stored_words(engine, store, numbers, count);
   for (size_t index = 0; index < count; index++)
-    *cells[index] = sized_cell(&store->words.items[numbers[index]], cells[index]->cell);
+    cell_fit_word(cells[index], &store->words.items[numbers[index]]);
   return next;
 }
 

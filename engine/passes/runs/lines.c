@@ -77,7 +77,7 @@ static inline void set_fragment(const CellCutter *cutter, SizedCell *sized, uint
                                 uint32_t to) {
   WordStore *const store = cutter->engine->workspace->words;
   sized->cell.word = add_fragment(cutter->engine, store, cutter->split_word, from, to);
-  *sized = sized_cell(&store->words.items[sized->cell.word], sized->cell);
+  cell_fit_word(sized, &store->words.items[sized->cell.word]);
 }
 
 ALWAYS_INLINE bool shares_cell(const Candidate *one, const Candidate *other) {

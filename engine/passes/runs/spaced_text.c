@@ -90,7 +90,7 @@ ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const char *text, cons
                               starts[index + 1] - 1 - starts[index])];
       if (word == words) break;
     }
-    cells[index] = word_cell(word, (uint32_t)(word - words), JOINT_SPACE);
+    cell_set_word(&cells[index], word, (uint32_t)(word - words), JOINT_SPACE);
   }
   writer->room.next += index;
   engine->workspace->word_lookups += index;

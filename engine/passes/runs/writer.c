@@ -48,7 +48,7 @@ bool add_word_cell(CellWriter *writer, const char *text, size_t length, uint8_t 
   WordStore *const store = engine->workspace->words;
   const uint32_t number = find_word(engine, store, text, length);
   if (number == NO_WORD) return false;
-  *add_cell(writer) = word_cell(&store->words.items[number], number, glue);
+  cell_set_word(add_cell(writer), &store->words.items[number], number, glue);
   engine->workspace->word_lookups++;
   return true;
 }
@@ -81,14 +81,6 @@ ALWAYS_INLINE void join_cell(CellWriter *writer, Side right) {
   if (sides_join(writer->side, right)) add_joint(writer, joint_between(writer->side, right));
 }
 
-// Member by member: GCC builds a whole SizedCell on the stack, and stalls when it reads that back.
-ALWAYS_INLINE void set_ideograph(SizedCell *sized, GlyphCode code, const Character *metrics) {
-  sized->cell = (Cell){.word = code, .flags = CELL_IDEOGRAPH};
-  sized->width = metrics->width;
-  sized->height = metrics->height;
-  sized->depth = metrics->depth;
-}
-
 ALWAYS_INLINE Side ideograph_side(const Character *metrics) {
   return (Side){SIDE_JAPANESE, &japanese_rules[metrics->slot]};
 }
@@ -96,7 +88,7 @@ ALWAYS_INLINE Side ideograph_side(const Character *metrics) {
 ALWAYS_INLINE void add_ideograph(CellWriter *writer, GlyphCode code, const Character *metrics) {
   const Side side = ideograph_side(metrics);
   join_cell(writer, side);
-  set_ideograph(add_cell(writer), code, metrics);
+  cell_set_ideograph(add_cell(writer), code, metrics);
   writer->side = side;
 }
 
@@ -122,7 +114,7 @@ static inline bool attach_to_cell(CellWriter *writer, uint32_t character) {
   const Engine *const engine = writer->builder->engine;
   SizedCell *const last = writer->room.next - 1;
   if (!attach_to_japanese(engine, &last->cell.word, character)) return false;
-  set_ideograph(last, last->cell.word, engine_character(engine, last->cell.word));
+  cell_set_ideograph(last, last->cell.word, engine_character(engine, last->cell.word));
   return true;
 }
 
@@ -162,7 +154,7 @@ ALWAYS_INLINE const char *add_ideographs(CellWriter *writer, const char *at, con
     const Side right = ideograph_side(metrics);
     widow_note(&widow, left, right, place);
     set_joint(&next[-1].cell, joint_between(left, right));
-    set_ideograph(next++, font_code | character, metrics);
+    cell_set_ideograph(next++, font_code | character, metrics);
     left = right;
     at = after;
   }

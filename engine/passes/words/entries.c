@@ -136,6 +136,9 @@ FOR_EACH_CPU uint32_t find_word(Engine *engine, WordStore *store, const char *te
   if (separate || shapes_everything(engine) ||
       !set_by_kerns(engine, store, word, text, length, extra)) {
     if (has_separator(text, length)) return NO_WORD;
+    // Cells can hold breaks that are not yet wanted, and that spares setting the word twice.
+    if (pool_layout(&engine->pool)->holds_runs && !shapes_everything(engine))
+      word->flags |= WORD_HYPHENATED;
     set_as_nodes(engine, store, word, text, length, extra);
   }
   if (UNLIKELY(extra.text_length)) {

@@ -18,30 +18,29 @@ void maker_add(WordMaker *maker, Piece piece) {
   maker_count(maker, piece);
 }
 
-PieceRange maker_add_nodes(WordMaker *maker, Node *node) {
+PieceRange maker_add_nodes(WordMaker *maker, Node *list) {
   const Pool *const pool = &maker->engine->pool;
   const uint32_t first = (uint32_t)maker->store->pieces.count;
-  for (; *node && node_type(pool, *node) != NODE_DISC;) {
+  Node node = *list;
+  while (node && node_type(pool, node) != NODE_DISC) {
     Piece piece = {PIECE_KERN, 0};
-    if (node_is_glyph(pool, *node)) {
-      piece.code = glyph_code(pool, *node) | (is_ligature(pool, *node) ? PIECE_LIGATURE : 0);
-      maker->has_ligature |= is_ligature(pool, *node);
-      *node = node_next(pool, *node);
+    if (node_is_glyph(pool, node)) {
+      piece.code = glyph_code(pool, node) | (is_ligature(pool, node) ? PIECE_LIGATURE : 0);
+      maker->has_ligature |= is_ligature(pool, node);
+      node = node_next(pool, node);
     }
-    if (*node && node_type(pool, *node) == NODE_KERN) {
-      piece.kern = kern_width(pool, *node);
-      *node = node_next(pool, *node);
+    if (node && node_is(pool, node, NODE_KERN, KERN_FONT)) {
+      piece.kern = kern_width(pool, node);
+      node = node_next(pool, node);
     }
     maker_add(maker, piece);
   }
+  *list = node;
   return (PieceRange){first, (uint32_t)maker->store->pieces.count};
 }
 
 PieceRange maker_add_part(WordMaker *maker, Node disc, DiscPart part) {
-  Node list = disc_list(&maker->engine->pool, disc, part);
-  return list ? maker_add_nodes(maker, &list)
-              : (PieceRange){(uint32_t)maker->store->pieces.count,
-                             (uint32_t)maker->store->pieces.count};
+  return maker_add_nodes(maker, &(Node){disc_list(&maker->engine->pool, disc, part)});
 }
 
 void maker_start(WordMaker *maker, Word *word) {

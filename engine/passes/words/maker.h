@@ -14,8 +14,8 @@ typedef struct {
 STAGE_INLINE void maker_note(WordMaker *maker, scaled height, scaled depth);
 STAGE_INLINE void maker_add(WordMaker *maker, Piece piece);
 
-// Adds the glyphs and kerns from *node on, and leaves it at the next disc, or none.
-STAGE PieceRange maker_add_nodes(WordMaker *maker, Node *node);
+// Adds the glyphs and kerns from *list on, and leaves it at the next disc, or none.
+STAGE_INLINE PieceRange maker_add_nodes(WordMaker *maker, Node *list);
 
 STAGE_INLINE PieceRange maker_add_part(WordMaker *maker, Node disc, DiscPart part);
 STAGE_INLINE void maker_start(WordMaker *maker, Word *word);

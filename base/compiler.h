@@ -14,7 +14,9 @@
 #define FILLED_WITHOUT_BRANCHES(array) __asm__("" : "=m"(array))
 
 // Compiles a function twice, and lets the loader pick the copy that uses AVX2 and BMI where it can.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+// The loader does that before ThreadSanitizer has started.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 &&          \
+    !defined(__SANITIZE_THREAD__)
 #define FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define FOR_EACH_CPU

@@ -1,6 +1,7 @@
 #include "engine/variants.h"
 
 #include "base/embed.h"
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/process.h"
@@ -20,6 +21,8 @@
 
 // engine/passes/variant.c after the preprocessor, so that it needs no headers where it is compiled.
 EMBED_FILE(variant_source, VARIANT_SOURCE_PATH);
+
+enum { LARGEST_VARIANT_BYTES = 1 << 28 };
 
 extern const Variant variant_generic;
 
@@ -79,6 +82,34 @@ static bool run_compiler(const Layout *layout, const char *output, Error *error)
   return done;
 }
 
+// The loader trusts a file, and crashes on one that is cut short. So each ends in a hash of the
+// rest.
+static bool seal(const char *path, Error *error) {
+  Buffer contents = {0};
+  OutputFile output;
+  bool done =
+      file_read(path, LARGEST_VARIANT_BYTES, &contents, error) && output_open(&output, path, error);
+  if (done) {
+    const uint64_t hash = hash_bytes(SOURCE_HASH, contents.bytes, contents.length);
+    (void)fwrite(contents.bytes, 1, contents.length, output.stream);
+    (void)fwrite(&hash, sizeof hash, 1, output.stream);
+    done = output_commit(&output, error);
+  }
+  buffer_free(&contents);
+  return done;
+}
+
+static bool is_sealed(const char *path, Error *error) {
+  Buffer contents = {0};
+  if (!file_read(path, LARGEST_VARIANT_BYTES, &contents, error))
+    return buffer_free(&contents), false;
+  const size_t length = contents.length > sizeof(uint64_t) ? contents.length - sizeof(uint64_t) : 0;
+  const uint64_t hash = hash_bytes(SOURCE_HASH, contents.bytes, length);
+  const bool is_whole = length && memcmp(contents.bytes + length, &hash, sizeof hash) == 0;
+  buffer_free(&contents);
+  return is_whole || error_set(error, "%s is damaged", path);
+}
+
 // The file takes its name only once it is whole, so any number of runs may compile it at once.
 static bool compile(const Layout *layout, const char *path, void (*compiling)(void), Error *error) {
   if (!program_find(compiler_words[0], NULL))
@@ -93,7 +124,7 @@ static bool compile(const Layout *layout, const char *path, void (*compiling)(vo
     const Leftover leftover = {.path = draft.bytes};
     leftover_list(leftover);
     if (compiling) compiling();
-    done = run_compiler(layout, draft.bytes, error) &&
+    done = run_compiler(layout, draft.bytes, error) && seal(draft.bytes, error) &&
            (rename(draft.bytes, path) == 0 ||
             error_set(error, "cannot write %s: %s", path, strerror(errno)));
     if (!done) unlink(draft.bytes);
@@ -104,7 +135,10 @@ static bool compile(const Layout *layout, const char *path, void (*compiling)(vo
 }
 
 static const Passes *load(const Layout *layout, const char *path, Error *error) {
-  void *const library = dlopen(path, RTLD_NOW);
+  // Each engine asks, but only the first has to read the file.
+  void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+  if (!library && !is_sealed(path, error)) return NULL;
+  if (!library) library = dlopen(path, RTLD_NOW);
   if (!library) {
     error_set(error, "cannot load a variant: %s", dlerror());
     return NULL;
@@ -132,9 +166,14 @@ static const Passes *cached_passes(const Layout *layout, void (*compiling)(void)
 
 const Passes *variant_passes(const Layout *layout, void (*compiling)(void), Error *error) {
   const char *const wish = getenv("TSBENCH_VARIANTS");
-  if (wish && strcmp(wish, "compiled") == 0) return cached_passes(layout, compiling, error);
+  const bool has_wish = wish && *wish;
+  if (has_wish && strcmp(wish, "compiled") == 0) return cached_passes(layout, compiling, error);
+  if (has_wish && strcmp(wish, "generic") != 0) {
+    error_set(error, "TSBENCH_VARIANTS takes generic or compiled, not '%s'", wish);
+    return NULL;
+  }
   for (const Variant *const *variant = built_variants; *variant; variant++)
     if (is_for(*variant, layout)) return &(*variant)->passes;
-  const bool is_generic = wish ? strcmp(wish, "generic") == 0 : !COMPILES_VARIANTS;
-  return is_generic ? generic_passes() : cached_passes(layout, compiling, error);
+  return has_wish || !COMPILES_VARIANTS ? generic_passes()
+                                        : cached_passes(layout, compiling, error);
 }

@@ -55,7 +55,7 @@ ALWAYS_INLINE int api_new(Api api) {
   const bool is_bare = type == NODE_GLUE_SPEC || type == NODE_TEMP;
   const Node node = node_make(pool, (NodeType)type, (uint16_t)subtype,
                               is_bare ? NO_NODE : attributes_current(pool));
-  if (type == NODE_GLYPH && glyphs_hold_detail(pool))
+  if (type == NODE_GLYPH)
     glyph_set_rules(pool, node, (WordRules){.left_minimum = 1, .right_minimum = 1});
   if (UNLIKELY(type == NODE_DIR)) script_of(lua)->engine->hooks.has_directions = true;
   WATCH(lua, made, lua, node);

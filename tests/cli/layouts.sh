@@ -81,6 +81,23 @@ for knob in --link-bytes=8 --fields=split --fields=columns --align=64 --alloc=so
   done
   [ "$(digest "$knob" --plugin marks.lua)" = "$marked" ] || fail "$knob differs under a plugin"
 done
+
+# A plugin's own glyphs are hyphenated alike, whether or not a glyph has room for its minima.
+cat >remake.lua <<'LUA'
+luatexbase.add_to_callback("hyphenate", function(head)
+  for old in node.traverse_id(node.id("glyph"), head) do
+    local glyph = node.new("glyph", 1)
+    assert(glyph.left == 1 and glyph.right == 1 and glyph.uchyph == 0, "not LuaTeX's defaults")
+    old.left, old.right, old.uchyph = glyph.left, glyph.right, glyph.uchyph
+    node.free(glyph)
+  end
+  lang.hyphenate(head)
+end, "remake")
+LUA
+remade=$(digest --plugin remake.lua)
+for layout in tex "$root/examples/layouts/compact.layout"; do
+  [ "$(digest --plugin remake.lua --layout "$layout")" = "$remade" ] || fail "$layout differs"
+done
 sed 's/local copy/glyph.attr.next.value = 5 &/' marks.lua >in-place.lua
 expect_refusal 'interned attribute list cannot be changed in place' \
   typeset text.txt --plugin in-place.lua --attribute-store interned
@@ -111,4 +128,13 @@ expect_status 0 env PATH=/nowhere "$TSBENCH" typeset text.txt "${knobs[@]}" --ca
   --hsize 90pt --dump digest
 expect_same "$work/out" first
 [ ! -s "$work/err" ] || fail "$(cat "$work/err")"
+# A file that is cut short or overwritten never reaches the loader.
+kept=$(find "$XDG_CACHE_HOME/tsbench/variants" -type f)
+cp "$kept" whole.so
+for damage in 'head -c 20000' 'tr \110 \000' 'head -c 0'; do
+  $damage <whole.so >"$kept"
+  expect_status 2 env PATH=/nowhere "$TSBENCH" typeset text.txt "${knobs[@]}"
+  expect_match 'has to be compiled' "$work/err"
+done
+TSBENCH_VARIANTS=genric expect_refusal 'takes generic or compiled' typeset text.txt
 XDG_CACHE_HOME=$work/text.txt expect_refusal 'cannot keep a variant' typeset text.txt --align 16

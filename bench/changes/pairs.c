@@ -181,6 +181,10 @@ bool changes_describe(const json_t *older, const json_t *newer, json_t *result) 
   size_t *const partners = result_allocate(count, sizeof *partners);
   bool *const taken = result_allocate(old_count, sizeof *taken);
   json_object_set_new(result, "warnings", json_array());
+  json_object_set_new(result, "new_origin",
+                      json_pack("{sO? sO? sO?}", "machine", json_object_get(newer, "machine"),
+                                "versions", json_object_get(newer, "versions"), "date",
+                                json_object_get(newer, "date")));
   warn_of_machines(older, newer, result);
   bool done = true;
   find_partners(older, newer, partners, taken);

@@ -154,7 +154,7 @@ void chart_column(Charts *charts, const char *series, double position, double st
 
 bool charts_finish(Charts *charts, Error *error) {
   end_chart(charts);
-  return !charts->failed || error_out_of_memory(error);
+  return !(charts->failed || charts->caveats.failed) || error_out_of_memory(error);
 }
 
 void charts_free(Charts *charts) {
@@ -164,5 +164,6 @@ void charts_free(Charts *charts) {
     free(chart->items);
   }
   free(charts->list.items);
+  word_list_free(&charts->caveats);
   *charts = (Charts){0};
 }

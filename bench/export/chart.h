@@ -41,6 +41,7 @@ typedef ARRAY(Panel) Chart;
 
 typedef struct {
   ARRAY(Chart) list;
+  WordList caveats; // the lines at the foot of each
   bool failed;
 } Charts;
 

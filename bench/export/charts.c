@@ -1,5 +1,6 @@
 #include "bench/export/charts.h"
 
+#include "bench/export/caveats.h"
 #include "bench/export/experiments.h"
 #include "bench/export/walks.h"
 #include "bench/probed/profile/document_profile.h"
@@ -162,5 +163,6 @@ bool charts_of_result(const json_t *result, Charts *charts, Error *error) {
   for (size_t index = 0; index < COUNT_OF(chart_makers); index++)
     if (strcmp(chart_makers[index].command, json_text_at(result, "command")) == 0)
       chart_makers[index].add(result, charts);
+  caveats_of_result(result, &charts->caveats);
   return charts_finish(charts, error);
 }

@@ -17,6 +17,8 @@ enum {
   ROW_HEIGHT = 28,
   BYTES_ROW_HEIGHT = 19,
   KEY_ROW_HEIGHT = 19,
+  CAVEAT_HEIGHT = 17,
+  CAVEAT_COLUMNS = 130,
   KEY_SAMPLE_WIDTH = 56,
   CHARACTER_WIDTH = 7,
 };
@@ -268,7 +270,7 @@ static void write_panel(Plot *plot, int top, double height) {
   Buffer *const script = plot->script;
   const double plot_top = 1 - (top + TITLE_HEIGHT) / height;
   buffer_format(script,
-                "reset\nset border 3 lc '#444444'\nset errorbars 0.7\n"
+                "set border 3 lc '#444444'\nset errorbars 0.7\n"
                 "set margins screen %g, screen %g, screen %g, screen %g\n"
                 "set key at screen %g, screen %g left top Left reverse samplen 2\nset label ",
                 (double)plot->left / WIDTH, (double)plot->right / WIDTH,
@@ -295,9 +297,20 @@ static void set_terminal(Buffer *script, ChartFormat format, int height) {
   buffer_format(script, " noenhanced background 'white'\ndot = %g\n", point_sizes[format]);
 }
 
-static void write_script(const Chart *chart, ChartFormat format, Buffer *script) {
+static void write_caveats(const WordList *caveats, double height, Buffer *script) {
+  for (size_t index = 0; index < caveats->words.count; index++) {
+    buffer_append_text(script, "set label ");
+    quote(script, caveats->words.items[index], CAVEAT_COLUMNS);
+    buffer_format(script, " left font ',11' textcolor '#555555' at screen %g, screen %g\n",
+                  (double)EDGE / WIDTH,
+                  (double)(caveats->words.count - index) * CAVEAT_HEIGHT / height);
+  }
+}
+
+static void write_script(const Chart *chart, const WordList *caveats, ChartFormat format,
+                         Buffer *script) {
   Plot plot = {.script = script, .right = WIDTH - 2 * EDGE};
-  int height = 0;
+  int height = (int)caveats->words.count * CAVEAT_HEIGHT + EDGE / 2;
   for (size_t index = 0; index < chart->count; index++) {
     const Panel *const panel = &chart->items[index];
     const int key = widest_name(&panel->series);
@@ -313,6 +326,8 @@ static void write_script(const Chart *chart, ChartFormat format, Buffer *script)
   int top = 0;
   for (size_t index = 0; index < chart->count; index++) {
     plot.panel = &chart->items[index];
+    buffer_append_text(script, "reset\n");
+    if (index == 0) write_caveats(caveats, height, script);
     write_panel(&plot, top, height);
     top += TITLE_HEIGHT + plot_height(plot.panel) + AXIS_HEIGHT;
   }
@@ -331,9 +346,10 @@ static const char *last_line(Buffer *text) {
   return line_end ? line_end + 1 : buffer_text(text);
 }
 
-bool gnuplot_draw(const Chart *chart, ChartFormat format, Buffer *image, Error *error) {
+bool gnuplot_draw(const Charts *charts, size_t index, ChartFormat format, Buffer *image,
+                  Error *error) {
   Buffer script = {0};
-  write_script(chart, format, &script);
+  write_script(&charts->list.items[index], &charts->caveats, format, &script);
   Process process = {0};
   const ProcessOptions options = {.argv =
                                       (const char *const[]){"gnuplot", "--default-settings", NULL},

@@ -98,9 +98,9 @@ static void write_document(const Document *document, FILE *stream) {
   }
 }
 
-static bool write_chart(const Chart *chart, FILE *stream, Error *error) {
+static bool write_chart(const Charts *charts, size_t index, FILE *stream, Error *error) {
   Buffer image = {0};
-  const bool done = gnuplot_draw(chart, CHART_SVG, &image, error);
+  const bool done = gnuplot_draw(charts, index, CHART_SVG, &image, error);
   const char *const element = strstr(buffer_text(&image), "<svg"); // after the XML declaration
   if (done && element) fprintf(stream, "<figure>%s</figure>\n", element);
   buffer_free(&image);
@@ -116,7 +116,7 @@ static bool write_charts(const json_t *result, FILE *stream, Error *error) {
     fprintf(stderr, "tsbench: warning: %s\n", absence.message);
   } else {
     for (size_t index = 0; done && index < charts.list.count; index++)
-      done = write_chart(&charts.list.items[index], stream, error);
+      done = write_chart(&charts, index, stream, error);
   }
   charts_free(&charts);
   return done;

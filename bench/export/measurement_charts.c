@@ -26,9 +26,22 @@ static const json_t *first_run(const json_t *result) {
   return json_array_get(json_object_get(result, "runs"), 0);
 }
 
-static const char *miss_source(const json_t *result) {
-  return strcmp(json_text_at(first_run(result), "cache_source"), "simulated") == 0 ? "simulated"
-                                                                                   : "counted";
+// Such as "simulated on the first 200 pages".
+static Figure miss_source(const json_t *result) {
+  const bool is_simulated =
+      strcmp(json_text_at(first_run(result), "cache_source"), "simulated") == 0;
+  double covered = NAN;
+  size_t index = 0;
+  const json_t *run = NULL;
+  json_array_foreach(json_object_get(result, "runs"), index, run) {
+    const double pages = json_figure_at(json_object_get(run, "cache"), "pages");
+    if (pages < json_figure_at(run, "page_count")) covered = fmin(covered, pages);
+  }
+  Figure source;
+  snprintf(source.text, sizeof source.text, "%s%s%.20s", is_simulated ? "simulated" : "counted",
+           isnan(covered) ? "" : " on the first ",
+           isnan(covered) ? "" : format_plural(covered, "page").text);
+  return source;
 }
 
 static Estimate time_per_page(const json_t *run) {
@@ -105,7 +118,7 @@ static void chart_sweep(const json_t *result, const Knob *knob, Charts *charts) 
   chart_lines(charts, positions, time_axis, "Time against --%s, with 95%% intervals: %s",
               knob->option.name, chart_subject(result));
   add_sweep(result, knob, time_per_page, charts);
-  chart_lines(charts, positions, miss_axis, "Cache misses, %s", miss_source(result));
+  chart_lines(charts, positions, miss_axis, "Cache misses, %s", miss_source(result).text);
   add_sweep(result, knob, misses_per_page, charts);
 }
 
@@ -132,7 +145,7 @@ static void chart_pages(const json_t *result, Charts *charts) {
   chart_begin(charts);
   chart_lines(charts, pages, time_axis, "Time, page by page: %s", chart_subject(result));
   add_pages(result, "ns", charts);
-  chart_lines(charts, pages, miss_axis, "Cache misses, %s", miss_source(result));
+  chart_lines(charts, pages, miss_axis, "Cache misses, %s", miss_source(result).text);
   add_pages(result, "l1d_misses", charts);
 }
 
@@ -150,7 +163,7 @@ static void chart_runs(const json_t *result, Charts *charts) {
     chart_phases(charts, phases, 1 / json_figure_at(run, "page_count"));
     chart_bar(charts, "", json_object_size(phases) ? time.value : 0, time);
   }
-  chart_bars(charts, miss_axis, "Cache misses, %s", miss_source(result));
+  chart_bars(charts, miss_axis, "Cache misses, %s", miss_source(result).text);
   json_array_foreach(runs, index, run) {
     const Estimate misses = misses_per_page(run);
     chart_row(charts, name_run(result, run, NULL, &name), "%s", format_count(misses.value, 0).text);

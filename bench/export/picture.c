@@ -25,7 +25,7 @@ bool export_chart(const json_t *result, const char *path, FILE *stream, Error *e
   Buffer image = {0};
   const bool done = find_format(path, &format, error) && charts_of_result(result, &charts, error) &&
                     (charts.list.count || error_set(error, "the result has no figures to chart")) &&
-                    gnuplot_draw(charts.list.items, format, &image, error);
+                    gnuplot_draw(&charts, 0, format, &image, error);
   if (done) fwrite(image.bytes, 1, image.length, stream);
   buffer_free(&image);
   charts_free(&charts);

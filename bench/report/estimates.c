@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-// A noise floor above this hides the effects that people care about.
-#define TOO_NOISY 0.05
-
 json_t *ratio_json(Estimate ratio) {
   return json_pack("{so so so ss}", "ratio", json_figure(ratio.value), "low",
                    json_figure(ratio.low), "high", json_figure(ratio.high), "verdict",
@@ -54,6 +51,11 @@ void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *objec
                       ratio_json(rounds_ratio(rounds, variant, timed->baseline)));
 }
 
+double noise_floor_of(const json_t *object) {
+  const Estimate noise = ratio_from_json(json_object_get(object, "noise_floor"));
+  return fmax(noise.high - 1, 1 - noise.low);
+}
+
 void present_interruption(const json_t *object, Document *document) {
   if (json_is_true(json_object_get(object, "interrupted")))
     document_warning(document, "interrupted; the figures are from the rounds that had finished.");
@@ -62,7 +64,7 @@ void present_interruption(const json_t *object, Document *document) {
 void present_rounds(const json_t *object, Document *document) {
   const double rounds = json_figure_at(object, "rounds");
   const Estimate noise = ratio_from_json(json_object_get(object, "noise_floor"));
-  const double noise_floor = fmax(noise.high - 1, 1 - noise.low);
+  const double noise_floor = noise_floor_of(object);
   present_interruption(object, document);
   if (isnan(noise_floor)) {
     document_warning(document, "an interval or a verdict needs %d rounds, and there %s %s.",

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+// A noise floor above this hides the effects that people care about.
+#define TOO_NOISY 0.05
+
 // {"ratio", "low", "high", "verdict"}
 json_t *ratio_json(Estimate ratio);
 Estimate ratio_from_json(const json_t *object);
@@ -15,6 +18,8 @@ const char *ratio_json_verdict(const json_t *object);
 Samples samples_from_json(const json_t *run);
 // Sets "rounds", "interrupted" and "noise_floor".
 void rounds_describe(const Rounds *rounds, json_t *object);
+// From those: the far end of the interval, as a share. NAN with too few rounds.
+double noise_floor_of(const json_t *object);
 // Sets "ns", "ns_low", "ns_high", "rounds_ns" and "versus_baseline".
 void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *object);
 

@@ -22,6 +22,8 @@ add_dependencies(tsbench probe preload)
 set_target_properties(tsbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS tsbench)
 tsbench_data(export export/flames.html)
+file(GLOB switches CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} calibration/plugins/*.lua)
+tsbench_data(calibration ${switches})
 add_subdirectory(luatex)
 add_subdirectory(micro)
 tsbench_variant_header(tsbench_bench luatex_1_freelist) # for micro/experiments/dispatch.c

@@ -1,5 +1,6 @@
 #include "bench/export/charts.h"
 
+#include "bench/calibration/calibration.h"
 #include "bench/export/caveats.h"
 #include "bench/export/experiments.h"
 #include "bench/export/walks.h"
@@ -153,10 +154,11 @@ static const struct {
   const char *command;
   void (*add)(const json_t *result, Charts *charts);
 } chart_makers[] = {
-    {"measure", charts_of_measurement}, {"explain", charts_of_explanation},
-    {"scale", charts_of_scaling},       {"compare", charts_of_comparison},
-    {"peers", charts_of_peers},         {"micro", charts_of_experiments},
-    {"profile", charts_of_profile},     {"layout", charts_of_layout},
+    {"measure", charts_of_measurement},   {"explain", charts_of_explanation},
+    {"scale", charts_of_scaling},         {"compare", charts_of_comparison},
+    {"peers", charts_of_peers},           {"micro", charts_of_experiments},
+    {"profile", charts_of_profile},       {"layout", charts_of_layout},
+    {"calibrate", charts_of_calibration},
 };
 
 bool charts_of_result(const json_t *result, Charts *charts, Error *error) {

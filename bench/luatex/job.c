@@ -18,6 +18,7 @@
 #define CONTINUED "\001\n"
 #define SET_FONT "\002%u;"
 #define NEW_PAGE "\003"
+#define SET_ATTRIBUTE "\020%u=%d\021"
 
 // TeX reads a file's name as tokens, so it is not told the folder's. It finds these in its output
 // folder.
@@ -44,6 +45,8 @@ static const char *markup_of(uint32_t character) {
 typedef struct {
   BreakMarker marker;
   ARRAY(FontChoice) choices;
+  uint32_t spaces; // since an attribute last changed, in earlier paragraphs too
+  bool has_changed_attribute;
 } Spelling;
 
 // A Japanese character and its selector or sound mark are one glyph before any callback runs.
@@ -76,6 +79,21 @@ static bool spell(const LuatexJob *job, Font *main_font, const Paragraph *paragr
   return true;
 }
 
+// Before each space, and at the end of a paragraph.
+static void restore_attribute(const LuatexJob *job, Spelling *spelling, Buffer *tex) {
+  const uint32_t attribute = job->attributes / 2;
+  if (spelling->has_changed_attribute) buffer_format(tex, SET_ATTRIBUTE, attribute, (int)attribute);
+  spelling->has_changed_attribute = false;
+}
+
+// After each space.
+static void change_attribute(const LuatexJob *job, Spelling *spelling, Buffer *tex) {
+  if (!job->attribute_changes || ++spelling->spaces < job->attribute_changes) return;
+  buffer_format(tex, SET_ATTRIBUTE, job->attributes / 2, -1);
+  spelling->spaces = 0;
+  spelling->has_changed_attribute = true;
+}
+
 static bool write_paragraph(const LuatexJob *job, const Paragraph *paragraph, Spelling *spelling,
                             FontUse *use, Buffer *tex, Error *error) {
   FontSet *const fonts = job->fonts;
@@ -99,14 +117,17 @@ static bool write_paragraph(const LuatexJob *job, const Paragraph *paragraph, Sp
       before = 0;
     }
     current = font;
+    if (character == ' ') restore_attribute(job, spelling, tex);
     if (markup)
       buffer_append_text(tex, markup);
     else
       buffer_append_character(tex, character);
+    if (character == ' ') change_attribute(job, spelling, tex);
     if (character == SOFT_HYPHEN) continue;
     font_use_note(use, font == main_font ? fonts->fonts[MAIN_FONT] : font, before, character);
     before = character;
   }
+  restore_attribute(job, spelling, tex);
   if (current != main_font) buffer_format(tex, SET_FONT, MAIN_FONT);
   buffer_append_text(tex, "\n");
   return true;
@@ -116,6 +137,8 @@ static bool write_paragraph(const LuatexJob *job, const Paragraph *paragraph, Sp
 static bool write_text(const LuatexJob *job, FontUse *use, Buffer *tex, Error *error) {
   const Text *const text = job->text;
   Spelling spelling = {0};
+  for (uint32_t attribute = 0; attribute < job->attributes; attribute++)
+    buffer_format(tex, SET_ATTRIBUTE, attribute, (int)attribute);
   bool written = true;
   for (size_t index = 0; written && index < text->paragraph_count; index++)
     written = write_paragraph(job, &text->paragraphs[index], &spelling, use, tex, error);

@@ -15,6 +15,8 @@ typedef struct {
   ScriptOptions script;
   uint32_t chosen_font; // that the plugins make current, while it is still in `fonts`; else 0
   bool ships_pages;     // through the back end, though to no file
+  // As the knobs, for a plain text. A word is what follows a space.
+  uint32_t attributes, attribute_changes;
 } LuatexJob;
 
 // Writes the job's files into `folder`, which exists.

@@ -154,6 +154,13 @@ static bool open_command(Target *target, const char *const *program, Error *erro
   return true;
 }
 
+static bool add_job(Target *target, const LuatexJob *job, Error *error) {
+  word_list_add(&target->command, "--interaction=nonstopmode");
+  luatex_job_arguments(job, target->alias, &target->command);
+  word_list_add(&target->environment, "TEXMFOUTPUT=%s", target->alias);
+  return luatex_job_write(job, target->scratch, error);
+}
+
 static bool open_plugin(Target *target, const Arguments *arguments, const char *engine,
                         const char *default_text, Error *error) {
   if (strstr(basename(engine), "latex") || has_prefix(basename(engine), "context"))
@@ -172,21 +179,14 @@ static bool open_plugin(Target *target, const Arguments *arguments, const char *
                         .script = plugin.plugin_job.script,
                         .ships_pages = true};
     if (job->text.flags & PARAGRAPH_HAS_CJK) luatex.script.callbacks = CALLBACKS_SPACING;
-    opened = luatex_job_write(&luatex, target->scratch, error);
-    word_list_add(&target->command, "--interaction=nonstopmode");
-    luatex_job_arguments(&luatex, target->alias, &target->command);
-    word_list_add(&target->environment, "TEXMFOUTPUT=%s", target->alias);
+    opened = add_job(target, &luatex, error);
   }
   plugin_command_close(&plugin);
   return opened;
 }
 
-bool target_open(Target *target, const Arguments *arguments, const char *engine,
-                 const char *default_text, Error *error) {
-  *target = (Target){.kind = target_kind(arguments, engine), .alias_descriptor = -1};
-  if (!refuse_options(target, arguments, engine, error) ||
-      !(target->scratch = scratch_folder_new(error)))
-    return false;
+static bool open_scratch(Target *target, Error *error) {
+  if (!(target->scratch = scratch_folder_new(error))) return false;
   target->alias_descriptor = open(target->scratch, O_PATH | O_DIRECTORY | O_CLOEXEC);
   if (target->alias_descriptor < 0)
     return error_set(error, "cannot open %s: %s", target->scratch, strerror(errno));
@@ -194,6 +194,20 @@ bool target_open(Target *target, const Arguments *arguments, const char *engine,
            target->alias_descriptor);
   // TeX's messages are then not folded.
   if (target->kind != TARGET_COMMAND) word_list_add(&target->environment, "max_print_line=10000");
+  return true;
+}
+
+bool target_open_job(Target *target, const LuatexJob *job, Error *error) {
+  *target = (Target){.kind = TARGET_PLUGIN, .alias_descriptor = -1};
+  return open_scratch(target, error) && add_engine(target, "luatex", error) &&
+         add_job(target, job, error);
+}
+
+bool target_open(Target *target, const Arguments *arguments, const char *engine,
+                 const char *default_text, Error *error) {
+  *target = (Target){.kind = target_kind(arguments, engine), .alias_descriptor = -1};
+  if (!refuse_options(target, arguments, engine, error) || !open_scratch(target, error))
+    return false;
   const bool opened = target->kind == TARGET_COMMAND
                           ? open_command(target, arguments->program, error)
                       : target->kind == TARGET_DOCUMENT

@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "bench/cli/command.h"
+#include "bench/luatex/job.h"
 
 typedef enum { TARGET_MODEL, TARGET_DOCUMENT, TARGET_COMMAND, TARGET_PLUGIN } TargetKind;
 
@@ -26,4 +27,6 @@ TargetKind target_kind(const Arguments *arguments, const char *engine);
 // caller ends the target with target_close, also after a failure.
 bool target_open(Target *target, const Arguments *arguments, const char *engine,
                  const char *default_text, Error *error);
+// The job as it is, in the installed LuaTeX. It is ended likewise.
+bool target_open_job(Target *target, const LuatexJob *job, Error *error);
 void target_close(Target *target);

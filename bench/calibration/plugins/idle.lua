@@ -1,0 +1,1 @@
+-- Does nothing: the baseline for the other plugins, as the model guards its nodes once it has any.

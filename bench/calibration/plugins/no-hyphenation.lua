@@ -1,0 +1,1 @@
+luatexbase.disable_callback("hyphenate")

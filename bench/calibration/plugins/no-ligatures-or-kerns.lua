@@ -1,0 +1,2 @@
+luatexbase.disable_callback("ligaturing")
+luatexbase.disable_callback("kerning")

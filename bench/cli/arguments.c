@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
   OPTION_LIMIT = OWN_OPTION_LIMIT + KNOB_COUNT + SHARED_OPTION_COUNT,
@@ -74,6 +75,24 @@ static bool add_knob_value(KnobValues *list, const Knob *knob, const char *text,
          (ARRAY_PUSH(list, value) || error_out_of_memory(error));
 }
 
+// Cuts off the first value as strsep does, but a comma in the path of a layout that exists stays.
+static const char *next_value(const Knob *knob, char **rest) {
+  char *const value = *rest;
+  if (knob != &knobs[KNOB_LAYOUT]) return strsep(rest, ",");
+  const char *const first_comma = strchrnul(value, ',');
+  for (char *end = value + strlen(value); end > first_comma; end--) {
+    const char separator = *end;
+    if (separator && separator != ',') continue;
+    *end = '\0';
+    if (access(value + strspn(value, " "), F_OK) == 0 && strpbrk(value, "./")) {
+      *rest = separator ? end + 1 : NULL;
+      return value;
+    }
+    *end = separator;
+  }
+  return strsep(rest, ",");
+}
+
 static bool parse_knob_list(KnobValues *list, const Knob *knob, const char *text, Error *error) {
   const char *const *const choices = knob->option.choices;
   Error ignored;
@@ -87,7 +106,7 @@ static bool parse_knob_list(KnobValues *list, const Knob *knob, const char *text
   char *const copy = strdup(text);
   bool parsed = copy || error_out_of_memory(error);
   for (char *rest = copy; parsed && rest;)
-    parsed = add_knob_value(list, knob, strsep(&rest, ","), error);
+    parsed = add_knob_value(list, knob, next_value(knob, &rest), error);
   free(copy);
   return parsed;
 }

@@ -27,6 +27,14 @@ expect_refusal 'which is an input' --layout ./luatex.layout text.txt --json luat
 { printf '\xEF\xBB\xBF' && sed 's/^  /\t/; s/$/\r/' luatex.layout && printf '# é'; } >saved.layout
 [ "$(digest --layout saved.layout)" = "$expected" ] || fail "a file with CRLF and a BOM differs"
 
+# A comma may be part of a path, as in that of the folder which a child process is told of.
+mkdir a,b && cp tex.layout a,b/c,d.layout
+[ "$(digest --layout "$work/a,b/c,d.layout")" = "$expected" ] || fail "a path with commas differs"
+expect_status 0 "$TSBENCH" --layout luatex,a,b/c,d.layout,tex text.txt --rounds 1 --cache off \
+  --json commas.json
+jq -e '[.runs[].config.layout] == ["luatex", "a,b/c,d.layout", "tex"]' commas.json >/dev/null ||
+  fail "a list with such a path is cut wrongly"
+
 # expect_mistake SED_SCRIPT LINE_REGEX MESSAGE_REGEX
 expect_mistake() {
   sed "$1" luatex.layout >bad.layout

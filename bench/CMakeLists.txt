@@ -24,6 +24,7 @@ install(TARGETS tsbench)
 tsbench_data(export export/flames.html)
 file(GLOB switches CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} calibration/plugins/*.lua)
 tsbench_data(calibration ${switches})
+tsbench_data(check probed/check/opening.lua probed/check/tsbench-package.tex)
 add_subdirectory(luatex)
 add_subdirectory(micro)
 tsbench_variant_header(tsbench_bench luatex_1_freelist) # for micro/experiments/dispatch.c

@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-enum { FILTER_LIMIT = 1 << 12 }; // distinct ones; any more run uncounted
 enum { UPVALUE_FUNCTION = 1, UPVALUE_FILTER };
 
 typedef struct {
@@ -16,10 +15,15 @@ typedef struct {
 } Filter;
 
 static struct {
-  Filter all[FILTER_LIMIT]; // from 1
+  Filter all[FILTER_LIMIT + DISPATCHER_LIMIT]; // from 1
   uint32_t count;
   bool has_luatexbase;
+  const FilterWatcher *watcher;
 } filters;
+
+void filters_watch(const FilterWatcher *watcher) {
+  filters.watcher = watcher;
+}
 
 static int return_results(lua_State *lua, int status, lua_KContext context) {
   (void)status;
@@ -51,6 +55,7 @@ static int define_font(lua_State *lua) {
 int filter_run(lua_State *lua) {
   Filter *const filter = &filters.all[lua_tointeger(lua, lua_upvalueindex(UPVALUE_FILTER))];
   filter->calls++;
+  if (filters.watcher) return filters.watcher->run(lua, (uint32_t)(filter - filters.all));
   return filter->defines_fonts ? define_font(lua) : call_original(lua);
 }
 
@@ -74,6 +79,7 @@ static uint32_t filter_id(const char *callback, const char *description, uint32_
   const FilterRecord record = {stream_text(callback), stream_text(description), function};
   STREAM_WRITE(RECORD_FILTER, record);
   filters.all[++filters.count] = (Filter){key, .defines_fonts = !strcmp(callback, "define_font")};
+  if (filters.watcher) filters.watcher->adding(filters.count, callback, !description);
   return filters.count;
 }
 
@@ -83,16 +89,30 @@ static void unwrap(lua_State *lua, int index) {
   lua_replace(lua, index);
 }
 
+static void enclose(lua_State *lua, int index, uint32_t id) {
+  lua_pushvalue(lua, index);
+  lua_pushinteger(lua, id);
+  lua_pushcclosure(lua, filter_run, UPVALUE_FILTER);
+  lua_replace(lua, index);
+}
+
+static void wrap_dispatcher(lua_State *lua, int index, const char *callback) {
+  const uint64_t key = hash_bytes(0, callback, strlen(callback));
+  for (uint32_t id = FILTER_LIMIT; id < FILTER_LIMIT + DISPATCHER_LIMIT; id++) {
+    if (filters.all[id].key && filters.all[id].key != key) continue;
+    if (!filters.watcher->adding(id, callback, true)) return;
+    filters.all[id].key = key;
+    enclose(lua, index, id);
+    return;
+  }
+}
+
 static void wrap(lua_State *lua, int index, const char *callback, const char *description) {
   unwrap(lua, index);
   samples_hold();
   const uint32_t id = filter_id(callback, description, lua_function_id(lua, index));
   samples_release();
-  if (!id) return;
-  lua_pushvalue(lua, index);
-  lua_pushinteger(lua, id);
-  lua_pushcclosure(lua, filter_run, UPVALUE_FILTER);
-  lua_replace(lua, index);
+  if (id) enclose(lua, index, id);
 }
 
 // For the functions that hand a filter back, so that Lua code never sees a closure of the probe's.
@@ -194,8 +214,14 @@ static bool is_called_by_luatexbase(lua_State *lua) {
 }
 
 static int register_callback(lua_State *lua) {
-  if (lua_type(lua, 1) == LUA_TSTRING && lua_isfunction(lua, 2) && !is_called_by_luatexbase(lua))
-    wrap(lua, 2, lua_tostring(lua, 1), NULL);
+  if (lua_type(lua, 1) != LUA_TSTRING) return call_original(lua);
+  const char *const callback = lua_tostring(lua, 1);
+  if (filters.watcher) filters.watcher->registering(callback, lua_isfunction(lua, 2));
+  if (!lua_isfunction(lua, 2)) return call_original(lua);
+  if (!is_called_by_luatexbase(lua))
+    wrap(lua, 2, callback, NULL);
+  else if (filters.watcher)
+    wrap_dispatcher(lua, 2, callback);
   return call_original(lua);
 }
 

@@ -4,6 +4,16 @@
 #include <lua.h>
 #include <stdint.h>
 
+enum {
+  TAG_PROTOTYPE = LUA_NUMTAGS,
+  TAG_SHORT_STRING = LUA_TSTRING,
+  TAG_LUA_CLOSURE = LUA_TFUNCTION,
+  TAG_C_FUNCTION = LUA_TFUNCTION | 1 << 4,
+  TAG_C_CLOSURE = LUA_TFUNCTION | 2 << 4,
+  TAG_BITS = 0x3F,
+  TAG_INTEGER = LUA_TNUMBER | 1 << 4,
+};
+
 #define OBJECT_HEADER                                                                              \
   void *next_object;                                                                               \
   uint8_t tag, colour
@@ -24,6 +34,15 @@ typedef struct {
   size_t long_length;
   char bytes[];
 } String;
+
+typedef struct {
+  OBJECT_HEADER;
+  uint8_t user_tag;
+  const void *metatable;
+  size_t length;
+  const void *user_value;
+  char bytes[];
+} Userdata;
 
 typedef struct Prototype {
   OBJECT_HEADER;
@@ -65,3 +84,18 @@ typedef struct {
   const void *global;
   const Call *call;
 } Thread;
+
+static inline int value_tag(const Value *value) {
+  return value->tag & TAG_BITS;
+}
+
+// The one that a call is running.
+static inline uint32_t instruction_before(const Prototype *prototype, const uint32_t *next) {
+  const size_t index = (size_t)(next - prototype->instructions);
+  return index && index <= (size_t)prototype->instruction_count ? (uint32_t)index - 1 : 0;
+}
+
+static inline uint32_t line_of(const Prototype *prototype, uint32_t instruction) {
+  return instruction < (uint32_t)prototype->line_count ? (uint32_t)prototype->lines[instruction]
+                                                       : 0;
+}

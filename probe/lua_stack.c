@@ -11,15 +11,10 @@
 #include <string.h>
 
 enum {
-  TAG_PROTOTYPE = LUA_NUMTAGS,
-  TAG_SHORT_STRING = LUA_TSTRING,
-  TAG_LUA_CLOSURE = LUA_TFUNCTION,
-  TAG_C_FUNCTION = LUA_TFUNCTION | 1 << 4,
-  TAG_C_CLOSURE = LUA_TFUNCTION | 2 << 4,
-  TAG_BITS = 0x3F,
   LUA_VERSION_KNOWN = 503,
   THREAD_LIMIT = 16, // coroutines that resume each other
   CALL_LIMIT = 200,
+  DEEPEST_CALL = 20000, // or a sample would last until the next
   LONGEST_CHUNK_NAME_BYTES = 80,
 };
 
@@ -27,8 +22,7 @@ enum {
 typedef struct {
   Prototype prototype;
   uintptr_t seal; // tells it from one that was made before the probe came
-  uint32_t id, ordinal;
-  Place macro, reading;
+  PrototypeNotes notes;
 } NotedPrototype;
 
 static struct {
@@ -39,10 +33,6 @@ static struct {
   uint32_t functions, ordinal;
 } watched;
 
-static int tag_of(const Value *value) {
-  return value->tag & TAG_BITS;
-}
-
 static uintptr_t seal_of(const NotedPrototype *noted) {
   return ~(uintptr_t)noted;
 }
@@ -50,7 +40,7 @@ static uintptr_t seal_of(const NotedPrototype *noted) {
 // Lua's compiler starts by pushing a closure that has no prototype yet, and a table.
 static bool is_starting_chunk(void) {
   const Value *const closure = watched.main->top - 2;
-  return closure > watched.main->call->function && tag_of(closure) == TAG_LUA_CLOSURE &&
+  return closure > watched.main->call->function && value_tag(closure) == TAG_LUA_CLOSURE &&
          !((const Closure *)closure->object)->prototype;
 }
 
@@ -64,9 +54,8 @@ static __attribute__((noinline)) void *allocate_prototype(void *context) {
   watched.on_compile();
   watched.ordinal = is_starting_chunk() ? 0 : watched.ordinal + 1;
   noted->seal = seal_of(noted);
-  noted->id = 0;
-  noted->ordinal = watched.ordinal;
-  tex_stack_places(&noted->macro, &noted->reading);
+  noted->notes = (PrototypeNotes){.ordinal = watched.ordinal};
+  tex_stack_places(&noted->notes.macro, &noted->notes.reading);
   samples_release();
   return noted;
 }
@@ -89,17 +78,21 @@ static TextId source_id(const String *source) {
   return stream_bytes(source->bytes, is_whole ? length : LONGEST_CHUNK_NAME_BYTES);
 }
 
-static uint32_t prototype_id(Prototype *prototype) {
+PrototypeNotes *lua_notes(const Prototype *prototype) {
   NotedPrototype *const noted = (NotedPrototype *)prototype;
-  const bool has_notes = noted->seal == seal_of(noted);
-  if (has_notes && noted->id) return noted->id;
+  return noted->seal == seal_of(noted) ? &noted->notes : NULL;
+}
+
+uint32_t lua_prototype_id(const Prototype *prototype) {
+  PrototypeNotes *const notes = lua_notes(prototype);
+  if (notes && notes->id) return notes->id;
   FunctionRecord record = {source_id(prototype->source), (uint32_t)prototype->first_line,
                            .instructions = (uint32_t)prototype->instruction_count};
-  if (has_notes) {
-    record.ordinal = noted->ordinal;
-    record.macro = noted->macro;
-    record.reading = noted->reading;
-    noted->id = watched.functions + 1;
+  if (notes) {
+    record.ordinal = notes->ordinal;
+    record.macro = notes->macro;
+    record.reading = notes->reading;
+    notes->id = watched.functions + 1;
   }
   STREAM_WRITE(RECORD_FUNCTION, record);
   return ++watched.functions;
@@ -108,33 +101,23 @@ static uint32_t prototype_id(Prototype *prototype) {
 uint32_t lua_function_id(lua_State *lua, int index) {
   if (!watched.main || lua_type(lua, index) != LUA_TFUNCTION || lua_iscfunction(lua, index))
     return 0;
-  return prototype_id(((const Closure *)lua_topointer(lua, index))->prototype);
-}
-
-static uint32_t instruction_of(const Call *call, const Prototype *prototype) {
-  const size_t next = (size_t)(call->next_instruction - prototype->instructions);
-  return next && next <= (size_t)prototype->instruction_count ? (uint32_t)next - 1 : 0;
-}
-
-static uint32_t line_of(const Prototype *prototype, uint32_t instruction) {
-  return instruction < (uint32_t)prototype->line_count ? (uint32_t)prototype->lines[instruction]
-                                                       : 0;
+  return lua_prototype_id(((const Closure *)lua_topointer(lua, index))->prototype);
 }
 
 static void push_call(Stack *stack, const Call *call) {
   const Value function = *call->function;
   const Closure *const closure = function.object;
-  if (tag_of(&function) == TAG_C_FUNCTION) {
+  if (value_tag(&function) == TAG_C_FUNCTION) {
     stack_push(stack, (Frame){FRAME_C, .address = (uintptr_t)function.function});
-  } else if (tag_of(&function) == TAG_C_CLOSURE && closure->function == watched.filter_runner) {
+  } else if (value_tag(&function) == TAG_C_CLOSURE && closure->function == watched.filter_runner) {
     const lua_Integer filter = closure->upvalues[closure->upvalue_count - 1].integer;
     stack_push(stack, (Frame){FRAME_FILTER, .id = (uint32_t)filter});
-  } else if (tag_of(&function) == TAG_C_CLOSURE) {
+  } else if (value_tag(&function) == TAG_C_CLOSURE) {
     stack_push(stack, (Frame){FRAME_C, .address = (uintptr_t)closure->function});
-  } else if (tag_of(&function) == TAG_LUA_CLOSURE && closure->tag == TAG_LUA_CLOSURE &&
+  } else if (value_tag(&function) == TAG_LUA_CLOSURE && closure->tag == TAG_LUA_CLOSURE &&
              closure->prototype->tag == TAG_PROTOTYPE) {
-    const uint32_t instruction = instruction_of(call, closure->prototype);
-    stack_push(stack, (Frame){FRAME_LUA, .id = prototype_id(closure->prototype),
+    const uint32_t instruction = instruction_before(closure->prototype, call->next_instruction);
+    stack_push(stack, (Frame){FRAME_LUA, .id = lua_prototype_id(closure->prototype),
                               .line = line_of(closure->prototype, instruction),
                               .instruction = instruction});
   }
@@ -142,16 +125,17 @@ static void push_call(Stack *stack, const Call *call) {
 
 static const Thread *active_thread(const Value *value) {
   const Thread *const thread = value->object;
-  return tag_of(value) == LUA_TTHREAD && thread->status == LUA_OK && thread->call->previous ? thread
-                                                                                            : NULL;
+  return value_tag(value) == LUA_TTHREAD && thread->status == LUA_OK && thread->call->previous
+             ? thread
+             : NULL;
 }
 
 // coroutine.wrap keeps its thread as an upvalue, and coroutine.resume takes it as an argument.
 static const Thread *resumed_by(const Thread *thread) {
   const Value *const function = thread->call->function;
-  if (tag_of(function) == TAG_C_CLOSURE)
+  if (value_tag(function) == TAG_C_CLOSURE)
     return active_thread(((const Closure *)function->object)->upvalues);
-  return tag_of(function) == TAG_C_FUNCTION && function + 1 < thread->top
+  return value_tag(function) == TAG_C_FUNCTION && function + 1 < thread->top
              ? active_thread(function + 1)
              : NULL;
 }
@@ -167,15 +151,22 @@ static size_t find_threads(const Thread *threads[THREAD_LIMIT]) {
   return count;
 }
 
+lua_State *lua_running_thread(void) {
+  const Thread *threads[THREAD_LIMIT];
+  const size_t count = find_threads(threads);
+  return count ? (lua_State *)threads[count - 1] : NULL;
+}
+
 // Of a deep recursion this keeps the innermost calls, and the filters that they run under.
 void lua_stack_gather(Stack *stack) {
   const Thread *threads[THREAD_LIMIT];
   const size_t first = stack->count;
   size_t calls = 0;
   for (size_t index = find_threads(threads); index-- > 0;)
-    for (const Call *call = threads[index]->call; call->previous && calls < LUAI_MAXSTACK;
+    for (const Call *call = threads[index]->call; call->previous && calls < DEEPEST_CALL;
          call = call->previous)
-      if (calls++ < CALL_LIMIT || tag_of(call->function) == TAG_C_CLOSURE) push_call(stack, call);
+      if (calls++ < CALL_LIMIT || value_tag(call->function) == TAG_C_CLOSURE)
+        push_call(stack, call);
   stack_reverse_from(stack, first);
 }
 
@@ -201,14 +192,15 @@ static void read_trial(void *context) {
   Trial *const trial = context;
   const Call *const own = trial->thread->call, *const caller = own->previous;
   const Closure *const closure = own->function->object, *const above = caller->function->object;
-  if (tag_of(own->function) != TAG_C_CLOSURE || closure->function != look_at_caller ||
-      closure->upvalues[0].object != trial || tag_of(caller->function) != TAG_LUA_CLOSURE)
+  if (value_tag(own->function) != TAG_C_CLOSURE || closure->function != look_at_caller ||
+      closure->upvalues[0].object != trial || value_tag(caller->function) != TAG_LUA_CLOSURE)
     return;
   const Prototype *const prototype = above->prototype;
-  trial->is_understood = prototype->tag == TAG_PROTOTYPE && prototype->first_line == 2 &&
-                         line_of(prototype, instruction_of(caller, prototype)) == 3 &&
-                         string_length(prototype->source) == strlen(TRIAL_SOURCE) &&
-                         !strcmp(prototype->source->bytes, TRIAL_SOURCE);
+  trial->is_understood =
+      prototype->tag == TAG_PROTOTYPE && prototype->first_line == 2 &&
+      line_of(prototype, instruction_before(prototype, caller->next_instruction)) == 3 &&
+      string_length(prototype->source) == strlen(TRIAL_SOURCE) &&
+      !strcmp(prototype->source->bytes, TRIAL_SOURCE);
 }
 
 static int look_at_caller(lua_State *lua) {

@@ -8,6 +8,7 @@
 
 enum {
   TOKEN_LIMIT = 1 << 27, // a macro beyond these limits counts as the format's
+  TEXT_LIMIT = 1 << 26,
   PLACE_LIMIT = 1 << 24,
   LONGEST_PREFIX = 4, // tokens before a name, as in \global\long\protected\def
   KEPT_PATH_BYTES = 1024,
@@ -27,6 +28,8 @@ static struct {
   uint32_t last_place;
   OpenFile *files;
   void (*before_each)(void);
+  bool (*chooses)(const char *path);
+  bool *is_chosen; // by TextId
 } origins;
 
 static uint32_t file_on_disk(uint32_t innermost) {
@@ -44,7 +47,18 @@ static TextId file_id(uint32_t file) {
   STREAM_WRITE(RECORD_FILE, record);
   const size_t length = strnlen(path, sizeof known->path - 1);
   memcpy(known->path, path, length + 1);
+  if (origins.is_chosen && record.path < TEXT_LIMIT)
+    origins.is_chosen[record.path] = origins.chooses(path);
   return known->id = record.path;
+}
+
+void origins_choose_files(bool (*chooses)(const char *path)) {
+  origins.chooses = chooses;
+  origins.is_chosen = sparse_table(TEXT_LIMIT);
+}
+
+bool origins_file_is_chosen(TextId file) {
+  return origins.is_chosen && file < TEXT_LIMIT && origins.is_chosen[file];
 }
 
 Place place_in_file(uint32_t file) {

@@ -1,4 +1,5 @@
 // The probe's start and end inside a LuaTeX. It has globals, as a signal handler has no context.
+#include "probe/check/check.h"
 #include "probe/code.h"
 #include "probe/costly_calls.h"
 #include "probe/filters.h"
@@ -16,6 +17,7 @@
 #include <unistd.h>
 
 static EngineRecord engine;
+static bool is_checking;
 
 static void report_engine(void) {
   engine.banner = stream_text(luatex_banner());
@@ -24,11 +26,16 @@ static void report_engine(void) {
   STREAM_WRITE(RECORD_ENGINE, engine);
 }
 
+static void at_definitions(void) {
+  sampler_notice_pages();
+  if (is_checking) check_between_commands();
+}
+
 // Whenever the engine compiles Lua or opens a file, as it does before it reads a document.
 static void at_safe_point(void) {
   if (engine.job) return;
   if (getenv(PROBE_NO_SHELL_VARIABLE)) luatex_forbid_shell_escape();
-  tex_stack_start(sampler_notice_pages);
+  tex_stack_start(at_definitions);
   if (!engine.banner || tex_job_name()) report_engine();
 }
 
@@ -44,6 +51,7 @@ static void on_open(const char *path, bool writes) {
   samples_hold();
   at_safe_point();
   sampler_count_file();
+  if (is_checking) check_on_open();
   if (writes && is_font_cache(path)) {
     const TextRecord cache = {stream_text(path)};
     STREAM_WRITE(RECORD_CACHE, cache);
@@ -54,6 +62,7 @@ static void on_open(const char *path, bool writes) {
 static void end(int signal) {
   if (getpid() != engine.process) return; // in a child that the engine forked
   sampler_stop();
+  if (is_checking) check_end(signal);
   report_engine();
   const EndRecord record = {signal};
   STREAM_WRITE(RECORD_END, record);
@@ -71,6 +80,11 @@ static void watch_lua(lua_State *lua) {
   }
   lua_stack_start(lua, at_safe_point, filter_run);
   filters_start(lua);
+  const char *const check = getenv(PROBE_CHECK_VARIABLE);
+  if (check) {
+    is_checking = check_start(lua, check);
+    return;
+  }
   costly_calls_start(lua);
   code_report_lua(lua);
 }
@@ -87,7 +101,8 @@ OpenListener *probe_start(void) {
   code_report_objects();
   watch_lua(luatex_lua());
   samples_hold(); // a sample in the middle of a flush would write the block twice
-  if (!sampler_start()) stream_omit("there are no samples, as the system refused a timer");
+  if (!sampler_start(is_checking ? check_on_tick : NULL))
+    stream_omit("there are no samples, as the system refused a timer");
   stream_flush();
   samples_release();
   (void)atexit(end_normally);

@@ -2,6 +2,8 @@
 // come from one build, so the format has no version.
 #pragma once
 
+#include "lua/inspect/losses.h"
+
 #include <stdint.h>
 
 // The settings that tsbench gives the probe, through the environment.
@@ -10,6 +12,9 @@
 #define PROBE_MIRROR_VARIABLE "TSBENCH_MIRROR"   // see base/mirror.h
 #define PROBE_NO_SHELL_VARIABLE                                                                    \
   "TSBENCH_NO_SHELL" // for ConTeXt, which turns shell escape on itself
+// Turns the checker on: the milliseconds that a filter may take, and then, each after a line feed,
+// the installed files and folders whose lines are to be counted.
+#define PROBE_CHECK_VARIABLE "TSBENCH_CHECK"
 
 enum { RECORD_ALIGNMENT = 8, LONGEST_TEXT_BYTES = 4096 };
 
@@ -34,6 +39,10 @@ typedef enum {
   RECORD_SAMPLE,     // SampleRecord, its Frames, and its C addresses from the innermost
   RECORD_COLLECTING, // CallRecord and its Frames: a filter calls collectgarbage
   RECORD_COMPILING,  // likewise for load and its kin
+  RECORD_FINDING,    // FindingRecord
+  RECORD_REPEAT,     // RepeatRecord
+  RECORD_COVERAGE,   // CoverageRecord and its InstructionCounts
+  RECORD_CHECKED,    // CheckedRecord
   RECORD_END,        // EndRecord
 } RecordKind;
 
@@ -142,6 +151,51 @@ typedef struct {
   uint64_t code_hash; // of what is compiled; else 0
   uint16_t frames;
 } CallRecord;
+
+typedef enum {
+  RELATION_MADE,
+  RELATION_FREED,
+  RELATION_FIRST_LINKED,
+  RELATION_LINKED,
+  RELATION_UNLINKED,
+  RELATION_RAISED,
+  RELATION_COUNT
+} Relation;
+
+// Each frame is a FRAME_LUA, or has the id 0.
+typedef struct {
+  LossCounts loss; // of a leak
+  Frame site, related[RELATION_COUNT];
+  uint32_t kind, refusal; // a FindingKind, unless there is a Refusal
+  TextId text;            // the message; for a refusal or a leak, the node's name
+  TextId words;
+  uint32_t filter, page; // the page is 0 in the preamble
+  Place reading;
+} FindingRecord;
+
+typedef struct {
+  uint32_t finding; // from 1, in the order of their records
+} RepeatRecord;
+
+typedef struct {
+  uint32_t function, first, instructions; // a long function takes several records
+} CoverageRecord;
+
+typedef struct {
+  uint32_t line, count;
+} InstructionCount;
+
+typedef enum {
+  CHECKED_NOTHING, // the engine is not understood
+  CHECKED_SO_FAR,
+  CHECKED_ALL,
+  CHECKED_UNTIL_MISTAKE, // the last finding
+  CHECKED_NO_FORMAT,     // the run only makes one
+} Extent;
+
+typedef struct {
+  uint32_t extent;
+} CheckedRecord;
 
 typedef struct {
   int32_t signal; // that ends the run, or 0

@@ -31,6 +31,7 @@ static struct {
   long waits;
   uint32_t pages, files_opened;
   bool unwinder_failed;
+  void (*watch)(void);
   SampleRecord sample;
   Stack stack;
   void *addresses[ADDRESS_LIMIT];
@@ -69,7 +70,7 @@ static void count_nodes(void *page) {
 static void report_pages(void) {
   PageRecord page = {.callbacks = luatex_callbacks(), .live_nodes = NOT_COUNTED};
   const uint64_t now_ns = clock_ns();
-  guarded(count_nodes, &page);
+  if (!sampler.watch) guarded(count_nodes, &page);
   // Pages that went by unseen share the time since the last look.
   page.clock_ns =
       sampler.page_clock_ns > sampler.clock_ns ? sampler.page_clock_ns : sampler.clock_ns;
@@ -122,7 +123,8 @@ static void take_sample(void) {
   gather_frames(gather_lua);
   int addresses = 0;
   // After a fault, the unwinder may hold its own lock.
-  sampler.unwinder_failed = sampler.unwinder_failed || !guarded(gather_addresses, &addresses);
+  if (!sampler.unwinder_failed && !sampler.watch)
+    sampler.unwinder_failed = !guarded(gather_addresses, &addresses);
   sample->frames = (uint16_t)sampler.stack.count;
   sample->addresses = (uint16_t)(addresses > 0 ? addresses : 0);
 
@@ -146,11 +148,13 @@ static void on_tick(int number) {
   (void)number;
   const int engines_errno = errno;
   if (!samples_held) take_sample();
+  if (!samples_held && sampler.watch) sampler.watch();
   errno = engines_errno;
 }
 
 // The clock is the wall's, as a timer of processor time fires only at the kernel's own slow tick.
-bool sampler_start(void) {
+bool sampler_start(void (*watch)(void)) {
+  sampler.watch = watch;
   // The first sample also stands for the processor time before the probe came.
   sampler.clock_ns = clock_ns();
   gather_addresses(&(int){0}); // the unwinder allocates on its first call

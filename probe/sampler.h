@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-bool sampler_start(void);
+// With a `watch`, which is called after each, samples say only where the run is.
+bool sampler_start(void (*watch)(void));
 // Takes a last sample, for the time since the one before.
 void sampler_stop(void);
 // Cheap to call often, and a page's time is the more exact for it.

@@ -133,6 +133,7 @@ static bool set_option(Arguments *arguments, const Option *option, const char *t
       !(arguments->command->takes & TAKES_CACHE))
     return error_set(error, "%s counts no cache misses, so --cache can only be off",
                      arguments->command->name);
+  if (option->repeats) return ARRAY_PUSH(&arguments->repeated, text) || error_out_of_memory(error);
   if (option != &shared_options[OPTION_PLUGIN]) return true;
   arguments->config.plugins = true;
   return ARRAY_PUSH(&arguments->plugins, text) || error_out_of_memory(error);
@@ -219,6 +220,7 @@ void arguments_free(Arguments *arguments) {
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++) free(arguments->knob_lists[knob].items);
   free(arguments->plugins.items);
   free(arguments->operands.items);
+  free(arguments->repeated.items);
 }
 
 static bool is_file(const char *path, const struct stat *file) {

@@ -20,7 +20,8 @@ typedef struct {
   KnobValues knob_lists[KNOB_COUNT]; // empty for a knob that was not given
   Config config;                     // the first value of each knob
   ARRAY(const char *) plugins, operands;
-  const char *const *program; // the command after "--", if the command wraps one; else NULL
+  ARRAY(const char *) repeated; // the values of the command's one option that repeats
+  const char *const *program;   // the command after "--", if the command wraps one; else NULL
   bool wants_help, wants_version;
 } Arguments;
 

@@ -34,6 +34,7 @@ typedef struct {
   uint32_t minimum, maximum; // of a count, a dimension or a real
   uint32_t preset;           // `number` and `real` when the option is not given
   char letter;               // its short form, or 0
+  bool repeats;              // each value is kept, in the arguments' `repeated`
   OptionGroup group;         // of a shared option
 } Option;
 

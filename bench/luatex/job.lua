@@ -81,6 +81,7 @@ local function load_plugins()
 end
 
 local function start()
+  if os.getenv("TSBENCH_CHECK") then dofile(settings.data_folder .. "/check/opening.lua") end
   local loaded, message = pcall(load_plugins)
   if not loaded then tex.error(tostring(message)) end
 

@@ -90,6 +90,12 @@ static json_t *finding_json(const Findings *findings, const Finding *finding, co
     site_describe(&findings->sites, finding->related[index].site, related);
     json_append_at(object, "related", related);
   }
+  if (finding->package.length)
+    json_object_set_new(object, "package", text_or_null(&finding->package));
+  if (finding->reading) {
+    json_object_set_new(object, "document", json_object());
+    site_describe(&findings->sites, finding->reading, json_object_get(object, "document"));
+  }
   buffer_free(&text);
   return object;
 }

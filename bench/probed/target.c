@@ -35,6 +35,7 @@ TargetKind target_kind(const Arguments *arguments, const char *engine) {
   char path[PATH_MAX];
   if (arguments->program) return TARGET_COMMAND;
   if (find_document(arguments->operands.items[0], path)) return TARGET_DOCUMENT;
+  if (is_among(path_suffix(arguments->operands.items[0]), " .sty .cls ")) return TARGET_PACKAGE;
   return engine ? TARGET_PLUGIN : TARGET_MODEL;
 }
 
@@ -44,8 +45,9 @@ static bool refuse_options(const Target *target, const Arguments *arguments, con
     return error_set(error, "--engine does not go with -- COMMAND, which starts its own");
   if (target->kind == TARGET_COMMAND && arguments->shared[OPTION_SHELL_ESCAPE].given)
     return error_set(error, "--shell-escape does not go with -- COMMAND: give it to the command");
-  if (target->kind == TARGET_DOCUMENT && arguments->operands.count > 1)
-    return error_set(error, "%s takes one document, and no text with it", arguments->command->name);
+  if (target->kind != TARGET_PLUGIN && arguments->operands.count > 1)
+    return error_set(error, "%s takes one %s, and no text with it", arguments->command->name,
+                     target->kind == TARGET_PACKAGE ? "package" : "document");
   for (SharedOption shared = 0; shared < SHARED_OPTION_COUNT; shared++) {
     const bool is_for_plugins =
         shared_options[shared].group == TAKES_TEXT || shared == OPTION_PLUGIN;
@@ -144,6 +146,37 @@ static bool open_document(Target *target, const Arguments *arguments, const char
   return opened;
 }
 
+// A bare name may be that of an installed package.
+static bool find_package(const char *name, Buffer *path, Error *error) {
+  if (is_file(name)) {
+    buffer_append_text(path, name);
+    return true;
+  }
+  Process search = {0};
+  const ProcessOptions options = {
+      .argv = (const char *const[]){"kpsewhich", "--progname=lualatex", "--", name, NULL}};
+  if (!strchr(name, '/') && process_run(&search, &options, error) && !search.status)
+    buffer_append(path, buffer_text(&search.output), strcspn(buffer_text(&search.output), "\n"));
+  process_free(&search);
+  return path->length || error_set(error, "cannot find the package %s", name);
+}
+
+static bool open_package(Target *target, const Arguments *arguments, const char *engine,
+                         Error *error) {
+  const char *const name = arguments->operands.items[0];
+  buffer_append_text(&target->name, name);
+  word_list_add(&target->environment, "TSBENCH_PACKAGE=%s", basename(name));
+  Buffer document = {0};
+  bool opened = find_package(name, &target->package, error) && data_folder(&document, error);
+  buffer_append_text(&document, "/check/tsbench-package.tex");
+  opened =
+      opened && enter_mirror(target, name, error) &&
+      add_document_command(target, arguments, engine, DIALECT_LATEX, buffer_text(&document), error);
+  buffer_clear(&target->auxiliary);
+  buffer_free(&document);
+  return opened;
+}
+
 static bool open_command(Target *target, const char *const *program, Error *error) {
   const char *const refusal = dialect_refusal(basename(program[0]));
   if (refusal) return error_set(error, "%s %s", program[0], refusal);
@@ -208,11 +241,12 @@ bool target_open(Target *target, const Arguments *arguments, const char *engine,
   *target = (Target){.kind = target_kind(arguments, engine), .alias_descriptor = -1};
   if (!refuse_options(target, arguments, engine, error) || !open_scratch(target, error))
     return false;
-  const bool opened = target->kind == TARGET_COMMAND
-                          ? open_command(target, arguments->program, error)
-                      : target->kind == TARGET_DOCUMENT
-                          ? open_document(target, arguments, engine, error)
-                          : open_plugin(target, arguments, engine, default_text, error);
+  const bool opened =
+      target->kind == TARGET_COMMAND    ? open_command(target, arguments->program, error)
+      : target->kind == TARGET_DOCUMENT ? open_document(target, arguments, engine, error)
+      : target->kind == TARGET_PACKAGE
+          ? open_package(target, arguments, engine, error)
+          : open_plugin(target, arguments, engine, default_text, error);
   return opened && (!(target->command.failed || target->environment.failed || target->name.failed ||
                       target->folder.failed || target->auxiliary.failed) ||
                     error_out_of_memory(error));
@@ -224,6 +258,7 @@ void target_close(Target *target) {
   word_list_free(&target->command);
   word_list_free(&target->environment);
   buffer_free(&target->name);
+  buffer_free(&target->package);
   buffer_free(&target->folder);
   buffer_free(&target->mirror);
   buffer_free(&target->auxiliary);

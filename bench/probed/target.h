@@ -1,16 +1,24 @@
-// What `profile` and `check` run in the real engine: a document, a command or a bare plugin.
+// What `profile` and `check` run in the real engine: a document, a command, a bare plugin, or a
+// package in a bundled document.
 #pragma once
 
 #include "base/process.h"
 #include "bench/cli/command.h"
 #include "bench/luatex/job.h"
 
-typedef enum { TARGET_MODEL, TARGET_DOCUMENT, TARGET_COMMAND, TARGET_PLUGIN } TargetKind;
+typedef enum {
+  TARGET_MODEL,
+  TARGET_DOCUMENT,
+  TARGET_COMMAND,
+  TARGET_PLUGIN,
+  TARGET_PACKAGE
+} TargetKind;
 
 typedef struct {
   TargetKind kind;
   WordList command, environment;
   Buffer name;      // as the user knows it
+  Buffer package;   // the file of a package
   Buffer folder;    // where it runs; empty for here
   Buffer mirror;    // empty unless it is a document
   Buffer auxiliary; // the file that a first run leaves for the next; may be empty

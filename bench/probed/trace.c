@@ -105,6 +105,10 @@ static size_t least_bytes(RecordKind kind) {
                                  [RECORD_SAMPLE] = sizeof(SampleRecord),
                                  [RECORD_COLLECTING] = sizeof(CallRecord),
                                  [RECORD_COMPILING] = sizeof(CallRecord),
+                                 [RECORD_FINDING] = sizeof(FindingRecord),
+                                 [RECORD_REPEAT] = sizeof(RepeatRecord),
+                                 [RECORD_COVERAGE] = sizeof(CoverageRecord),
+                                 [RECORD_CHECKED] = sizeof(CheckedRecord),
                                  [RECORD_END] = sizeof(EndRecord)};
   return kind < COUNT_OF(sizes) ? sizes[kind] : SIZE_MAX;
 }

@@ -41,7 +41,13 @@ bool check_plugins(const PluginJob *job, const CheckOptions *options, CheckRepor
                    Error *error);
 void check_report_free(CheckReport *report);
 
-typedef enum { VERDICT_PASSED, VERDICT_FAILED, VERDICT_BEYOND_MODEL, VERDICT_NOTHING_RAN } Verdict;
+typedef enum {
+  VERDICT_PASSED,
+  VERDICT_FAILED,
+  VERDICT_BEYOND_MODEL,
+  VERDICT_NOTHING_RAN,
+  VERDICT_STOPPED, // the real engine ended early, with no finding
+} Verdict;
 
 Verdict check_verdict(const CheckReport *report);
 // Why the plugin has neither passed nor failed; else NULL.

@@ -4,8 +4,10 @@
 #include "lua/api/api.h"
 #include "lua/check/check.h"
 #include "lua/inspect/boxes.h"
+#include "lua/inspect/callback_rules.h"
 #include "lua/inspect/refusals.h"
 #include "lua/inspect/ticker.h"
+#include "lua/inspect/wording.h"
 
 // A link that Lua wrote. Serials count all such writes; 0 stands for a link that the engine made.
 typedef struct {
@@ -49,19 +51,6 @@ typedef struct {
   uint32_t stamp; // the last walk that met the node
   uint32_t trace; // an index into `traces`, or 0
 } NodeMark;
-
-typedef enum { RETURNS_NOTHING, RETURNS_LIST, RETURNS_LINES, RETURNS_BOX, RETURNS_EXTRA } Returns;
-typedef enum { DISCS_ANY, DISCS_NO_SPACE, DISCS_BREAKABLE } DiscRule;
-
-// What LuaTeX asks of a callback.
-typedef struct {
-  const char *name;
-  int list_argument; // from 1; 0 for none
-  Returns returns;
-  DiscRule discs;
-  bool is_vertical;
-  bool precedes_breaking; // no built-in pass comes between it and the line breaker
-} CallbackRule;
 
 // One call of one filter.
 typedef struct {
@@ -236,7 +225,7 @@ void report_freed_in_list(Checker *checker, Node node);
 
 // returns.c
 
-// NULL for a callback that LuaTeX does not have.
+// NULL for a callback that the model does not call.
 const CallbackRule *callback_rule(const char *name);
 // Checks what the filter has returned, and the lists that it leaves. Sets the list that goes on.
 bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *kept);
@@ -302,13 +291,6 @@ void on_lua_hook(lua_State *lua, lua_Debug *event);
 // leaks.c
 
 bool leaks_find(Checker *checker, Error *error);
-
-// holders.c
-
-// Calls `visit` for each live node whose handle Lua can still reach.
-void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node node), void *context);
-// Whether the running function has a table at hand with a userdata node among its keys.
-bool holds_node_as_key(lua_State *lua);
 
 // notes.c
 

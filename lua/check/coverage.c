@@ -56,9 +56,8 @@ void coverage_add_notes(CheckReport *report) {
     Finding *const note =
         filter->calls ? NULL : findings_add(&report->findings, FINDING_NOTE, filter->site);
     if (note)
-      buffer_format(&note->message, "%s \"%s\" never ran: %s", callback,
-                    buffer_text(&filter->description),
-                    callback_rule(callback) ? "nothing in this run called it"
+      buffer_format(&note->message, SAYS_NEVER_RAN, callback, buffer_text(&filter->description),
+                    callback_rule(callback) ? NOTHING_CALLED_IT
                                             : "tsbench never calls this callback");
   }
 }

@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "lua/check/checker.h"
 
-enum { CONTEXT_CHARACTERS = 24, SEARCHED_NODES = 1 << 18, LAST_OF_UNICODE = 0x10FFFF };
+enum { SEARCHED_NODES = 1 << 18 };
 
 Moment checker_moment(const Checker *checker) {
   const Engine *const engine = checker->script->engine;
@@ -30,11 +30,6 @@ Site checker_site(Checker *checker) {
   return checker->site;
 }
 
-static bool is_printable(uint32_t character) {
-  return (character >= ' ' && character < 0x7F) || (character >= 0xA0 && character < 0xD800) ||
-         (character >= 0xE000 && character <= LAST_OF_UNICODE);
-}
-
 static const char *whatsit_name(uint32_t subtype) {
   static const char *const names[] = {[WHATSIT_SPECIAL] = "special",
                                       [WHATSIT_USER_DEFINED] = "user_defined whatsit",
@@ -54,74 +49,36 @@ NodeName node_name(const Checker *checker, Node node) {
   Buffer text = {0};
   const char *const whatsit =
       node_type(pool, node) == NODE_WHATSIT ? whatsit_name(node_subtype(pool, node)) : NULL;
-  buffer_append_text(&text, whatsit ? whatsit : api_type_name(lua, node_type(pool, node)));
+  describe_node(whatsit ? whatsit : api_type_name(lua, node_type(pool, node)),
+                node_is_glyph(pool, node) ? glyph_character(pool, node) : 0, &text);
   if (!whatsit) lua_pop(lua, 1);
-  if (node_is_glyph(pool, node) && is_printable(glyph_character(pool, node))) {
-    buffer_append_text(&text, " '");
-    buffer_append_character(&text, glyph_character(pool, node));
-    buffer_append_text(&text, "'");
-  }
   snprintf(name.text, sizeof name.text, "%s", buffer_text(&text));
   buffer_free(&text);
   return name;
 }
 
-// Reads lists that may be corrupt, keeping the characters on either side of one node.
-typedef struct {
-  const Pool *pool;
-  Node wanted;
-  uint32_t steps_left;
-  uint32_t characters[2 * CONTEXT_CHARACTERS]; // a ring
-  size_t count, place;
-  bool is_found;
-} Speller;
-
-static bool has_enough(const Speller *speller) {
-  return speller->is_found && speller->count >= speller->place + CONTEXT_CHARACTERS;
-}
-
-static void spell_character(Speller *speller, uint32_t character) {
-  uint32_t *const ring = speller->characters;
-  const size_t size = COUNT_OF(speller->characters);
-  const bool follows_space = !speller->count || ring[(speller->count - 1) % size] == ' ';
-  if (!has_enough(speller) && !(character == ' ' && follows_space))
-    ring[speller->count++ % size] = is_printable(character) ? character : '?';
-}
-
-static void spell(Speller *speller, Node list, bool is_read, uint32_t depth) {
-  const Pool *const pool = speller->pool;
-  for (Node node = list; node && speller->steps_left && !has_enough(speller) && depth < MAX_NESTING;
+// The lists may be corrupt.
+static void spell(Speller *speller, const Pool *pool, Node list, bool is_read, uint32_t depth) {
+  for (Node node = list; depth < MAX_NESTING && speller_meets(speller, node);
        node = node_next(pool, node)) {
-    speller->steps_left--;
-    if (node == speller->wanted && !speller->is_found) {
-      speller->is_found = true;
-      speller->place = speller->count;
-    }
     if (!is_list_node(pool, node)) return;
     const NodeType type = node_type(pool, node);
     if (is_read && type == NODE_GLYPH && !glyph_components(pool, node))
-      spell_character(speller, glyph_character(pool, node));
+      speller_add(speller, glyph_character(pool, node));
     if (is_read && type == NODE_GLUE && glue_amount(pool, node).width > 0)
-      spell_character(speller, ' ');
+      speller_add(speller, ' ');
     Node lists[MAX_SUBLISTS];
     const uint32_t count = node_sublists(pool, node, lists);
     for (uint32_t index = 0; index < count; index++)
-      spell(speller, lists[index], is_read && (type != NODE_DISC || index == DISC_REPLACE),
+      spell(speller, pool, lists[index], is_read && (type != NODE_DISC || index == DISC_REPLACE),
             depth + 1);
   }
 }
 
 static bool describe_surroundings(const Checker *checker, Node list, Node node, Buffer *words) {
-  Speller speller = {.pool = checker->pool, .wanted = node, .steps_left = SEARCHED_NODES};
-  spell(&speller, list, true, 0);
-  if (!speller.is_found || !speller.count) return false;
-  const size_t first = speller.place > CONTEXT_CHARACTERS ? speller.place - CONTEXT_CHARACTERS : 0;
-  for (size_t index = first; index <= speller.count; index++) {
-    if (index == speller.place) buffer_append_text(words, "<HERE>");
-    if (index < speller.count)
-      buffer_append_character(words, speller.characters[index % COUNT_OF(speller.characters)]);
-  }
-  return true;
+  Speller speller = {.wanted = node, .steps_left = SEARCHED_NODES};
+  spell(&speller, checker->pool, list, true, 0);
+  return speller_write(&speller, words);
 }
 
 static void describe_paragraph(const Checker *checker, uint32_t number, Buffer *words) {

@@ -116,11 +116,11 @@ static void on_linking(void *context, lua_State *lua, Node owner, FieldName link
 static void report_double_free(Checker *checker, Node node) {
   const Site first = trace_of(checker, node)->freed;
   const Site site = checker_site(checker);
-  Finding *const finding = checker_report(
-      checker, FINDING_DOUBLE_FREE, site, node, "this %s %s", node_name(checker, node).text,
-      checker->pool->live[node] ? "is linked twice in what is being freed"
-      : first                   ? "was already freed"
-                                : "was already freed, by the engine");
+  Finding *const finding = checker_report(checker, FINDING_DOUBLE_FREE, site, node,
+                                          SAYS_DOUBLE_FREE, node_name(checker, node).text,
+                                          checker->pool->live[node] ? FREED_AS_LINKED_TWICE
+                                          : first                   ? FREED_ALREADY
+                                                                    : FREED_ALREADY_BY_ENGINE);
   if (finding && first == site) finding_relate(finding, first, "freed here");
 }
 
@@ -225,8 +225,8 @@ static void on_dead(void *context, lua_State *lua, uint64_t handle, bool freeing
     report_freed_in_list(checker, node);
     if (freed == site) return;
   }
-  checker_report(checker, FINDING_USE_AFTER_FREE, site, node, "this %s is used after %s",
-                 node_name(checker, node).text, freed ? "it was freed" : "the engine freed it");
+  checker_report(checker, FINDING_USE_AFTER_FREE, site, node, SAYS_USED,
+                 node_name(checker, node).text, freed ? FREED_BY_LUA : FREED_BY_ENGINE);
 }
 
 static bool list_has_entry(const Pool *pool, Node list, Node entry) {
@@ -259,10 +259,10 @@ bool report_if_shared(Checker *checker, Node entry) {
   const bool is_current = list_has_entry(pool, pool->attributes.cached, entry);
   if (users > 1)
     checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,
-                   "this changes the attributes of all %d nodes that share the list", users);
+                   SAYS_SHARED, users);
   else if (is_current)
     checker_report(checker, FINDING_SHARED_ATTRIBUTE_WRITE, checker_site(checker), owner,
-                   "this changes the attribute list that new nodes will share");
+                   SAYS_SHARED_WITH_NEW);
   return users > 1 || is_current;
 }
 

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "lua/check/checker.h"
 #include "lua/inspect/error_causes.h"
+#include "lua/inspect/holders.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -66,9 +67,9 @@ static noreturn void time_out(Checker *checker, lua_State *lua) {
   if (!checker->is_stopped && (!frame || lists_check_unfinished(checker, frame->list, DISCS_ANY)) &&
       lists_check_for_rings(checker))
     checker_report(checker, FINDING_TIMEOUT, checker->loop.site, NO_NODE,
-                   checker->has_run_away ? "this loop keeps making nodes, and would not end in %g s"
+                   checker->has_run_away ? SAYS_RUNAWAY
                    : checker->is_loading ? "the plugin does not finish loading, with --timeout %g"
-                                         : "the callback is still running here after %g s",
+                                         : SAYS_STILL_RUNNING,
                    checker->options->timeout_seconds);
   checker->is_stopped = checker->has_timed_out = true;
   // The hook stays, so that the error outlasts any pcall.
@@ -169,6 +170,18 @@ static Site take_position(Checker *checker, lua_State *lua, const char **message
   return sites_add(sites, is_shortened && path && strstr(path, file + 3) ? path : file, (int)line);
 }
 
+static bool is_node(lua_State *lua, int index) {
+  return is_userdata_node(lua, index);
+}
+
+static bool holds_node_as_key(lua_State *lua) {
+  lua_Debug frame;
+  int level = 0;
+  while (lua_getstack(lua, level, &frame) && lua_getinfo(lua, "S", &frame) && !plugin_file(&frame))
+    level++;
+  return frame_has_node_as_key(lua, level, is_node);
+}
+
 static void on_failing(void *context, lua_State *lua) {
   Checker *const checker = context;
   const char *message = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error";
@@ -194,9 +207,7 @@ static void on_failing(void *context, lua_State *lua) {
       findings_add_with_fix(&checker->report->findings, cause.kind, site, cause.fix);
   if (!finding) return;
   buffer_format(&finding->message, "%.*s%s", (int)strcspn(message, "\n"), message,
-                cause.kind == FINDING_NODE_AS_KEY
-                    ? "; a table here has nodes as keys, but each fetch of a node is a new key"
-                    : "");
+                cause.kind == FINDING_NODE_AS_KEY ? SAYS_NODE_AS_KEY : "");
   if (named && running != named) finding_relate(finding, running, "raised here");
   checker_place(checker, finding, moment);
 }

@@ -1,7 +1,7 @@
 // Once the pages are done and freed, accounts for every node that is still alive.
 #include "lua/check/checker.h"
+#include "lua/inspect/holders.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 // Nodes that Lua still holds are templates or a cache, unless one line adds to them in nearly
@@ -74,9 +74,16 @@ static void hold(void *context, Node list) {
   }
 }
 
+static bool hold_value(lua_State *lua, void *audit) {
+  if (any_node_at(lua, -1)) hold(audit, any_node_at(lua, -1));
+  return is_userdata_node(lua, -1);
+}
+
 static void hold_for_lua(lua_State *lua, void *audit) {
   lua_gc(lua, LUA_GCSTOP); // a finaliser must not make or free nodes during the search
-  each_node_held_by_lua(lua, hold, audit);
+  lua_settop(lua, 0);
+  push_table(lua, TABLE_PROPERTIES);
+  each_value_held(lua, hold_value, audit);
 }
 
 // What is made while a plugin loads is made once.
@@ -135,15 +142,9 @@ static Finding *report_leak(Checker *checker, Site site, Moment moment) {
 static void report_loss(Checker *checker, Site site, const Loss *loss) {
   Finding *const finding = report_leak(checker, site, loss->moment);
   if (!finding) return;
-  finding->nodes = loss->nodes;
-  buffer_format(&finding->message, "%" PRIu64 " %s %s here %s never freed and never %s a page (",
-                loss->nodes, loss->nodes == 1 ? "node" : "nodes",
-                loss->was_made_there ? "made" : "unlinked", loss->nodes == 1 ? "is" : "are",
-                loss->nodes == 1 ? "reaches" : "reach");
-  if (loss->glyphs > 1)
-    buffer_format(&finding->message, "%" PRIu64 " glyphs)", loss->glyphs);
-  else
-    buffer_format(&finding->message, "first: %s)", node_name(checker, loss->example).text);
+  const LossCounts counts = {loss->nodes, loss->glyphs,
+                             loss->was_made_there ? LOSS_MADE : LOSS_UNLINKED};
+  finding_describe_loss(finding, counts, node_name(checker, loss->example).text);
   if (loss->unlinked != site) finding_relate(finding, loss->unlinked, "unlinked here");
 }
 
@@ -166,10 +167,7 @@ static void report_hoards(Audit *audit) {
     if (growing * 100 < paragraphs * HOARD_PERCENT) continue;
     Finding *const finding =
         report_leak(checker, kept[first].site, trace_of(checker, kept[first].node)->moment);
-    if (!finding) continue;
-    finding->nodes = end - first;
-    buffer_format(&finding->message,
-                  "%zu nodes made here are kept to the end, more with each paragraph", end - first);
+    if (finding) finding_describe_loss(finding, (LossCounts){end - first, 0, LOSS_HOARDED}, "");
   }
 }
 

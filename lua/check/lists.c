@@ -41,10 +41,8 @@ static bool is_insertion(const Checker *checker, Node node, LinkWrite write) {
 static bool report_linked_twice(Checker *checker, Node node, LinkWrite second, LinkWrite first) {
   // A node put in front of what a filter returns gains no link but its own.
   if (!second.site) second = trace_of(checker, node)->next;
-  Finding *const finding =
-      checker_report(checker, FINDING_LINKED_TWICE, second.site, node,
-                     "this %s is linked here while it still stands in another place",
-                     node_name(checker, node).text);
+  Finding *const finding = checker_report(checker, FINDING_LINKED_TWICE, second.site, node,
+                                          SAYS_LINKED_TWICE, node_name(checker, node).text);
   if (finding && first.site != second.site)
     finding_relate(finding, first.site, "first linked here");
   return false;
@@ -52,9 +50,8 @@ static bool report_linked_twice(Checker *checker, Node node, LinkWrite second, L
 
 void report_freed_in_list(Checker *checker, Node node) {
   const Site freed = trace_of(checker, node)->freed;
-  checker_report(
-      checker, FINDING_USE_AFTER_FREE, freed, node, "this %s %s", node_name(checker, node).text,
-      freed ? "is freed while it is still in a list" : "is in a list, but the engine has freed it");
+  checker_report(checker, FINDING_USE_AFTER_FREE, freed, node,
+                 freed ? SAYS_FREED_IN_LIST : SAYS_DEAD_IN_LIST, node_name(checker, node).text);
 }
 
 // Finds how the walk first came to a node, by walking again. All that it passes is sound.
@@ -125,8 +122,7 @@ static bool report_second_arrival(const Walk *walk, Node node, Arrival second) {
                                trace->next.serial > newer.serial ? newer : older);
   Node target = NO_NODE;
   const LinkWrite closing = closing_write(checker, node, second, &target);
-  checker_report(checker, FINDING_CYCLE, closing.site, target,
-                 "this link leads back to the %s before it, so the list has no end",
+  checker_report(checker, FINDING_CYCLE, closing.site, target, SAYS_CYCLE,
                  node_name(checker, target).text);
   return false;
 }
@@ -152,23 +148,16 @@ static bool report_wrong_prev(Checker *checker, Node node, Arrival arrival) {
   const Site site = arrival.before ? blamed.site : trace_of(checker, prev)->freed;
   if (!site) return true;
   trace_edit(checker, node)->is_stale_link_reported = true;
-  Finding *const finding =
-      checker_report(checker, FINDING_STALE_LINK, site, node,
-                     "after this, the prev link of the %s %s", node_name(checker, node).text,
-                     !prev               ? "is nil, though a node stands before it"
-                     : !pool->live[prev] ? "names a freed node"
-                                         : "does not name the node before it");
+  Finding *const finding = checker_report(checker, FINDING_STALE_LINK, site, node, SAYS_STALE,
+                                          node_name(checker, node).text,
+                                          !prev               ? STALE_NIL
+                                          : !pool->live[prev] ? STALE_FREED
+                                                              : STALE_OTHER);
   if (finding && arriving.site != site) finding_relate(finding, arriving.site, "linked here");
   return true;
 }
 
-static bool fits_in_disc(NodeType type, DiscRule rule) {
-  if (rule == DISCS_NO_SPACE) return type != NODE_GLUE && type != NODE_PENALTY;
-  return rule == DISCS_ANY || type == NODE_GLYPH || type == NODE_KERN || type <= NODE_RULE;
-}
-
 static bool check_disc_list(Checker *checker, Node disc, DiscPart part, DiscRule rule) {
-  static const char *const names[] = {"pre", "post", "replace"};
   const Pool *const pool = checker->pool;
   const Node list = disc_list(pool, disc, part);
   Arrival arrival = {.owner = disc};
@@ -176,9 +165,8 @@ static bool check_disc_list(Checker *checker, Node disc, DiscPart part, DiscRule
     if (fits_in_disc(node_type(pool, node), rule)) continue;
     const LinkWrite write =
         later(trace_of(checker, list)->holder, arriving_write(checker, node, arrival));
-    checker_report(checker, FINDING_BAD_DISC_CONTENT, write.site, node,
-                   "this puts a %s node in the %s list of a discretionary",
-                   node_name(checker, node).text, names[part]);
+    checker_report(checker, FINDING_BAD_DISC_CONTENT, write.site, node, SAYS_DISC_CONTENT,
+                   node_name(checker, node).text, disc_part_name(part));
     return rule != DISCS_BREAKABLE; // only the line breaker cannot go on
   }
   return true;

@@ -1,30 +1,9 @@
-// What each of LuaTeX's callbacks is given, and what it must give back.
+// What a filter gives back.
 #include "lua/check/checker.h"
 
-static const CallbackRule rules[] = {
-    {"hyphenate", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false, false},
-    {"ligaturing", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false, false},
-    {"kerning", 1, RETURNS_NOTHING, DISCS_BREAKABLE, false, true},
-    {"pre_linebreak_filter", 1, RETURNS_LIST, DISCS_BREAKABLE, false, true},
-    {"linebreak_filter", 1, RETURNS_LINES, DISCS_BREAKABLE, true, false},
-    {"hpack_quality", 3, RETURNS_EXTRA, DISCS_NO_SPACE, false, false},
-    {"append_to_vlist_filter", 1, RETURNS_BOX, DISCS_NO_SPACE, true, false},
-    {"post_linebreak_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true, false},
-    {"new_graf", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
-    {"insert_local_par", 0, RETURNS_NOTHING, DISCS_NO_SPACE, false, false},
-    {"contribute_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
-    {"buildpage_filter", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
-    {"pre_output_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true, false},
-    {"hpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, false, false},
-    {"vpack_filter", 1, RETURNS_LIST, DISCS_NO_SPACE, true, false},
-    {"stop_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
-    {"wrapup_run", 0, RETURNS_NOTHING, DISCS_NO_SPACE, true, false},
-};
-
 const CallbackRule *callback_rule(const char *name) {
-  for (size_t index = 0; index < COUNT_OF(rules); index++)
-    if (!strcmp(name, rules[index].name)) return &rules[index];
-  return NULL;
+  const CallbackRule *const rule = luatex_callback_rule(name);
+  return rule && rule < callback_rules + MODEL_CALLBACK_COUNT ? rule : NULL;
 }
 
 static Site return_site(const Checker *checker, const Frame *frame) {
@@ -33,7 +12,7 @@ static Site return_site(const Checker *checker, const Frame *frame) {
 
 static bool refuse(Checker *checker, const Frame *frame, const char *what, const char *why) {
   Finding *const finding = checker_report(checker, FINDING_BAD_RETURN, return_site(checker, frame),
-                                          NO_NODE, "the filter returns %s, %s", what, why);
+                                          NO_NODE, SAYS_RETURN, what, why);
   if (finding && checker->returned)
     finding_relate(finding, checker_filter_site(checker, frame->filter), "the filter starts here");
   return false;
@@ -50,23 +29,12 @@ static bool is_in_list(const Pool *pool, Node list, Node node) {
 // For a result that is no node.
 static bool check_value(Checker *checker, lua_State *lua, const Frame *frame, int index) {
   const Engine *const engine = checker->script->engine;
-  const int type = lua_type(lua, index) == LUA_TNONE ? LUA_TNIL : lua_type(lua, index);
-  const Returns returns = frame->rule->returns;
-  if (type == LUA_TNUMBER && any_node_at(lua, index))
-    return refuse(checker, frame, "a direct node", "which LuaTeX takes for a plain number");
-  if (returns == RETURNS_LINES && type != LUA_TUSERDATA) return true;
-  if (returns == RETURNS_EXTRA && type == LUA_TNIL) return true;
-  if (returns == RETURNS_LIST && type == LUA_TNIL)
-    return refuse(checker, frame, "nothing", "which loses the list");
-  if (returns == RETURNS_LIST && type == LUA_TBOOLEAN)
-    return lua_toboolean(lua, index) || frame->rule->discs != DISCS_BREAKABLE ||
-           refuse(checker, frame, "false", "which frees the paragraph before it is broken");
-  if (type != LUA_TNIL)
-    return refuse(checker, frame, lua_pushfstring(lua, "a %s", lua_typename(lua, type)),
-                  "not a node list");
-  const bool is_dealt_with = checker->script->edits != frame->edits ||
-                             is_in_list(checker->pool, engine->contributions.head, frame->list);
-  return is_dealt_with || refuse(checker, frame, "nothing", "which loses the box");
+  if (frame->rule->returns == RETURNS_BOX && lua_isnoneornil(lua, index) &&
+      (checker->script->edits != frame->edits ||
+       is_in_list(checker->pool, engine->contributions.head, frame->list)))
+    return true;
+  const BadReturn bad = bad_return_of(frame->rule, lua, index, any_node_at(lua, index));
+  return !bad.what || refuse(checker, frame, bad.what, bad.why);
 }
 
 // For a sound list that goes into a vertical one.
@@ -75,12 +43,11 @@ static bool check_vertical(Checker *checker, const Frame *frame, Node list) {
   bool has_line = false;
   for (Node node = list; node; node = node_next(pool, node)) {
     const NodeType type = node_type(pool, node);
-    if (type == NODE_GLYPH || type == NODE_DISC)
-      return refuse(checker, frame, "characters", "where a vertical list of boxes belongs");
+    if (type == NODE_GLYPH || type == NODE_DISC) return refuse(checker, frame, RETURNED_CHARACTERS);
     has_line |= type == NODE_HLIST;
   }
   return has_line || frame->rule->returns != RETURNS_LINES ||
-         refuse(checker, frame, "a list without a line", "which LuaTeX cannot append");
+         refuse(checker, frame, RETURNED_NO_LINE);
 }
 
 // No link is overwritten when a filter drops the head of its list. The write that cleared the next
@@ -112,12 +79,12 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
   if (rule->returns != RETURNS_NOTHING && !is_node && !check_value(checker, lua, frame, index))
     return false;
   if (frame_is_for(frame, " new_graf ") && lua_type(lua, index) > LUA_TBOOLEAN)
-    refuse(checker, frame, "no boolean", "of which LuaTeX warns");
+    refuse(checker, frame, RETURNED_NO_BOOLEAN);
   const Node result = is_node ? (Node)api_handle((Api){lua, false}, index) : NO_NODE;
   if (is_node && pool_is_live(checker->pool, result) && !is_list_node(checker->pool, result))
-    return refuse(checker, frame, "an attribute node", "not a node list");
+    return refuse(checker, frame, RETURNED_ATTRIBUTE, NOT_A_LIST);
   if (is_node && result >= checker->pool->high_water)
-    return refuse(checker, frame, "a number made into a node", "not a node list");
+    return refuse(checker, frame, RETURNED_NUMBER, NOT_A_LIST);
 
   const bool is_replaced = is_node ? rule->returns != RETURNS_EXTRA : rule->returns == RETURNS_BOX;
   const Node list = *kept = is_replaced ? result : frame->list;
@@ -132,8 +99,7 @@ bool returns_check(Checker *checker, lua_State *lua, const Frame *frame, Node *k
       list != frame->list && node_type(checker->pool, list) != NODE_LOCAL_PAR &&
       !(checker->script->lua_hooks >> HOOK_LINEBREAK & 1) &&
       checker_first_refuses(checker, REFUSED_NO_LOCAL_PAR, list))
-    refuse(checker, frame, "a paragraph that does not start with its local_par",
-           "which is fatal in LuaTeX's line breaker");
+    refuse(checker, frame, RETURNED_NO_LOCAL_PAR);
   if (!is_replaced && result) return lists_check(checker, frame, result, DISCS_NO_SPACE);
   const bool is_vertical = rule->is_vertical && (is_broken || rule->returns != RETURNS_LINES);
   return !is_vertical || check_vertical(checker, frame, list);

@@ -39,3 +39,23 @@ ErrorCause error_cause(const char *message) {
     if (strstr(message, causes[index].words)) return causes[index].cause;
   return (ErrorCause){FINDING_LUA_ERROR, NULL};
 }
+
+ErrorCause error_cause_in_luatex(const char *message, const char *code) {
+  static const struct {
+    const char *words, *code;
+  } of_54[] = {{"near '<'", "<const>"},
+               {"near '<'", "<close>"},
+               {"UTF-8 value too large", ""},
+               {"invalid option 'generational'", ""},
+               {"invalid option 'incremental'", ""},
+               {"invalid option '%p'", ""},
+               {"interval is empty", "random(0)"},
+               {"interval too large", ""},
+               {"'randomseed'", "randomseed()"},
+               {"'char' (value out of range)", "utf8.char"}};
+  for (size_t index = 0; index < COUNT_OF(of_54); index++)
+    if (strstr(message, of_54[index].words) && strstr(code, of_54[index].code))
+      return (ErrorCause){FINDING_NOT_IN_LUATEX, NULL};
+  const ErrorCause cause = error_cause(message);
+  return cause.kind == FINDING_LIMIT ? (ErrorCause){FINDING_LUA_ERROR, NULL} : cause;
+}

@@ -14,3 +14,5 @@ typedef struct {
 
 // FINDING_LUA_ERROR unless the message tells more.
 ErrorCause error_cause(const char *message);
+// For an error in the real engine, whose Lua knows nothing of 5.4. `code` is the line's text.
+ErrorCause error_cause_in_luatex(const char *message, const char *code);

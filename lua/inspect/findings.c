@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
   const char *name, *fix;
@@ -38,6 +39,7 @@ static const struct {
     [FINDING_LUA_ERROR] = {"lua-error", "correct this line"},
     [FINDING_TIMEOUT] = {"timeout", "make every path through the loop advance; if the work is "
                                     "just slow, raise --timeout"},
+    [FINDING_CRASH] = {"crash", "see that each argument here is what the function takes"},
     [FINDING_FORCED_GC] = {"forced-gc", "leave collecting to Lua"},
     [FINDING_COMPILE_IN_CALLBACK] = {"compile-in-callback",
                                      "compile once, when the plugin loads, and pass arguments"},
@@ -51,6 +53,10 @@ static const struct {
 
 const char *finding_kind_name(FindingKind kind) {
   return kinds[kind].name;
+}
+
+const char *finding_kind_fix(FindingKind kind) {
+  return kinds[kind].fix;
 }
 
 Finding *findings_find(const Findings *findings, FindingKind kind, Site site) {
@@ -86,6 +92,23 @@ void finding_describe_calls(Finding *finding, uint64_t calls) {
                 calls, calls == 1 ? "" : "s");
 }
 
+void finding_describe_loss(Finding *finding, LossCounts counts, const char *first) {
+  const bool is_one = counts.nodes == 1;
+  finding->nodes = counts.nodes;
+  buffer_format(&finding->message, "%" PRIu64 " %s %s here ", counts.nodes,
+                is_one ? "node" : "nodes", counts.kind == LOSS_UNLINKED ? "unlinked" : "made");
+  if (counts.kind == LOSS_HOARDED) {
+    buffer_append_text(&finding->message, "are kept to the end, more with each paragraph");
+    return;
+  }
+  buffer_format(&finding->message, "%s never freed and never %s a page (", is_one ? "is" : "are",
+                is_one ? "reaches" : "reach");
+  if (counts.glyphs > 1)
+    buffer_format(&finding->message, "%" PRIu64 " glyphs)", counts.glyphs);
+  else
+    buffer_format(&finding->message, "first: %s)", first);
+}
+
 void finding_relate(Finding *finding, Site site, const char *role) {
   for (size_t index = 0; site && index < RELATED_LIMIT; index++) {
     if (finding->related[index].site) continue;
@@ -106,19 +129,23 @@ bool findings_are_whole(const Findings *findings, Error *error) {
   for (size_t index = 0; index < findings->all.count; index++) {
     const Finding *const finding = &findings->all.items[index];
     failed |= finding->message.failed || finding->callback.failed || finding->filter.failed ||
-              finding->words.failed;
+              finding->words.failed || finding->package.failed;
   }
   return !failed || error_out_of_memory(error);
 }
 
+void findings_remove(Findings *findings, size_t index) {
+  Finding *const finding = &findings->all.items[index];
+  buffer_free(&finding->message);
+  buffer_free(&finding->callback);
+  buffer_free(&finding->filter);
+  buffer_free(&finding->words);
+  buffer_free(&finding->package);
+  memmove(finding, finding + 1, (--findings->all.count - index) * sizeof *finding);
+}
+
 void findings_free(Findings *findings) {
-  for (size_t index = 0; index < findings->all.count; index++) {
-    Finding *const finding = &findings->all.items[index];
-    buffer_free(&finding->message);
-    buffer_free(&finding->callback);
-    buffer_free(&finding->filter);
-    buffer_free(&finding->words);
-  }
+  while (findings->all.count) findings_remove(findings, findings->all.count - 1);
   free(findings->all.items);
   sites_free(&findings->sites);
   *findings = (Findings){0};
@@ -129,6 +156,20 @@ static void format_site(const Findings *findings, Site site, Buffer *text) {
   buffer_format(text, "%s:%d", line->file, line->line);
 }
 
+static void format_moment(const Findings *findings, const Finding *finding, Buffer *text) {
+  if (!finding->callback.length && !finding->package.length && !finding->reading) return;
+  if (finding->callback.length)
+    buffer_format(text, "\n  in %s \"%s\"", finding->callback.bytes, buffer_text(&finding->filter));
+  else
+    buffer_append_text(text, "\n  in no callback");
+  if (finding->package.length) buffer_format(text, ", package %s", finding->package.bytes);
+  if (finding->paragraph) buffer_format(text, ", paragraph %u", finding->paragraph);
+  if (finding->page) buffer_format(text, ", page %u", finding->page);
+  if (!finding->reading) return;
+  buffer_append_text(text, ", at ");
+  format_site(findings, finding->reading, text);
+}
+
 void finding_format(const Findings *findings, const Finding *finding, const char *file,
                     Buffer *text) {
   if (finding->site)
@@ -137,11 +178,7 @@ void finding_format(const Findings *findings, const Finding *finding, const char
     buffer_append_text(text, file);
   buffer_format(text, ": %s: %s", kinds[finding->kind].name, buffer_text(&finding->message));
   if (finding->count > 1) buffer_format(text, " (%" PRIu64 " times)", finding->count);
-  if (finding->callback.length) {
-    buffer_format(text, "\n  in %s \"%s\"", finding->callback.bytes, buffer_text(&finding->filter));
-    if (finding->paragraph)
-      buffer_format(text, ", paragraph %u, page %u", finding->paragraph, finding->page);
-  }
+  format_moment(findings, finding, text);
   if (finding->words.length) buffer_format(text, "\n  near: %s", finding->words.bytes);
   for (size_t index = 0; index < RELATED_LIMIT && finding->related[index].site; index++) {
     buffer_format(text, "\n  %s: ", finding->related[index].role);

@@ -48,6 +48,10 @@ static const struct {
     [REFUSED_IN_VBOX] = {FINDING_MISPLACED_NODE, ASPECT_PLACE,
                          "is in a vertical box, which is fatal in LuaTeX (This can't happen)",
                          "wrap it with node.hpack"},
+    [REFUSED_IN_ROW] = {FINDING_MISPLACED_NODE, ASPECT_PLACE,
+                        "is out of turn in an alignment's row of glue and cells, which is fatal in "
+                        "LuaTeX (bad box)",
+                        "leave the list alone when the group is \"fin_row\""},
     [REFUSED_ON_PAGE] = {FINDING_MISPLACED_NODE, ASPECT_PLACE,
                          "node is in the main vertical list, which is fatal in LuaTeX's page "
                          "builder",
@@ -64,6 +68,9 @@ static const struct {
         {FINDING_STALE_LINK, ASPECT_PLACE,
          "ends the page so far and leaves it, but LuaTeX goes on from it",
          "assign the list to tex.lists.page_head again after changing its end"},
+    [REFUSED_OPEN_TAIL_FREED] = {FINDING_USE_AFTER_FREE, ASPECT_PLACE,
+                                 "is freed while it ends the list that LuaTeX is building",
+                                 "take it with node.last_node, or set the tail in tex.nest"},
     [REFUSED_MARK_CLASS] = {FINDING_BAD_FIELD, ASPECT_SETTING,
                             "has a class that corrupts LuaTeX's memory",
                             "use a class from 0 to 65535"},
@@ -126,6 +133,10 @@ static const struct {
 
 Aspect refusal_aspect(Refusal refusal) {
   return refusals[refusal].aspect;
+}
+
+FindingKind refusal_kind(Refusal refusal) {
+  return refusals[refusal].kind;
 }
 
 Finding *refusal_add(Findings *findings, Refusal refusal, Site site, const char *subject) {

@@ -21,10 +21,12 @@ typedef enum {
   REFUSED_GHOST,
   // The packers and the page builder
   REFUSED_IN_VBOX,
+  REFUSED_IN_ROW,
   REFUSED_ON_PAGE,
   REFUSED_SHRINK_ON_PAGE,
   REFUSED_HUGE_ON_PAGE,
   REFUSED_PAGE_TAIL_REMOVED,
+  REFUSED_OPEN_TAIL_FREED,
   REFUSED_MARK_CLASS,
   REFUSED_ENDLESS_PAGES,
   // Fonts
@@ -65,6 +67,7 @@ typedef enum {
 } Aspect;
 
 Aspect refusal_aspect(Refusal refusal);
+FindingKind refusal_kind(Refusal refusal);
 // Counts one more occurrence, as findings_add does, and words the first. `subject` names the node.
 Finding *refusal_add(Findings *findings, Refusal refusal, Site site, const char *subject);
 

@@ -1,14 +1,15 @@
-// Searches the Lua heap for node handles, as a conservative collector would: a direct node is just
-// an integer, so any integer that names a live node counts.
-#include "lua/check/checker.h"
+#include "lua/inspect/holders.h"
 
-// Stack slots: the set of objects that have been met, and those that are still to be searched.
-enum { SEEN = 1, PENDING = 2 };
+#include <stdint.h>
+
+// Stack slots. SEEN is the set of objects that have been met, and PENDING has those that are still
+// to be searched.
+enum { PROPERTIES = 1, SEEN, PENDING };
 
 typedef struct {
   lua_State *lua;
   lua_Integer pending;
-  void (*visit)(void *context, Node node);
+  bool (*visit)(lua_State *lua, void *context);
   void *context;
 } Search;
 
@@ -16,9 +17,9 @@ typedef struct {
 static void meet(Search *search) {
   lua_State *const lua = search->lua;
   const int type = lua_type(lua, -1);
-  if (is_userdata_node(lua, -1) || lua_isinteger(lua, -1)) {
-    if (any_node_at(lua, -1)) search->visit(search->context, any_node_at(lua, -1));
-  } else if (type >= LUA_TTABLE) {
+  const bool is_node =
+      (type == LUA_TUSERDATA || lua_isinteger(lua, -1)) && search->visit(lua, search->context);
+  if (!is_node && type >= LUA_TTABLE) {
     lua_pushvalue(lua, -1);
     if (lua_rawget(lua, SEEN) == LUA_TNIL) {
       lua_pushvalue(lua, -2);
@@ -34,11 +35,9 @@ static void meet(Search *search) {
 
 static void search_table(Search *search, int table) {
   lua_State *const lua = search->lua;
-  push_table(lua, TABLE_PROPERTIES);
   // A node is not held by its own properties, nor by being an index into an array.
-  const bool keys_hold = !lua_rawequal(lua, table, -1);
+  const bool keys_hold = !lua_rawequal(lua, table, PROPERTIES);
   const lua_Integer length = (lua_Integer)lua_rawlen(lua, table);
-  lua_pop(lua, 1);
   for (lua_pushnil(lua); lua_next(lua, table);) {
     meet(search);
     if (!keys_hold || (lua_isinteger(lua, -1) && lua_tointeger(lua, -1) <= length)) continue;
@@ -60,9 +59,8 @@ static void search_coroutine(Search *search, lua_State *coroutine) {
   }
 }
 
-void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node node), void *context) {
+void each_value_held(lua_State *lua, bool (*visit)(lua_State *lua, void *context), void *context) {
   Search search = {lua, 0, visit, context};
-  lua_settop(lua, 0);
   lua_newtable(lua);
   lua_newtable(lua);
   lua_pushvalue(lua, LUA_REGISTRYINDEX);
@@ -80,36 +78,33 @@ void each_node_held_by_lua(lua_State *lua, void (*visit)(void *context, Node nod
 }
 
 // Pops the value. Tables are searched `depth` deep, and only so far, as any may be huge.
-static bool has_node_key(lua_State *lua, int depth, uint32_t *steps_left) {
+static bool has_node_key(lua_State *lua, IsUserdataNode *is_node, int depth, uint32_t *steps_left) {
   const int table = lua_gettop(lua);
   bool has = false;
   if (lua_istable(lua, table) && lua_checkstack(lua, 3))
     for (lua_pushnil(lua); !has && *steps_left && lua_next(lua, table);) {
       --*steps_left;
-      has = is_userdata_node(lua, -2) || (depth > 1 && has_node_key(lua, depth - 1, steps_left));
+      has = is_node(lua, -2) || (depth > 1 && has_node_key(lua, is_node, depth - 1, steps_left));
       lua_settop(lua, table + 1);
     }
   lua_settop(lua, table - 1);
   return has;
 }
 
-static bool pop_has_node_key(lua_State *lua) {
+static bool pop_has_node_key(lua_State *lua, IsUserdataNode *is_node) {
   enum { DEPTH = 2, STEPS = 10000 };
-  return has_node_key(lua, DEPTH, &(uint32_t){STEPS});
+  return has_node_key(lua, is_node, DEPTH, &(uint32_t){STEPS});
 }
 
-bool holds_node_as_key(lua_State *lua) {
+bool frame_has_node_as_key(lua_State *lua, int level, IsUserdataNode *is_node) {
   lua_Debug frame;
-  int level = 0;
-  while (lua_getstack(lua, level, &frame) && lua_getinfo(lua, "S", &frame) && !plugin_file(&frame))
-    level++;
   if (!lua_getstack(lua, level, &frame) || !lua_checkstack(lua, 2)) return false;
   bool holds = false;
   for (int index = 1; !holds && lua_getlocal(lua, &frame, index); index++)
-    holds = pop_has_node_key(lua);
+    holds = pop_has_node_key(lua, is_node);
   lua_getinfo(lua, "f", &frame);
   for (int index = 1; !holds && lua_getupvalue(lua, -1, index); index++)
-    holds = pop_has_node_key(lua);
+    holds = pop_has_node_key(lua, is_node);
   lua_pop(lua, 1);
   return holds;
 }

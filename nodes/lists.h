@@ -106,7 +106,6 @@ ALWAYS_INLINE void node_free_owner(Pool *pool, Node node) {
   uint32_t record_words = 0;
   const Node record = node_record(pool, node, &record_words);
   if (type == NODE_WHATSIT) string_release(pool, whatsit_text(pool, node));
-  if (pool_layout(pool)->holds_runs && type == NODE_RUN) --*run_of(pool, node)->users;
   const Node spec = glue_shares_spec(pool, node) ? glue_shared_spec(pool, node) : NO_NODE;
   node_free_shell(pool, node, node_words(pool, node));
   if (spec) shared_spec_release(pool, spec);
@@ -186,11 +185,26 @@ ALWAYS_INLINE Node free_batch(Pool *pool, Node node, bool guarded) {
 // Where runs stand for the words, too few nodes are left for batches to pay.
 ALWAYS_INLINE Node free_first(Pool *pool, Node node) {
   const Node next = node_next(pool, node);
-  if (tag_has_code(node_tag(pool, node)) ? !glyph_components(pool, node)
-                                         : node_is_plain_spacing(pool, node))
-    node_free_leaf(pool, node, node_type(pool, node));
-  else
+  // Each common type has a branch of its own, in which its size is a constant.
+  const NodeType type = node_type(pool, node);
+  if (type == NODE_HLIST) {
+    const Node list = box_list(pool, node);
+    node_free_leaf(pool, node, NODE_HLIST);
+    if (next && !ARRAY_PUSH(&pool->pending, next)) pool_out_of_memory(pool);
+    return list;
+  }
+  if (type == NODE_RUN) {
+    --*run_of(pool, node)->users;
+    node_free_shell(pool, node, node_words(pool, node));
+  } else if (type == NODE_GLUE && node_is_plain_spacing(pool, node)) {
+    node_free_leaf(pool, node, NODE_GLUE);
+  } else if (tag_has_code(node_tag(pool, node)) && !glyph_components(pool, node)) {
+    node_free_leaf(pool, node, NODE_GLYPH);
+  } else if (node_is_plain_spacing(pool, node)) {
+    node_free_leaf(pool, node, type);
+  } else {
     node_free_owner(pool, node);
+  }
   return next;
 }
 

@@ -16,15 +16,19 @@ void reserve_candidates(Gatherer *gatherer, size_t wanted) {
   gatherer->limit = search->candidates.items + search->candidates.capacity;
 }
 
-Candidate *add_candidate(Gatherer *gatherer, Node node, int32_t penalty) {
+int16_t candidate_penalty(int32_t penalty) {
+  return (int16_t)(penalty < -INFINITE_PENALTY ? -INFINITE_PENALTY : penalty);
+}
+
+// A break at the current totals, with nothing discarded after it so far.
+ALWAYS_INLINE Candidate *add_candidate(Gatherer *gatherer, Node node, int32_t penalty) {
   reserve_candidates(gatherer, 1);
-  *gatherer->next =
-      (Candidate){.end = gatherer->totals,
-                  .start = gatherer->totals,
-                  .end_infinite = gatherer->infinite,
-                  .start_infinite = gatherer->infinite,
-                  .place = node,
-                  .penalty = (int16_t)(penalty < -INFINITE_PENALTY ? -INFINITE_PENALTY : penalty)};
+  *gatherer->next = (Candidate){.end = gatherer->totals,
+                                .start = gatherer->totals,
+                                .end_infinite = gatherer->infinite,
+                                .start_infinite = gatherer->infinite,
+                                .place = node,
+                                .penalty = candidate_penalty(penalty)};
   return gatherer->next++;
 }
 
@@ -123,11 +127,15 @@ ALWAYS_INLINE bool gather_disc(Gatherer *gatherer, Node disc) {
   return breaks && !disc_list(pool, disc, DISC_POST);
 }
 
-void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue, Candidate rest) {
-  rest.end = *totals;
+void add_finite_glue(Totals *totals, const GlueSpec *glue) {
   totals->width += glue->width;
   totals->stretch += glue->stretch;
   totals->shrink += glue->shrink;
+}
+
+void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue, Candidate rest) {
+  rest.end = *totals;
+  add_finite_glue(totals, glue);
   rest.start = *totals;
   *candidate = rest;
 }

@@ -18,8 +18,8 @@ typedef struct {
 STAGE_INLINE size_t gathered(const Gatherer *gatherer);
 STAGE_INLINE void reserve_candidates(Gatherer *gatherer, size_t wanted);
 
-// A break at the current totals, with nothing discarded after it so far.
-STAGE_INLINE Candidate *add_candidate(Gatherer *gatherer, Node node, int32_t penalty);
+STAGE_INLINE int16_t candidate_penalty(int32_t penalty);
+STAGE_INLINE void add_finite_glue(Totals *totals, const GlueSpec *glue);
 
 // Writes a candidate at a joint with finite glue, and moves the totals past that.
 STAGE_INLINE void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue,

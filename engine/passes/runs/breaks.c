@@ -6,61 +6,51 @@
 #include "engine/passes/lines/candidates.h"
 #include "engine/passes/words/word_breaks.h"
 
-// Adds the breaks inside a word. Returns whether nothing of the word follows the last of them.
-ALWAYS_INLINE bool gather_word(Gatherer *gatherer, const SizedCell *sized, uint32_t index) {
+// The part of a Gatherer that each cell changes, apart so that it can stay in registers.
+typedef struct {
+  Totals totals;
+  Candidate *next;
+} Position;
+
+// Adds the breaks inside a word, and leaves room for `joints_left` more. Returns whether nothing of
+// the word follows the last of them.
+ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Position *at, const SizedCell *sized,
+                               uint32_t index, uint32_t joints_left) {
   const Engine *const engine = gatherer->engine;
   const WordStore *const store = engine->workspace->words;
   const Word *const word = &store->words.items[sized->cell.word];
   const WordExtra *const extra = word_extra(store, word);
+  const uint32_t count = extra->break_count;
+  gatherer->next = at->next;
+  reserve_candidates(gatherer, (size_t)count + joints_left);
+  at->next = gatherer->next;
+  const WordBreak *found = &store->breaks.items[extra->first_break];
   bool ends_open = false;
-  for (uint32_t part = 1; part <= extra->break_count; part++) {
-    const WordBreak *const found = &store->breaks.items[extra->first_break + part - 1];
+  for (uint32_t part = 1; part <= count; part++, found++) {
     const bool from_patterns = found->subtype == DISC_REGULAR;
     if (from_patterns && !gatherer->with_patterns) continue;
-    Candidate *const candidate =
-        add_candidate(gatherer, NO_NODE, hyphen_penalty(engine, found->subtype));
-    candidate->hyphenated = candidate->is_at_cell = true;
-    candidate->place = index;
-    candidate->part = part;
-    candidate->end.width += found->end_width;
-    candidate->start.width += found->start_width;
-    ends_open = !from_patterns && word_ends_at(store, word, part);
-    if (!ends_open) continue;
-    const GlueSpec *const glue = &engine->workspace->joints[sized->cell.glue].spec;
-    candidate->start =
-        (Totals){candidate->start.width + glue->width, candidate->start.stretch + glue->stretch,
-                 candidate->start.shrink + glue->shrink};
+    const int32_t penalty = hyphen_penalty(engine, found->subtype);
+    Totals end = at->totals, start = at->totals;
+    end.width += found->end_width;
+    start.width += found->start_width;
+    ends_open = UNLIKELY(!from_patterns) && word_ends_at(store, word, part);
+    if (ends_open) add_finite_glue(&start, &engine->workspace->joints[sized->cell.glue].spec);
+    *at->next++ = (Candidate){.end = end,
+                              .start = start,
+                              .place = index,
+                              .penalty = candidate_penalty(penalty),
+                              .is_at_cell = true,
+                              .hyphenated = true,
+                              .end_infinite = gatherer->infinite,
+                              .start_infinite = gatherer->infinite,
+                              .part = part};
   }
-  gatherer->totals.width += extra->width - sized->width; // what a cell has no room for
+  at->totals.width += extra->width - sized->width; // what a cell has no room for
   return ends_open;
 }
 
 ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
   return ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
-}
-
-// Takes the joint of the cell at `index`, and those after it up to a cell with breaks inside.
-// Returns that cell, or `end`.
-ALWAYS_INLINE uint32_t gather_joints(Gatherer *gatherer, uint32_t index, uint32_t end,
-                                     uint8_t looks_inside) {
-  const SizedCell *const cells = gatherer->engine->workspace->cells.cells.items;
-  const GlueSource *const joints = gatherer->engine->workspace->joints;
-  reserve_candidates(gatherer, end - index);
-  Totals totals = gatherer->totals;
-  Candidate *next = gatherer->next;
-  Candidate rest = {
-      .is_at_cell = true, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
-  do {
-    const Cell cell = cells[index].cell;
-    totals.width += cells[index].width;
-    rest.penalty = cell.penalty;
-    rest.place = index;
-    write_joint(next, &totals, &joints[cell.glue].spec, rest);
-    next += cell_breaks(&cell);
-  } while (++index < end && !(cells[index].cell.flags & looks_inside));
-  gatherer->totals = totals;
-  gatherer->next = next;
-  return index;
 }
 
 // A word leads to its header, that to its extra, and that to its breaks. Following that for many
@@ -91,11 +81,24 @@ FOR_EACH_CPU NEVER_INLINE void gather_cells(Gatherer *gatherer, uint32_t first, 
   const SizedCell *const cells = workspace->cells.cells.items;
   if (gatherer->with_patterns) fetch_breaks(workspace->words, cells + first, cells + end);
   const uint8_t looks_inside = CELL_IRREGULAR | (gatherer->with_patterns ? CELL_HAS_BREAKS : 0);
+  reserve_candidates(gatherer, end - first);
+  Position at = {gatherer->totals, gatherer->next};
+  Candidate rest = {
+      .is_at_cell = true, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
   bool ends_open = false;
-  for (uint32_t index = first; index < end;
-       index = gather_joints(gatherer, index, end, looks_inside))
-    if (cells[index].cell.flags & looks_inside)
-      ends_open = gather_word(gatherer, &cells[index], index) && index + 1 == end;
+  const SizedCell *sized = cells + first;
+  for (uint32_t index = first; index < end; index++, sized++) {
+    const Cell cell = sized->cell;
+    if (UNLIKELY(cell.flags & looks_inside))
+      ends_open = gather_word(gatherer, &at, sized, index, end - index) && index + 1 == end;
+    at.totals.width += sized->width;
+    rest.penalty = cell.penalty;
+    rest.place = index;
+    write_joint(at.next, &at.totals, &workspace->joints[cell.glue].spec, rest);
+    at.next += cell_breaks(&cell);
+  }
+  gatherer->totals = at.totals;
+  gatherer->next = at.next;
   const Cell *const last = &cells[end - 1].cell;
   gatherer->open = (size_t)ends_open + cell_breaks(last);
   gatherer->glue_breaks = !last->glue && !last->penalty;

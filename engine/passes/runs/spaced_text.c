@@ -31,7 +31,7 @@ ALWAYS_INLINE size_t find_word_starts(const char *text, size_t offset, size_t le
   enum { USUAL_SPACES = 16 };
   const uint32_t *const first = starts;
   for (size_t block = 0; block < SCAN_BLOCKS && offset < length; block++, offset += SCAN_BYTES) {
-    __builtin_prefetch(text + offset + (size_t)SCAN_BLOCKS * SCAN_BYTES);
+    __builtin_prefetch(text + offset + (size_t)SCAN_BLOCKS * SCAN_BYTES, 0, 0);
     uint64_t spaces = find_spaces(text + offset);
     if (length - offset < SCAN_BYTES) spaces &= (UINT64_C(1) << (length - offset)) - 1;
     uint32_t *const end = starts + __builtin_popcountll(spaces);
@@ -82,20 +82,29 @@ ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const char *text, cons
   Probe probes[PROBED_WORDS];
   probe_words(store, text, starts, count, probes);
   const Word *const words = store->words.items;
-  size_t index = 0;
-  for (; index < count; index++) {
-    const Word *word = probes[index].found;
-    if (UNLIKELY(!keys_equal(word->key, probes[index].key))) {
-      word = &words[find_word(engine, store, text + starts[index],
-                              starts[index + 1] - 1 - starts[index])];
-      if (word == words) break;
-    }
+  // Which words the first probe misses cannot be predicted, so those are put right afterwards.
+  uint32_t missed[PROBED_WORDS];
+  FILLED_WITHOUT_BRANCHES(missed);
+  size_t missed_count = 0;
+  for (uint32_t index = 0; index < count; index++) {
+    const Word *const word = probes[index].found;
     cell_set_word(&cells[index], word, (uint32_t)(word - words), JOINT_SPACE);
+    missed[missed_count] = index;
+    missed_count += !keys_equal(word->key, probes[index].key);
   }
-  writer->room.next += index;
-  engine->workspace->word_lookups += index;
-  engine->workspace->words_since_group += (uint32_t)index;
-  return index;
+  for (const uint32_t *index = missed; index < missed + missed_count; index++) {
+    const uint32_t number =
+        find_word(engine, store, text + starts[*index], starts[*index + 1] - 1 - starts[*index]);
+    if (UNLIKELY(number == NO_WORD)) {
+      count = *index;
+      break;
+    }
+    cell_set_word(&cells[*index], &words[number], number, JOINT_SPACE);
+  }
+  writer->room.next += count;
+  engine->workspace->word_lookups += count;
+  engine->workspace->words_since_group += (uint32_t)count;
+  return count;
 }
 
 FOR_EACH_CPU void add_spaced_text(CellWriter *writer, const char *text, size_t length) {

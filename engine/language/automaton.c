@@ -324,7 +324,8 @@ void automaton_fetch(const Automaton *automaton, const uint32_t *const *words, s
   for (size_t word = 0; word < count; word++) states[word] = start;
   for (size_t index = 0; index < FETCHED_LETTERS; index++) {
     for (size_t word = 0; word < count; word++) {
-      states[word] = step(&own, states[word], words[word][index]);
+      const uint32_t letter = words[word][index];
+      states[word] = step(&own, states[word], letter | (WORD_EDGE & (0U - !letter)));
       __builtin_prefetch(states[word]);
     }
   }

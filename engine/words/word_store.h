@@ -113,6 +113,12 @@ ALWAYS_INLINE PieceRange word_pieces(const WordStore *store, const Word *word) {
   return (PieceRange){first, first + store->pieces.items[word->header].code};
 }
 
+// The header and first pieces, which nothing may have read since the word was stored.
+ALWAYS_INLINE void word_fetch_pieces(const WordStore *store, const Word *word) {
+  __builtin_prefetch(&store->pieces.items[word->header]);
+  __builtin_prefetch(&store->pieces.items[word->header + PIECE_BLOCK]);
+}
+
 // For a word that has none, an extra with no breaks and no text.
 ALWAYS_INLINE WordExtra *word_extra(const WordStore *store, const Word *word) {
   return &store->extras.items[store->pieces.items[word->header].kern];

@@ -48,10 +48,8 @@ FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
   const Engine *const engine = pen->engine;
   const WordStore *const store = run_store(run);
   const Cell *const first = run->cells + run->first, *const last = run->cells + run->end;
-  // Nothing has read a word's pieces since it was stored, so fetch them all at once.
   for (const Cell *cell = first; cell < last; cell++)
-    if (!(cell->flags & CELL_IDEOGRAPH))
-      __builtin_prefetch(&store->pieces.items[store->words.items[cell->word].header]);
+    if (!(cell->flags & CELL_IDEOGRAPH)) word_fetch_pieces(store, &store->words.items[cell->word]);
   Piece batch[BATCH_PIECES + PIECE_BLOCK];
   Piece *next = batch;
   for (const Cell *cell = first; cell < last; cell++) {

@@ -8,6 +8,9 @@
 #include "engine/passes/input/builder.h"
 #include "engine/passes/words/maker.h"
 
+// How far ahead the memory that new words will fill is fetched.
+enum { WORDS_AHEAD = 8, PIECES_AHEAD = 64 };
+
 // The pre- and post-break pieces go first, so that the word's own stand together after its header.
 static inline void flatten_discs(Engine *engine, WordStore *store, Node list, WordExtra *extra) {
   const Pool *const pool = &engine->pool;
@@ -131,6 +134,8 @@ FOR_EACH_CPU uint32_t find_word(Engine *engine, WordStore *store, const char *te
   const uint32_t number = (uint32_t)store->words.count;
   Word *const word = &store->words.items[number];
   *word = (Word){.key = key, .flags = separate ? WORD_HYPHENATED : 0};
+  __builtin_prefetch(word + WORDS_AHEAD, 1);
+  __builtin_prefetch(store->pieces.items + store->pieces.count + PIECES_AHEAD, 1);
   const WordExtra extra = {.text = (uint32_t)store->texts.length,
                            .text_length = length > sizeof key ? (uint32_t)length : 0};
   if (separate || shapes_everything(engine) ||

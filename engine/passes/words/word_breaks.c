@@ -57,6 +57,8 @@ void hyphenate_stored_words(Engine *engine, WordStore *store, const uint32_t *nu
   SimpleWord simple[FETCHED_WORDS];
   const uint32_t *letters[FETCHED_WORDS];
   size_t simple_count = 0;
+  for (size_t index = 0; index < count; index++)
+    word_fetch_pieces(store, &store->words.items[numbers[index]]);
   for (size_t index = 0; index < count; index++) {
     Word *const word = &store->words.items[numbers[index]];
     if (word->flags & WORD_HYPHENATED) continue;

@@ -5,10 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A stream's own buffer would make a system call for nearly every page.
+enum { WRITTEN_AT_ONCE_BYTES = 64 << 10 };
+
+static void flush(PdfFile *file) {
+  const Buffer *const unwritten = &file->unwritten;
+  file->out_of_memory |= unwritten->failed;
+  if (unwritten->length && !file->write_errno &&
+      fwrite(unwritten->bytes, 1, unwritten->length, file->stream) != unwritten->length)
+    file->write_errno = errno ? errno : EIO;
+  buffer_clear(&file->unwritten);
+}
+
 static void write_bytes(PdfFile *file, const void *bytes, size_t length) {
   file->length += length;
-  if (file->stream && !file->write_errno && fwrite(bytes, 1, length, file->stream) != length)
-    file->write_errno = errno ? errno : EIO;
+  if (!file->stream) return;
+  buffer_append(&file->unwritten, bytes, length);
+  if (file->unwritten.length >= WRITTEN_AT_ONCE_BYTES) flush(file);
 }
 
 static void write_text(PdfFile *file, const char *text) {
@@ -95,6 +108,7 @@ void pdf_file_end(PdfFile *file, ObjectNumber catalog, ObjectNumber information)
   write_format(file,
                "trailer\n<</Size %zu/Root %u 0 R/Info %u 0 R>>\nstartxref\n%" PRIu64 "\n%%%%EOF\n",
                file->offsets.count + 1, catalog, information, start);
+  flush(file);
   if (file->stream && !file->write_errno && fflush(file->stream) != 0) file->write_errno = errno;
 }
 
@@ -109,5 +123,6 @@ bool pdf_file_check(const PdfFile *file, Error *error) {
 void pdf_file_free(PdfFile *file) {
   free(file->compressor);
   buffer_free(&file->compressed);
+  buffer_free(&file->unwritten);
   free(file->offsets.items);
 }

@@ -14,7 +14,7 @@ typedef struct {
   uint64_t length;
   ARRAY(uint64_t) offsets; // by object number, from 1
   Compressor *compressor;
-  Buffer compressed;
+  Buffer compressed, unwritten;
   int write_errno;
   bool out_of_memory;
 } PdfFile;

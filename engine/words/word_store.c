@@ -13,6 +13,7 @@ static void free_one(WordStore *store) {
   free(store->pieces.items);
   free(store->extras.items);
   free(store->breaks.items);
+  free(store->break_ranges.items);
   buffer_free(&store->texts);
   free(store);
 }
@@ -22,7 +23,8 @@ static bool reserve_cache(WordStore *store) {
   store->slots = large_allocate(WORD_SLOTS * sizeof *store->slots);
   return store->slots && RESERVE_LARGE(&store->words, UINT16_MAX) &&
          RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
-         RESERVE_LARGE(&store->breaks, CACHED_WORDS);
+         RESERVE_LARGE(&store->breaks, CACHED_WORDS) &&
+         RESERVE_LARGE(&store->break_ranges, CACHED_WORDS);
 }
 
 // Takes the unused stores out of the chain, and returns one of them, or NULL.
@@ -68,7 +70,8 @@ size_t word_store_bytes(const WordStore *stores) {
   for (const WordStore *store = stores; store; store = store->older)
     bytes += (store->slots ? WORD_SLOTS * sizeof *store->slots : 0) +
              store->words.count * sizeof(Word) + store->pieces.count * sizeof(Piece) +
-             ARRAY_BYTES(&store->extras) + ARRAY_BYTES(&store->breaks) + store->texts.capacity;
+             ARRAY_BYTES(&store->extras) + ARRAY_BYTES(&store->breaks) +
+             ARRAY_BYTES(&store->break_ranges) + store->texts.capacity;
   return bytes;
 }
 

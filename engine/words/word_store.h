@@ -32,6 +32,10 @@ typedef struct {
   bool replaces_kern; // that of the piece before it, which a break here drops
 } WordBreak;
 
+typedef struct {
+  uint32_t first, count;
+} BreakRange;
+
 // What few words need.
 typedef struct {
   scaled_sum width;
@@ -83,6 +87,9 @@ typedef struct WordStore {
   ARRAY(Piece) pieces;
   ARRAY(WordExtra) extras;
   ARRAY(WordBreak) breaks;
+  // By word, for those that have breaks. The way through the extra would miss the cache three
+  // times.
+  ARRAY(BreakRange) break_ranges;
   Buffer texts;
   uint64_t edition; // of the languages that its words were hyphenated by
   // The cache, or NULL. It is no Map: at an eighth of the size, it stays in the processor's cache.

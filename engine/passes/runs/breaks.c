@@ -19,14 +19,15 @@ ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Position *at, const SizedCell
   const Engine *const engine = gatherer->engine;
   const WordStore *const store = engine->workspace->words;
   const Word *const word = &store->words.items[sized->cell.word];
-  const WordExtra *const extra = word_extra(store, word);
-  const uint32_t count = extra->break_count;
+  const BreakRange range = sized->cell.flags & CELL_HAS_BREAKS
+                               ? store->break_ranges.items[sized->cell.word]
+                               : (BreakRange){0};
   gatherer->next = at->next;
-  reserve_candidates(gatherer, (size_t)count + joints_left);
+  reserve_candidates(gatherer, (size_t)range.count + joints_left);
   at->next = gatherer->next;
-  const WordBreak *found = &store->breaks.items[extra->first_break];
+  const WordBreak *found = &store->breaks.items[range.first];
   bool ends_open = false;
-  for (uint32_t part = 1; part <= count; part++, found++) {
+  for (uint32_t part = 1; part <= range.count; part++, found++) {
     const bool from_patterns = found->subtype == DISC_REGULAR;
     if (from_patterns && !gatherer->with_patterns) continue;
     const int32_t penalty = hyphen_penalty(engine, found->subtype);
@@ -45,7 +46,8 @@ ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Position *at, const SizedCell
                               .start_infinite = gatherer->infinite,
                               .part = part};
   }
-  at->totals.width += extra->width - sized->width; // what a cell has no room for
+  if (UNLIKELY(sized->cell.flags & CELL_IRREGULAR)) // what a cell has no room for
+    at->totals.width += word_extra(store, word)->width - sized->width;
   return ends_open;
 }
 
@@ -53,26 +55,16 @@ ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
   return ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
 }
 
-// A word leads to its header, that to its extra, and that to its breaks. Following that for many
-// words in a row lets their cache misses overlap.
+// Fetching the breaks of many words in a row lets their cache misses overlap.
 ALWAYS_INLINE void fetch_breaks(const WordStore *store, const SizedCell *next,
                                 const SizedCell *end) {
-  enum { FETCHED_CELLS = 64 };
-  const Word *words[FETCHED_CELLS];
-  FILLED_WITHOUT_BRANCHES(words);
-  while (next < end) {
-    size_t count = 0;
-    for (; next < end && count < FETCHED_CELLS; next++) {
-      const uint32_t has_breaks = (next->cell.flags & CELL_HAS_BREAKS) != 0;
-      words[count] = &store->words.items[next->cell.word & -has_breaks];
-      count += has_breaks;
-    }
-    for (size_t index = 0; index < count; index++) {
-      const WordBreak *const first =
-          &store->breaks.items[word_extra(store, words[index])->first_break];
-      __builtin_prefetch(first);
-      __builtin_prefetch(first + 1);
-    }
+  static const BreakRange none = {0};
+  for (; store->breaks.count && next < end; next++) {
+    const BreakRange *const ranges[] = {&none, store->break_ranges.items + next->cell.word};
+    const WordBreak *const first =
+        &store->breaks.items[ranges[(next->cell.flags & CELL_HAS_BREAKS) != 0]->first];
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + 1);
   }
 }
 

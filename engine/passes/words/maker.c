@@ -49,7 +49,12 @@ void maker_start(WordMaker *maker, Word *word) {
 }
 
 void store_extra(Engine *engine, WordStore *store, Word *word, const WordExtra *extra) {
-  if (extra->break_count) word->flags |= WORD_HAS_BREAKS;
+  if (extra->break_count) {
+    const size_t number = (size_t)(word - store->words.items); // a fragment has no breaks
+    word->flags |= WORD_HAS_BREAKS;
+    RESERVE_OR_FAIL(engine, &store->break_ranges, number + 1);
+    store->break_ranges.items[number] = (BreakRange){extra->first_break, extra->break_count};
+  }
   store->pieces.items[word->header].kern = (scaled)store->extras.count;
   PUSH_OR_FAIL(engine, &store->extras, *extra);
 }

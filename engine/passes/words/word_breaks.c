@@ -4,16 +4,15 @@
 #include "engine/passes/words/maker.h"
 #include "engine/words/simple_word.h"
 
-// False if the word is no simple one.
-ALWAYS_INLINE bool read_simple_word(const Engine *engine, const WordStore *store, const Word *word,
-                                    SimpleWord *simple) {
+// False if the word has more than plain glyphs.
+ALWAYS_INLINE bool read_simple_word(const WordStore *store, const Word *word, SimpleWord *simple) {
   const PieceRange range = word_pieces(store, word);
   const WordExtra *const extra = word_extra(store, word);
   if (word->flags & WORD_IRREGULAR || extra->has_complex_text || extra->has_marks) return false;
   simple->length = 0;
   for (uint32_t index = range.first; index < range.end; index++)
     if (!simple_word_add(simple, store->pieces.items[index].code)) return false;
-  return simple_word_spell(engine, simple);
+  return true;
 }
 
 ALWAYS_INLINE void store_simple_breaks(Engine *engine, WordStore *store, Word *word,
@@ -56,6 +55,7 @@ void hyphenate_stored_words(Engine *engine, WordStore *store, const uint32_t *nu
   Word *words[FETCHED_WORDS];
   SimpleWord simple[FETCHED_WORDS];
   const uint32_t *letters[FETCHED_WORDS];
+  bool is_spelt[FETCHED_WORDS];
   size_t simple_count = 0;
   for (size_t index = 0; index < count; index++)
     word_fetch_pieces(store, &store->words.items[numbers[index]]);
@@ -65,16 +65,17 @@ void hyphenate_stored_words(Engine *engine, WordStore *store, const uint32_t *nu
     word->flags |= WORD_HYPHENATED;
     if (word_is_shorter(word, (size_t)rules.left_minimum + rules.right_minimum)) continue;
     SimpleWord *const next = &simple[simple_count];
-    if (!read_simple_word(engine, store, word, next)) {
+    if (!read_simple_word(store, word, next)) {
       hyphenate_as_nodes(engine, store, word);
       continue;
     }
+    is_spelt[simple_count] = simple_word_spell(engine, next);
     words[simple_count] = word;
     letters[simple_count++] = next->letters + next->first_letter;
   }
   if (simple_count > 1) language_fetch(engine->languages, rules.language, letters, simple_count);
   for (size_t index = 0; index < simple_count; index++) {
-    if (!simple_word_hyphenate(engine, &simple[index]))
+    if (!is_spelt[index] || !simple_word_hyphenate(engine, &simple[index]))
       hyphenate_as_nodes(engine, store, words[index]);
     else if (simple[index].break_count)
       store_simple_breaks(engine, store, words[index], &simple[index]);

@@ -43,9 +43,9 @@ static KindDescription members_of_every(const Description *description, const St
   KindDescription every = description->kinds[KIND_every];
   if ((storage->links == LINKS_DOUBLE && !description->lines[AT_every_prev]) ||
       (storage->attributes && !description->lines[AT_every_attr]))
-    for (uint16_t field = AT_every_prev; field <= AT_every_attr; field++)
+    for (NodeField field = AT_every_prev; field <= AT_every_attr; field++)
       if (!description->lines[field])
-        every.members[every.member_count++] = (Member){.field = field};
+        every.members[every.member_count++] = (Member){.field = (uint16_t)field};
   return every;
 }
 

@@ -17,6 +17,7 @@ static const struct {
     {KNOB_WORD_BUFFER, WORD_BUFFER_REUSED, WORD_BUFFER_CLEARED},
     {KNOB_LINK_REPAIR, LINK_REPAIR_OFF, LINK_REPAIR_ON},
     {KNOB_BREAKER, BREAKER_LIST, BREAKER_LIST},
+    {KNOB_DIRECTION_WALK, DIRECTION_WALK_NEEDED, DIRECTION_WALK_ALWAYS},
 };
 
 Config config_like(Like like) {
@@ -32,9 +33,12 @@ Config config_like(Like like) {
 static const char *unmet_need(const Config *config, KnobId knob) {
   const EngineOptions options = config_engine_options(config, 0);
   const bool is_part_of_pass = knob == KNOB_WORD_BUFFER || knob == KNOB_LINK_REPAIR;
-  if (!is_part_of_pass && knob != KNOB_INPUT && knob != KNOB_FONT_LOOKUP) return NULL;
+  if (!is_part_of_pass && knob != KNOB_INPUT && knob != KNOB_FONT_LOOKUP &&
+      knob != KNOB_DIRECTION_WALK)
+    return NULL;
   if (!storage_has_glyph_nodes(&options.storage)) return "a layout with a node for each glyph";
-  if (knob != KNOB_FONT_LOOKUP && engine_caches_words(&options)) return "--word-cache off";
+  if ((is_part_of_pass || knob == KNOB_INPUT) && engine_caches_words(&options))
+    return "--word-cache off";
   if (is_part_of_pass && options.passes == PASSES_FUSED) return "--passes separate";
   return knob == KNOB_LINK_REPAIR && !storage_has_back_links(&options.storage) ? "--links double"
                                                                                : NULL;

@@ -13,10 +13,10 @@ typedef struct {
 } Transition;
 
 typedef struct {
-  // Of all patterns that end here, from the first that is not '0' to the one after the last letter.
+  // Of all patterns that end here, one before each of the state's letters and one after.
   char *digits;
   Transition *transitions;
-  uint32_t transition_count;
+  uint32_t transition_count : 24, letter_count : 8;
   uint32_t fallback; // the state of the longest proper suffix
 } State;
 
@@ -43,10 +43,11 @@ static uint32_t child_of(StateLists *lists, uint32_t parent, uint32_t letter) {
   const uint32_t known = follow(&lists->states.items[parent], letter);
   if (known != ROOT) return known;
   const uint32_t child = (uint32_t)lists->states.count;
-  if (!ARRAY_PUSH(&lists->states, (State){0})) return ROOT;
+  const uint8_t letter_count = (uint8_t)(lists->states.items[parent].letter_count + 1);
+  if (!ARRAY_PUSH(&lists->states, (State){.letter_count = letter_count})) return ROOT;
   State *const state = &lists->states.items[parent];
   Transition *const grown =
-      reallocarray(state->transitions, state->transition_count + 1, sizeof *grown);
+      reallocarray(state->transitions, state->transition_count + 1U, sizeof *grown);
   if (!grown) return ROOT;
   grown[state->transition_count++] = (Transition){letter, child};
   state->transitions = grown;
@@ -54,10 +55,8 @@ static uint32_t child_of(StateLists *lists, uint32_t parent, uint32_t letter) {
 }
 
 static bool set_digits(State *state, const char *digits) {
-  digits += strspn(digits, "0");
   free(state->digits);
-  state->digits = *digits ? strdup(digits) : NULL;
-  return state->digits || !*digits;
+  return (state->digits = strdup(digits)) != NULL;
 }
 
 static bool add_pattern(void *context, const uint32_t *letters, const uint8_t *digits,
@@ -81,7 +80,8 @@ static void raise_digits(char *end, const char *digits) {
 static bool inherit_digits(State *state, const State *suffix) {
   if (!suffix->digits) return true;
   char text[LONGEST_PATTERN + 2] = {0};
-  char *const end = (char *)memset(text, '0', sizeof text - 1) + sizeof text - 1;
+  char *const end = text + state->letter_count + 1;
+  memset(text, '0', (size_t)(end - text));
   raise_digits(end, suffix->digits);
   if (state->digits) raise_digits(end, state->digits);
   return set_digits(state, text);

@@ -10,6 +10,7 @@ typedef enum { HYPHENATOR_TABLE, HYPHENATOR_LISTS } HyphenatorStyle;
 typedef enum { WORD_BUFFER_REUSED, WORD_BUFFER_CLEARED } WordBuffer;
 typedef enum { LINK_REPAIR_OFF, LINK_REPAIR_ON } LinkRepair;
 typedef enum { BREAKER_ARRAY, BREAKER_LIST } BreakerStyle;
+typedef enum { DIRECTION_WALK_NEEDED, DIRECTION_WALK_ALWAYS } DirectionWalk;
 
 typedef struct {
   InputStyle input;
@@ -20,4 +21,5 @@ typedef struct {
   WordBuffer word_buffer;
   LinkRepair link_repair;
   BreakerStyle breaker;
+  DirectionWalk direction_walk;
 } Mechanisms;

@@ -63,6 +63,7 @@ static Mechanisms random_mechanisms(Random *random) {
   mechanisms.word_buffer = random_below(random, WORD_BUFFER_CLEARED + 1);
   mechanisms.link_repair = random_below(random, LINK_REPAIR_ON + 1);
   mechanisms.breaker = random_below(random, BREAKER_LIST + 1);
+  mechanisms.direction_walk = random_below(random, DIRECTION_WALK_ALWAYS + 1);
   return mechanisms;
 }
 

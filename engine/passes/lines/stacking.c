@@ -69,7 +69,8 @@ BrokenParagraph pack_lines(Engine *engine, Parameters *parameters, scaled prev_d
   const size_t count = workspace->search.line_count;
   const size_t first = workspace->lines.count - count;
   const bool is_watched = plugins_watch_lines(engine);
-  if (plugin_made_directions(engine))
+  if (plugin_made_directions(engine) ||
+      UNLIKELY(engine->options.mechanisms.direction_walk == DIRECTION_WALK_ALWAYS))
     balance_directions(&engine->pool, workspace->lines.items + first, count);
   LineStack stack = start_stack(engine, parameters, prev_depth);
   for (size_t line = 0; line < count; line++) {

@@ -123,6 +123,6 @@ static int api_set_properties_mode(Api api) {
   BOTH(getproperty)                                                                                \
   BOTH(setproperty)                                                                                \
   DIRECT(get_properties_table)                                                                     \
-  BOTH(set_properties_mode) BOTH(flush_properties_table) IN(internal, index_properties)            \
-      IN(internal, assign_properties)
+  BOTH(set_properties_mode)                                                                        \
+  BOTH(flush_properties_table) IN(internal, index_properties) IN(internal, assign_properties)
 DEFINE_LIBRARY(properties, FUNCTIONS)

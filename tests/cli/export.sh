@@ -4,6 +4,7 @@ source tests/harness.sh
 need_tools gnuplot jq pdftotext python3
 hostile="=1+1,'\"<script>&amp;|*_\`touch pwned\`@x %s\\"$'\n'"system 'touch pwned' 日本"
 head -12 "$(dirname "$TSBENCH")/share/tsbench/corpora/english.txt" >"$work/$hostile"
+sources=$PWD/bench
 cd "$work"
 echo 'return' >"<b>'plugin'.lua"
 
@@ -90,4 +91,4 @@ expect_match 'charts need gnuplot' "$work/out"
 # A key that the code reads by a literal name is one that the docs know, or it could not be missing.
 while read -r key; do
   grep -qF "\"$key\"" "$(dirname "$TSBENCH")/generated/result-keys.inc" || fail "no page documents the key $key"
-done < <(grep -rhoP 'json_(figure|text)_at\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*, "\K\w+(?="\))' bench)
+done < <(grep -rhoP 'json_(figure|text)_at\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*, "\K\w+(?="\))' "$sources")

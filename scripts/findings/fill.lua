@@ -1,6 +1,7 @@
 -- Prints a page with its generated parts made anew from the results in the current folder.
--- usage: lua5.4 fill.lua PAGE FOLDER_OF_JQ_FILES
+-- usage: lua5.4 fill.lua PAGE FOLDER_OF_JQ_FILES NAME...
 --
+-- Only parts that draw on one of the named results are made anew.
 -- A part runs from one of these comments to <!-- end -->:
 --   <!-- table NAME: HEADING -->          the table under that heading in NAME.md
 --   <!-- table NAME: HEADING | PATTERN -->  only its rows that match
@@ -28,6 +29,9 @@ end
 local function derive(program, names)
   local folder = "'" .. arg[2]:gsub("'", [['\'']]) .. "'"
   local files = names:gsub("%S+", "%0.json")
+  for file in files:gmatch("%S+") do
+    assert(io.open(file), file .. " is missing: remake the section that measures it too"):close()
+  end
   local command = ("jq -rs -L %s -f %s/%s.jq %s"):format(folder, folder, program, files)
   local jq = assert(io.popen(command))
   local text = jq:read("a")
@@ -35,8 +39,18 @@ local function derive(program, names)
   return text
 end
 
+local is_new = {}
+for index = 3, #arg do is_new[arg[index]] = true end
+
+local function has_new(names)
+  for name in names:gmatch("%S+") do
+    if is_new[name] then return true end
+  end
+end
+
 local MAKERS = { table = table_under, derive = derive }
 io.write((read(arg[1]):gsub("(<!%-%- (%a+) ([%w-]+): ([^\n]-) %-%->\n).-(<!%-%- end %-%->)",
   function(opening, kind, name, request, closing)
+    if not has_new(kind == "table" and name or request) then return end
     return opening .. MAKERS[kind](name, request) .. closing
   end)))

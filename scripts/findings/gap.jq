@@ -1,18 +1,19 @@
 include "format";
 
-# The results of `peers` on English, and of a measurement of that text, for its glyphs.
-. as [$peers, $measured]
-| def rounds($name): first($peers.engines[] | select(.label == $name)).typesetting.rounds_ns
-    | map(. / $measured.runs[0].glyphs);
-  def minus($other): [., $other] | transpose | map(.[0] - .[1]);
-  # The median, and the sign test's 95% interval for ten rounds or more.
-  def line($what): sort | length as $count | (($count - 1.96 * ($count | sqrt)) / 2 | floor) as $skip
-    | [$what, (.[$count / 2 | floor] | fixed(0)), "\(.[$skip] | fixed(0))–\(.[-1 - $skip] | fixed(0))"] | row;
-  (rounds("LuaTeX") | minus(rounds("pdfTeX"))) as $real
-| (rounds("tsbench luatex separate") | minus(rounds("tsbench tex fused"))) as $modelled
-| "| | ns for each glyph | 95% interval |", "|---|--:|--:|",
-  (rounds("pdfTeX") | line("pdfTeX")),
-  (rounds("LuaTeX") | line("LuaTeX")),
-  ($real | line("The gap")),
-  ($modelled | line("Modelled: `luatex` separate less `tex` fused")),
-  ($real | minus($modelled) | line("Outside the model"))
+# The results of `explain` and `calibrate`. The model's steps and its errors sum to the measured gap.
+. as [$explained, $calibrated]
+| $calibrated.totals as [$pdftex, $luatex]
+| $explained.runs[0].glyphs as $glyphs
+| ($luatex.measured.ns - $pdftex.measured.ns) as $gap
+| def missed: .measured.ns - .predicted.ns;
+  def line($what; $ns; $interval): [$what, ($ns | fixed(1)), $interval, ($ns / $gap | percent)] | row;
+  def interval($unit): "\(.ns_low / $unit | fixed(1)) to \(.ns_high / $unit | fixed(1))";
+  def total: ["**\(.name), measured**", (.measured.ns | fixed(1)), (.measured | interval(1)), ""] | row;
+  "| | ns for each glyph | 95% interval | Share of the gap |", "|---|--:|--:|--:|",
+  ($pdftex | total),
+  ($explained.steps[] | line("Modelled: \(.factor)"; .ns / $glyphs; interval($glyphs))),
+  ($calibrated.by_phase[] | line("Beyond the model: \(.name)"; missed; "")),
+  line("Beyond the model in pdfTeX"; -($pdftex | missed); ""),
+  line("Drift between the two commands";
+       $luatex.predicted.ns - $pdftex.predicted.ns - ([$explained.steps[].ns] | add) / $glyphs; ""),
+  ($luatex | total)

@@ -8,6 +8,7 @@
 #define FREED_BY_LUA "it was freed"
 #define FREED_BY_ENGINE "the engine freed it"
 #define SAYS_FREED_IN_LIST "this %s is freed while it is still in a list"
+#define SAYS_FREED_IN_REGISTER "this %s is freed while a box register still has it"
 #define SAYS_DEAD_IN_LIST "this %s is in a list, but the engine has freed it"
 #define SAYS_DOUBLE_FREE "this %s %s"
 #define FREED_AS_LINKED_TWICE "is linked twice in what is being freed"

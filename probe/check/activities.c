@@ -33,7 +33,8 @@ void activity_add_root(Node node, RootKind kind) {
   enum { LOOKED_AT = 8 };
   const size_t first = activity_needed()->first_root, count = checker.roots.count;
   for (size_t index = count; index > first && index + LOOKED_AT > count; index--)
-    if (checker.roots.items[index - 1].node == node) return;
+    if (checker.roots.items[index - 1].node == node && checker.roots.items[index - 1].kind == kind)
+      return;
   checker_require(ARRAY_PUSH(&checker.roots, (Root){node, kind}));
 }
 

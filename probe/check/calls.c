@@ -9,6 +9,7 @@
 typedef enum {
   CALL_READS,
   CALL_GETS_LINK,
+  CALL_MEASURES,
   CALL_TRAVERSES,
   CALL_NEW,
   CALL_MAKES,
@@ -28,6 +29,8 @@ typedef enum {
   CALL_GETS_BOX,
   CALL_SETS_BOX,
   CALL_GIVES_AWAY,
+  CALL_ASSIGNS,
+  CALL_PRINTS,
   CALL_FETCHES_NEST,
   CALL_FETCHES_PAGE,
   CALL_SETS_GLUE,
@@ -53,7 +56,7 @@ static const Behaviour node_behaviours[] = {
      "setproperty set_properties_mode flush_properties_table get_properties_table ",
      CALL_UNWATCHED, 0, 0},
     {" count ", CALL_READS, SECOND, 0},
-    {" dimensions ", CALL_READS, 0, 0},
+    {" dimensions ", CALL_MEASURES, 0, 0},
     {" getprev getboth prev getfield __index ", CALL_GETS_LINK, FIRST, 0},
     {" traverse traverse_char traverse_glyph traverse_list traverse_id ", CALL_TRAVERSES, 0, 0},
     {" new ", CALL_NEW, 0, 0},
@@ -91,6 +94,8 @@ static const Behaviour tex_behaviours[] = {
     {" linebreak ", CALL_BREAKS_LINES, FIRST, 0},
     {" splitbox scan_list ", CALL_MAKES, 0, 0},
     {" saveboxresource ", CALL_GIVES_AWAY, 0, 0},
+    {" set setskip setmuskip ", CALL_ASSIGNS, 0, 0},
+    {" print sprint tprint cprint write ", CALL_PRINTS, 0, 0},
     {" setglue ", CALL_SETS_GLUE, 0, 0},
     {" error ", CALL_GIVES_ERROR, 0, 0},
     {NULL, CALL_UNWATCHED, 0, 0},
@@ -98,6 +103,8 @@ static const Behaviour tex_behaviours[] = {
 
 static const Behaviour box_behaviours[] = {{" __index ", CALL_GETS_BOX, 0, 0},
                                            {NULL, CALL_SETS_BOX, 0, 0}};
+static const Behaviour glue_behaviours[] = {{" __newindex ", CALL_ASSIGNS, 0, 0},
+                                            {NULL, CALL_UNWATCHED, 0, 0}};
 static const Behaviour page_behaviour = {NULL, CALL_FETCHES_PAGE, 0, 0};
 static const Behaviour nest_behaviour = {NULL, CALL_FETCHES_NEST, 0, 0};
 
@@ -315,7 +322,8 @@ static int write_nodes(lua_State *lua, const Watched *watched) {
     const Node node = sound_node_at(lua, index);
     if (!node) continue;
     // Else LuaTeX would never come back from this call.
-    if (node == tail)
+    lists_check_for_rings(node);
+    if (list_has(node, tail))
       report_linked_twice(node, touch, history_of(node)->touches[ASPECT_PLACE].site);
     // The local_par is not yet in its list.
     if (rule && !strcmp(rule->name, "insert_local_par"))
@@ -345,6 +353,8 @@ static int fetch(lua_State *lua, const Watched *watched) {
   if (node_is_in_memory(given) && node_is_dead(given)) check_use(lua, given);
   if (node_is_sound(given) && watched->role == CALL_GIVES_AWAY)
     history_edit(given)->debt = (Touch){0};
+  if (takes_direct && node_is_sound(given) && is_in_register(lua, given, touch_now(lua).site))
+    report_linked_twice(given, touch_now(lua), NO_SITE);
   const int results = watched->original(lua);
   const Node node = given                                  ? given
                     : watched->role == CALL_GETS_BOX       ? node_at(lua, -1)
@@ -353,12 +363,26 @@ static int fetch(lua_State *lua, const Watched *watched) {
   if (takes_direct) hold_freed_nodes();
   if (!node_is_sound(node) || watched->role == CALL_GIVES_AWAY) return results;
   if (given) checker.edits++;
+  if (is_box) history_edit(node)->was_in_register = true;
   if ((given && watched->role == CALL_FETCHES_PAGE) || is_box)
     activity_add_root(node, is_box ? ROOT_IN_REGISTER : ROOT_GIVEN);
   if (watched->role == CALL_FETCHES_NEST)
     activity_needed()->levels |= UINT64_C(1) << engine_nest_level(lua, 1) % LEVEL_BITS;
   if (watched->role == CALL_FETCHES_PAGE) activity_needed()->has_fetched_page = true;
   return results;
+}
+
+// The list may come after three numbers, which say how its glue is set.
+static void check_measured(lua_State *lua) {
+  enum { AFTER_GLUE_SETTING = 4 };
+  const int index = lua_gettop(lua) >= AFTER_GLUE_SETTING ? AFTER_GLUE_SETTING : 1;
+  if (index <= lua_gettop(lua)) check_argument(lua, ((const Thread *)lua)->call->function + index);
+}
+
+// A register or a parameter keeps the glue_spec itself, and frees it in its time.
+static void note_assignment(lua_State *lua) {
+  const Node spec = is_userdata_node(lua, -1) ? sound_node_at(lua, -1) : NO_NODE;
+  if (spec && node_type(spec) == NODE_GLUE_SPEC) history_edit(spec)->debt = (Touch){0};
 }
 
 // The line breaker reads these two after the filters.
@@ -399,6 +423,9 @@ NEVER_INLINE int run_with_role(lua_State *lua, const Watched *watched) {
   case CALL_REMOVES: return insert_or_remove(lua, watched);
   case CALL_WRITES: return write_nodes(lua, watched);
   case CALL_TAKES_LAST: return take_last(lua, watched);
+  case CALL_MEASURES: check_measured(lua); break;
+  case CALL_ASSIGNS: note_assignment(lua); break;
+  case CALL_PRINTS: printing_replace_nodes(lua); break;
   case CALL_SETS_GLUE: judge_margin(lua); break;
   case CALL_GIVES_ERROR: note_error(lua); break;
   default: return fetch(lua, watched);
@@ -472,6 +499,7 @@ static bool understands_userdata(lua_State *lua) {
 
 bool calls_start(lua_State *lua) {
   if (!understands_userdata(lua)) return false;
+  printing_start(lua);
   for (size_t index = 0; index < COUNT_OF(fields); index++) {
     calls.field_names[index] = lua_pushstring(lua, fields[index].name);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &calls.field_names[index]);
@@ -489,9 +517,9 @@ bool calls_start(lua_State *lua) {
   const struct {
     const char *name;
     const Behaviour *behaviours;
-  } metatables[] = {{NODE_METATABLE, node_behaviours},
-                    {"tex.box", box_behaviours},
-                    {"tex.lists", &page_behaviour},
+  } metatables[] = {{NODE_METATABLE, node_behaviours}, {"tex.box", box_behaviours},
+                    {"tex.skip", glue_behaviours},     {"tex.muskip", glue_behaviours},
+                    {"tex.meta", glue_behaviours},     {"tex.lists", &page_behaviour},
                     {"luatex.nest", &nest_behaviour}};
   for (size_t index = 0; index < COUNT_OF(metatables); index++) {
     luaL_getmetatable(lua, metatables[index].name);

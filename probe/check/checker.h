@@ -40,6 +40,7 @@ typedef struct {
   LinkWrite overwritten; // that last took a link away from it
   Touch touches[ASPECT_COUNT];
   bool is_makers_debt, comes_from_new, is_stale_link_reported, is_disc_content_reported;
+  bool was_in_register;
   uint64_t refusals; // a bit for each that has been reported
 } History;
 
@@ -237,6 +238,13 @@ bool is_userdata_node(lua_State *lua, int index);
 // If the engine is ending the run from inside the node library, reports that call.
 void calls_report_fatal(lua_State *lua, const Call *call);
 
+// printing.c
+
+// Call it before the libraries are changed.
+void printing_start(lua_State *lua);
+// In the arguments of tex.sprint or one of its kin.
+void printing_replace_nodes(lua_State *lua);
+
 // uses.c
 
 // These come before the call.
@@ -267,6 +275,8 @@ void returns_check(lua_State *lua, Activity *activity, Touch returned);
 // Checks a list that a filter hands on, which may be none, and all else that the activity has
 // fetched. Leaves checker.stamp on their nodes.
 void lists_check(lua_State *lua, const Activity *activity, Node list);
+// The list must be no ring.
+bool list_has(Node list, Node node);
 // Whether there is a list that Lua or the engine may be going round in.
 bool lists_have_ring(void);
 // Stops the run if `list` is one; or, with none, if there is one.
@@ -282,7 +292,8 @@ void report_linked_twice(Node node, Touch second, Site first);
 bool each_engine_list(lua_State *lua, bool has_top_of_nest, bool (*visit)(void *context, Node list),
                       void *context);
 void roots_check_suspicions(lua_State *lua, const Activity *activity);
-bool is_in_register(lua_State *lua, Node box);
+// Of a box that Lua has fetched from a register or put in one. It searches a few times for a site.
+bool is_in_register(lua_State *lua, Node box, Site site);
 
 // readers.c and back_end.c
 

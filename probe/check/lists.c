@@ -21,6 +21,11 @@ LinkWrite arriving_write(Node node, Node before) {
   return write.target == node ? write : (LinkWrite){0};
 }
 
+bool list_has(Node list, Node node) {
+  while (node_is_sound(list) && list != node) list = node_next(list);
+  return list == node;
+}
+
 bool is_recent(LinkWrite write) {
   return checker.depth && write.serial >= current_activity()->first_serial;
 }
@@ -92,6 +97,9 @@ static void meet_again(Arrival second) {
   Arrival first = {.node = node};
   for (size_t index = 0; index < walk.roots.count; index++)
     if (find_from(walk.roots.items[index], &first)) break;
+  // A root is met without the link that node.write has made to it.
+  if (!first.before && !first.owner && links_to(node_prev(node), node))
+    first.before = node_prev(node);
   const LinkWrite writes[] = {write_of(first), write_of(second)};
   const LinkWrite newer = later(writes[0], writes[1]);
   const LinkWrite older = writes[newer.serial == writes[0].serial];
@@ -267,36 +275,58 @@ static bool walk_engine(lua_State *lua, const Activity *activity) {
 static void check_register(lua_State *lua, Node box) {
   const History *const history = history_of(box);
   if (history->placed > current_activity()->first_serial && links_to(history->placed_by, box) &&
-      mark_of(history->placed_by)->stamp == checker.stamp && is_in_register(lua, box))
+      mark_of(history->placed_by)->stamp == checker.stamp &&
+      is_in_register(lua, box, history->touches[ASPECT_PLACE].site))
     report_linked_twice(box, history->touches[ASPECT_PLACE], NO_SITE);
 }
 
+// The page builder has no filter before it that would see what node.write gives it.
+static void check_contributed(lua_State *lua, Node list) {
+  if (engine_nest_top() || !list_has(list, engine_nest(lua, 0).tail)) return;
+  for (Node node = list; node_is_sound(node); node = node_next(node))
+    refuse(refusal_of_type(READER_PAGE_BUILDER, node_type(node)), node);
+}
+
+// What Lua has given to the engine, and has then freed, may still be in the list that is open.
+static bool walk_given(lua_State *lua, const Activity *activity, Node node) {
+  if (!node_is_sound(node))
+    return activity->list || !node_is_in_memory(node) || !mark_of(node)->freed ||
+           walk_open_list(engine_nest(lua, engine_nest_top()));
+  // What node.write has added follows the node that was last before.
+  const Node before = node_prev(node);
+  const bool is_appended =
+      node_is_sound(before) && node_next(before) == node && mark_of(node)->stamp != checker.stamp;
+  if (!walk_root(node)) return false;
+  if (!is_appended) return true;
+  mark_of(before)->stamp = checker.stamp;
+  check_contributed(lua, node);
+  return true;
+}
+
+// A box's next link means nothing while it is in a register.
+static bool walk_register(Node box) {
+  if (!node_is_sound(box) || mark_of(box)->stamp == checker.stamp) return true;
+  const Sublists *const sublists = node_sublists(box);
+  mark_of(box)->stamp = checker.stamp;
+  if (node_is_sealed(box)) meet_known((Arrival){.node = box});
+  checker_require(ARRAY_PUSH(&walk.roots, box));
+  return walk_list(sublists->count ? (Node)node_half(box, sublists->places[0]) : NO_NODE, box);
+}
+
 static bool walk_other_roots(lua_State *lua, const Activity *activity) {
-  for (size_t index = activity->first_root; index < checker.roots.count; index++) {
-    const Root root = checker.roots.items[index];
-    if (!node_is_sound(root.node)) continue;
-    walk.is_in_lent_list = root.kind == ROOT_LENT;
-    if (root.kind != ROOT_IN_REGISTER) {
-      // What node.write has added follows the node that was last before.
-      const Node before = node_prev(root.node);
-      const bool is_appended = node_is_sound(before) && node_next(before) == root.node &&
-                               mark_of(root.node)->stamp != checker.stamp;
-      if (!walk_root(root.node)) return false;
-      if (is_appended) mark_of(before)->stamp = checker.stamp;
-    } else if (mark_of(root.node)->stamp != checker.stamp) {
-      // A box's next link means nothing while it is in a register.
-      const Sublists *const sublists = node_sublists(root.node);
-      const Node list = sublists->count ? (Node)node_half(root.node, sublists->places[0]) : NO_NODE;
-      mark_of(root.node)->stamp = checker.stamp;
-      if (node_is_sealed(root.node)) meet_known((Arrival){.node = root.node});
-      checker_require(ARRAY_PUSH(&walk.roots, root.node));
-      if (!walk_list(list, root.node)) return false;
-    }
+  const Root *const first = checker.roots.items + activity->first_root;
+  const size_t count = checker.roots.count - activity->first_root;
+  for (size_t index = 0; index < count; index++) {
+    walk.is_in_lent_list = first[index].kind == ROOT_LENT;
+    if (first[index].kind != ROOT_IN_REGISTER && !walk_given(lua, activity, first[index].node))
+      return false;
   }
-  for (size_t index = activity->first_root; index < checker.roots.count; index++)
-    if (checker.roots.items[index].kind == ROOT_IN_REGISTER &&
-        node_is_sound(checker.roots.items[index].node))
-      check_register(lua, checker.roots.items[index].node);
+  walk.is_in_lent_list = false;
+  for (size_t index = 0; index < count; index++)
+    if (first[index].kind == ROOT_IN_REGISTER && !walk_register(first[index].node)) return false;
+  for (size_t index = 0; index < count; index++)
+    if (first[index].kind == ROOT_IN_REGISTER && node_is_sound(first[index].node))
+      check_register(lua, first[index].node);
   return true;
 }
 

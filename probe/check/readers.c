@@ -95,8 +95,7 @@ static void judge_first(const Activity *activity, Node first) {
 }
 
 bool check_kept(Refusal refusal, Node list, Node tail) {
-  while (node_is_sound(list) && list != tail) list = node_next(list);
-  if (list == tail || !node_is_in_memory(tail)) return true;
+  if (list_has(list, tail) || !node_is_in_memory(tail)) return true;
   const Touch unlinked = history_of(tail)->unlinked;
   const Site freed = node_is_dead(tail) ? mark_of(tail)->freed : NO_SITE;
   if (!unlinked.moment && !freed) return true;
@@ -114,6 +113,8 @@ static void judge_pass(const Activity *activity) {
   judge_first(activity, node_next(list));
   // A box, or a later callback in place of a built-in pass, finds the end again.
   if (strcmp(rule_of(activity)->name, "hyphenate") != 0 || !tail) return;
+  // Ligaturing finds the end again, and only appends what follows the old one.
+  if (node_is_sound(tail) && !node_next(tail)) return;
   if (!check_kept(REFUSED_TAIL_REMOVED, list, tail)) checker_stop();
   if (node_is_sound(tail) && node_is_sound(node_next(tail)) && activity->starts_paragraph &&
       !engine_has_callback("ligaturing") && !engine_has_callback("kerning"))

@@ -27,8 +27,8 @@ static bool may_search(Site site) {
   return done < VAIN_SEARCHES;
 }
 
-bool is_in_register(lua_State *lua, Node box) {
-  return may_search(history_of(box)->touches[ASPECT_PLACE].site) &&
+bool is_in_register(lua_State *lua, Node box, Site site) {
+  return history_of(box)->was_in_register && may_search(site) &&
          each_engine_list(lua, false, is_same, &box);
 }
 

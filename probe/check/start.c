@@ -38,6 +38,8 @@ void checker_require(bool has_memory) {
 
 static void on_hook(lua_State *lua, lua_Debug *event) {
   if (failures_on_hook(lua)) return;
+  // The sooner, the fewer nodes are made where they cannot be held back.
+  if (UNLIKELY(!run.has_tried)) checker_wakes(lua);
   const Call *const call = ((const Thread *)lua)->call;
   if (event->event == LUA_HOOKRET && lua == checker.lua && !call->previous->previous) {
     checker_set_hook(lua, 0);

@@ -73,6 +73,10 @@ bool check_freeing(lua_State *lua, Node node, bool is_whole_list) {
     report_double_free(node, touch);
     return false;
   }
+  if (is_in_register(lua, node, touch.site)) {
+    report(FINDING_USE_AFTER_FREE, touch, node, SAYS_FREED_IN_REGISTER, node_name(node).text);
+    return false;
+  }
   checker.edits++;
   checker.stamp++;
   note_freeing(node, is_whole_list, touch);

@@ -8,9 +8,10 @@ foreach(name newstate load tolstring topointer close)
   list(APPEND renamed --redefine-sym lua_${name}=lua53_${name} -G lua53_${name})
 endforeach()
 set(object ${CMAKE_CURRENT_BINARY_DIR}/lua53.o)
+# Binutils by name: with Clang, CMake would choose lld, which cannot link an archive alone.
 add_custom_command(OUTPUT ${object} DEPENDS ${lua5.3_archive}
-                   COMMAND ${CMAKE_LINKER} -r ${needed} ${lua5.3_archive} -o ${object}
-                   COMMAND ${CMAKE_OBJCOPY} ${renamed} ${object})
+                   COMMAND ld -r ${needed} ${lua5.3_archive} -o ${object}
+                   COMMAND objcopy ${renamed} ${object})
 add_library(tsbench_lua53 STATIC ${object})
 set_target_properties(tsbench_lua53 PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(tsbench_lua_api PUBLIC tsbench_lua53 m)

@@ -267,6 +267,8 @@ static const char *job_name(const LuatexJob *job) {
 }
 
 void luatex_job_arguments(const LuatexJob *job, const char *folder, WordList *words) {
+  // The model has Lua's debug library, which newer LuaTeXs hide. Older ones pass over the option.
+  word_list_add(words, "--luadebug");
   if (job->ships_pages) word_list_add(words, "--draftmode");
   word_list_add(words, "--halt-on-error");
   if (job->script.shell_escape) word_list_add(words, "--shell-escape");

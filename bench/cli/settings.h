@@ -8,6 +8,7 @@ struct RoundPlan;
 
 JobSettings job_settings(const Arguments *arguments);
 // From --rounds and --budget.
-struct RoundPlan round_plan(const Arguments *arguments, const char *title, double default_budget_seconds);
+struct RoundPlan round_plan(const Arguments *arguments, const char *title,
+                            double default_budget_seconds);
 // Adds the options that give another tsbench the same job.
 void job_add_words(const Job *job, bool with_plugins, WordList *words);

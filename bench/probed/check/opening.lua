@@ -13,8 +13,9 @@ local opening = [[
 \output=\expandafter{\expandafter\tsbenchshipout\the\output}
 \begingroup \hbadness=1000 \hfuzz=0.1pt
 \vbox{\hbox{An efficient officer}\hbox{offered cof\-fee and a waffle}A paragraph in a box.}
-The formula $x^2 + y = 2$ stands beside a \mark{m}marked word, a \special{s}special, a \hbox{full box},
-an \hbox{}empty one, a rule\vrule\space and {\textdir TRT other direction} too.\par
+The formula $x^2 + y = 2$ stands beside a \mark{m}marked word, a \special{s}special,
+a \hbox{full box}, an \hbox{}empty one, a rule\vrule\space and
+{\textdir TRT other direction} too.\par
 \hbox to 1pt{An overfull box}
 \halign{#\hfil&\quad#\hfil\cr first cell&difficult office\cr third cell&fourth cell\cr}
 \endgroup]]

@@ -32,6 +32,9 @@ need_tex_files() {
   for file; do kpsewhich "$file" >/dev/null || skip "TeX has no $file"; done
 }
 
+# The model follows LuaTeX 1.15, quirks and all. Later versions have mended some and added functions.
+luatex_is_modelled() { [[ $(luatex --version) == *'Version 1.15.'* ]]; }
+
 # Books are further input for what a test checks anyway, so it is no skip to go without them.
 have_books() { [ -d "$books/clean" ]; }
 

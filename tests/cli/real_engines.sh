@@ -39,7 +39,7 @@ same_with_plugin() {
   expect_same "$work/expected" "$work/lines"
 }
 for hsize in 400pt 150pt; do same_with_plugin tests/lua/reshape-paragraphs.lua $hsize; done
-same_with_plugin tests/lua/own-discretionaries.lua 150pt
+! luatex_is_modelled || same_with_plugin tests/lua/own-discretionaries.lua 150pt
 
 # The reference skips paragraphs with Western characters.
 sed 's/[ -~]//g' "$corpora/japanese.txt" | sed -n 1,300p >"$work/japanese.txt"

@@ -8,7 +8,7 @@ need_tools python3
 document=$PWD/tests/mutants/document.tex
 in_luatex() {
   (cd "$work" && ulimit -c 0 -t 5 -v 400000 &&
-    PLUGIN=$1 luatex --interaction=batchmode --halt-on-error "$document"; exit) >/dev/null 2>&1
+    PLUGIN=$1 openout_any=a luatex --luadebug --interaction=batchmode --halt-on-error "$document"; exit) >/dev/null 2>&1
 }
 # One warning, of a bad matrix, lands in the PDF.
 complains() {

@@ -34,6 +34,7 @@ need_tex_files() {
 
 # The model follows LuaTeX 1.15, quirks and all. Later versions have mended some and added functions.
 luatex_is_modelled() { [[ $(luatex --version) == *'Version 1.15.'* ]]; }
+need_modelled_luatex() { luatex_is_modelled || skip "it compares with LuaTeX 1.15 and that year's packages"; }
 
 # Books are further input for what a test checks anyway, so it is no skip to go without them.
 have_books() { [ -d "$books/clean" ]; }

@@ -313,6 +313,7 @@ bool luatex_job_run(const LuatexJob *job, const char *folder, const char *settin
   luatex_job_command(job, alias, &command);
   word_list_add(&environment, "max_print_line=%zu", sizeof error->message);
   word_list_add(&environment, "TEXMFOUTPUT=%s", alias);
+  word_list_add(&environment, LUATEX_JOB_SETTING);
   if (setting) word_list_add(&environment, "%s", setting);
   const ProcessOptions options = {.argv = environment.failed ? NULL : word_list_argv(&command),
                                   .environment = word_list_argv(&environment)};

@@ -5,6 +5,9 @@
 #include "base/process.h"
 #include "lua/script.h"
 
+// For its environment. Plugins may write where they like in the model, and in LuaTeX 1.15.
+#define LUATEX_JOB_SETTING "openout_any=a"
+
 typedef struct {
   const Text *text;
   FontSet *fonts;

@@ -81,6 +81,7 @@ static bool write_bare_luatex(Launch *launch, const Config *config, const Worklo
   luatex.script.plugin_count = plugins.words.count;
   luatex_job_command(&luatex, launch->folder, &launch->command);
   word_list_add(&launch->environment, "TEXMFOUTPUT=%s", launch->folder);
+  word_list_add(&launch->environment, LUATEX_JOB_SETTING);
   // Its own runner reads a plugin's error out of the log, so it goes first on a short text.
   const bool done =
       (!plugins.failed || error_out_of_memory(error)) && job_files_copy(launch->folder, error) &&

@@ -193,7 +193,8 @@ static void explain_status(const Session *session) {
   if (!failure->length && process->status)
     buffer_format(failure, "%s ended with status %d",
                   basename(session->target->command.words.items[0]), process->status);
-  if (failure->length) tex_message_append(process, !session->stopping_ns, failure);
+  if (failure->length || !session->followers.count)
+    tex_message_append(process, !session->stopping_ns, failure);
   result_require(!failure->failed);
 }
 

@@ -2,6 +2,8 @@
 # ConTeXt's font loader and lua-ul give LuaTeX's nodes, and a font from Lua reaches the PDF.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools luatex
+need_modelled_luatex
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 need_luatex

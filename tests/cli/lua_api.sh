@@ -2,6 +2,8 @@
 # The API answers as LuaTeX's does, and docs/lua-api.md lists it truly.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools luatex
+need_modelled_luatex
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 

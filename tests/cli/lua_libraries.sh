@@ -2,6 +2,8 @@
 # The libraries other than `node` answer as LuaTeX's do, or refuse; none does nothing in silence.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools luatex
+need_modelled_luatex
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 need_luatex

@@ -2,6 +2,8 @@
 # Published plugins that the API was not built around give LuaTeX's nodes too.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools luatex
+need_modelled_luatex
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 need_luatex

@@ -2,6 +2,8 @@
 # Twelve published plugins give the nodes that they give in LuaTeX.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
+need_tools luatex
+need_modelled_luatex
 # shellcheck source=tests/lua/common.sh
 source tests/lua/common.sh
 need_luatex

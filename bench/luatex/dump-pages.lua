@@ -8,6 +8,7 @@ local direct = node.direct
 local getfield, getattributelist, getnext = direct.getfield, direct.getattributelist, direct.getnext
 local GLYPH, DISC, GLUE = node.id("glyph"), node.id("disc"), node.id("glue")
 local WHATSIT, USER_DEFINED = node.id("whatsit"), node.subtype("user_defined")
+local WHATSIT_NAMES = node.whatsits()
 local UNSET, FONT_KERN, TOP_SKIP, HOLDS_NODES = -0x7FFFFFFF, 0, 10, ("n"):byte()
 
 local BOX = { "width", "height", "depth", "shift", "glue_sign", "glue_order", "glue_set" }
@@ -123,7 +124,9 @@ local function write_node(n, id, subtype, indent)
     and (flattens or indent:find("replace: $"))
   -- A page may start as a paragraph does, whose TeX input tsbench has by then read to its end.
   local omits_attributes = is_forgetful or id == GLUE and subtype == TOP_SKIP
-  out:write(indent, with_fields(kind .. " subtype=" .. subtype, n, kind, omits_attributes), "\n")
+  -- The numbers of whatsits differ between versions of LuaTeX.
+  local name = id == WHATSIT and WHATSIT_NAMES[subtype] or subtype
+  out:write(indent, with_fields(kind .. " subtype=" .. name, n, kind, omits_attributes), "\n")
 end
 
 function write_list(head, indent)

@@ -42,6 +42,7 @@ expect_match '^ab feab dc gh$' "$work/turned.txt"
 expect_match '^ +rq po nmij lk ji$' "$work/turned.txt"
 
 # Odd calls are refused by both engines, or give the same results. ODD_STRIDE=1 makes all 22,000.
+need_modelled_luatex
 export ODD_STRIDE=${ODD_STRIDE-17}
 ODD_OUT=$work/odd.tsbench expect_status 0 "$TSBENCH" typeset --plugin tests/lua/odd-calls.lua \
   --dump digest "$sample"

@@ -32,7 +32,7 @@ LUA
 NAMES=$work/theirs in_luatex "$work/names.lua"
 NAMES=$work/ours expect_status 0 "$TSBENCH" check --plugin "$work/names.lua" tests/faults/clean.lua
 expect_match '^string.format$' "$work/ours"
-expect_same /dev/null <(comm -23 <(sort "$work/ours") <(sort "$work/theirs"))
+! luatex_is_modelled || expect_same /dev/null <(comm -23 <(sort "$work/ours") <(sort "$work/theirs"))
 
 tests/mutants/run 0 40 >"$work/out" || fail "$(cat "$work/out")"
 expect_match 'found: [0-9]+;.* passed: [0-9]+' "$work/out"

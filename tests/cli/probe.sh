@@ -63,7 +63,8 @@ expect_same paper.log "$work/paper.log"
 expect_refusal 'started no LuaTeX' profile -- latexmk -lualatex paper
 
 printf '%s\n' '\starttext\ctxlua{assert(status.shell_escape == 0)}Text.\stoptext' >context.tex
-luatex_is_modelled || expect_status 0 mtxrun --luatex --generate # Debian 13 sets up only LuaMetaTeX
+# Debian 13 sets ConTeXt up for LuaMetaTeX alone.
+luatex_is_modelled || XDG_CACHE_HOME='' expect_status 0 luatex --luaonly "$(type -P mtxrun.lua)" --generate
 XDG_CACHE_HOME='' expect_status 0 "$TSBENCH" profile context.tex
 expect_match '^context.tex: .* for 1 page, in LuaTeX' "$work/out"
 [ ! -e context.tuc ] || fail "ConTeXt wrote to the folder"

@@ -131,10 +131,11 @@ static Font *open_japanese(FontSet *set, Error *error) {
   if (details->japanese) return details->japanese;
   const Font *const main_font = set->fonts[MAIN_FONT];
   // A main font with ideographs of its own was chosen for them.
-  return details->japanese =
-             face_glyph(main_font->details->face, IDEOGRAPH_ONE)
-                 ? font_of_face(set, main_font->details->face, main_font->size, true, error)
-                 : open_named(set, NULL, &default_cjk_font, main_font->size, error);
+  details->japanese =
+      face_glyph(main_font->details->face, IDEOGRAPH_ONE)
+          ? font_of_face(set, main_font->details->face, main_font->size, true, error)
+          : open_named(set, NULL, &default_cjk_font, main_font->size, error);
+  return details->japanese;
 }
 
 Font *font_set_japanese(FontSet *set) {
@@ -143,7 +144,8 @@ Font *font_set_japanese(FontSet *set) {
   Error error;
   if (open_japanese(set, &error)) return set->details->japanese;
   font_set_fail(set, &error);
-  return set->details->japanese = set->fonts[NULL_FONT];
+  set->details->japanese = set->fonts[NULL_FONT];
+  return set->fonts[NULL_FONT];
 }
 
 static bool has(Font *font, uint32_t character) {

@@ -7,8 +7,8 @@ local SUBLISTS = { "components", "pre", "post", "replace" }
 
 local function dump(head, indent)
   for n in node.traverse(head) do
-    out:write(indent, node.type(n.id), " ", tostring(n.subtype), " ",
-      node.has_attribute(n, 1) or "-")
+    out:write(indent, node.type(n.id), " ", tostring(n.subtype))
+    out:write(" ", node.has_attribute(n, 1) or "-")
     for _, field in ipairs(FIELDS) do
       if node.has_field(n, field) then out:write(" ", field, "=", tostring(n[field])) end
     end

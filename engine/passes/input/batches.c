@@ -105,6 +105,7 @@ NEVER_INLINE const char *add_words(Builder *builder, const char *start, const ch
   const char *limit = end - start < BATCH_GLYPHS ? end : start + BATCH_GLYPHS;
   if (has_groups) limit = end_of_like_words(engine, start, limit);
   Batch batch;
+  FILLED_WITHOUT_BRANCHES(batch);
   const char *at = builder->fused ? read_batch(engine, &batch, start, limit, true)
                                   : read_batch(engine, &batch, start, limit, false);
   if (at != end) at = drop_last_word(&batch, start, at);

@@ -113,6 +113,7 @@ void measure_list(Engine *engine, Node list, Extent *extent) {
   scaled_sum shrink = 0;
   while (list) {
     Stop stops[SKIM_NODES];
+    FILLED_WITHOUT_BRANCHES(stops);
     const Stop *const last = skim(engine, &list, &total, stops, true);
     for (const Stop *stop = stops; stop < last; stop++) {
       GlueSpec spec;

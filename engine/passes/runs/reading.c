@@ -51,6 +51,7 @@ FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
   for (const Cell *cell = first; cell < last; cell++)
     if (!(cell->flags & CELL_IDEOGRAPH)) word_fetch_pieces(store, &store->words.items[cell->word]);
   Piece batch[BATCH_PIECES + PIECE_BLOCK];
+  FILLED_WITHOUT_BRANCHES(batch);
   Piece *next = batch;
   for (const Cell *cell = first; cell < last; cell++) {
     Piece room;

@@ -17,5 +17,5 @@ typedef struct {
 
 // For a RunListener, whose context is the harvest.
 void *harvest_begin(void *context, Trace *trace);
-void harvest_take(void *run, RecordKind kind, const void *body, size_t bytes);
-json_t *harvest_end(void *run);
+void harvest_take(void *opaque, RecordKind kind, const void *body, size_t bytes);
+json_t *harvest_end(void *opaque);

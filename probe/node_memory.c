@@ -252,8 +252,9 @@ static int learn_layout(lua_State *lua) {
                  [SCALAR_USER_TYPE] = {NODE_WHATSIT, "type"}};
   learn_names(lua, engine.api.types, engine.type_names, NODE_TYPE_COUNT);
   learn_names(lua, engine.api.whatsits, engine.whatsit_names, WHATSIT_LIMIT);
-  for (uint16_t subtype = 0; subtype < WHATSIT_LIMIT; subtype++)
-    if (!strcmp(engine.whatsit_names[subtype], "user_defined")) node_memory.user_subtype = subtype;
+  for (int subtype = 0; subtype < WHATSIT_LIMIT; subtype++)
+    if (!strcmp(engine.whatsit_names[subtype], "user_defined"))
+      node_memory.user_subtype = (uint16_t)subtype;
   if (!has_known_types() || !node_memory.user_subtype) return 0;
   const Node marker = new_node(lua, NODE_KERN);
   for (NodeType type = 0; type <= NODE_GLYPH; type++)
@@ -365,7 +366,7 @@ static void hold(Held held, void (*on_release)(Node node)) {
 
 // A chain has the latest node first. So the newly freed lie before those that were given back.
 void node_memory_hold_freed(void (*on_release)(Node node)) {
-  Node freed[CHAIN_LIMIT];
+  Node freed[CHAIN_LIMIT] = {0};
   for (uint32_t words = SMALLEST_HELD_WORDS; words < engine.chains; words++) {
     Node *link = &engine.free_chain[words];
     freed[words] = *link && node_type(*link) != RELEASED_TYPE ? *link : NO_NODE;

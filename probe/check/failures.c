@@ -134,8 +134,9 @@ bool failures_on_hook(lua_State *lua) {
   const Call *const call = ((const Thread *)lua)->call;
   const Prototype *const prototype = prototype_of(call);
   if (!prototype || code_of(prototype)->is_plumbing) return true;
-  size_t depth = 0;
-  for (const Call *outer = call; outer && depth < DEEPEST_FRAME; outer = outer->previous) depth++;
+  size_t depth = 1;
+  for (const Call *outer = call->previous; outer && depth < DEEPEST_FRAME; outer = outer->previous)
+    depth++;
   // Instructions are in the order of their lines, but for the one that ends a `for`.
   const uint32_t instruction = instruction_before(prototype, call->next_instruction);
   const uint32_t line =

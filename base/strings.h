@@ -14,7 +14,7 @@ static inline bool has_suffix(const char *text, const char *suffix) {
 
 // `words` has a space before and after each.
 static inline bool is_among(const char *word, const char *words) {
-  for (const char *at = words; *word && (at = strstr(at + 1, word));)
+  for (const char *at = words; *word && *at && (at = strstr(at + 1, word));)
     if (at[-1] == ' ' && at[strlen(word)] == ' ') return true;
   return false;
 }

@@ -33,6 +33,8 @@ void tex_stack_start(void (*at_definitions)(void)) {
   else
     stream_omit("macros, files and lines are left out, as this engine keeps them in a way that "
                 "tsbench does not know");
+  // A short run may end before any sample finds the document open.
+  if (tex.is_understood) place_being_read();
 }
 
 static TextId name_id(ControlSequence name) {

@@ -48,6 +48,7 @@ typedef struct {
   X(Node, free_chain)                                                                              \
   X(Node, attr_list_cache)                                                                         \
   X(Node, page_tail)                                                                               \
+  X(int32_t, cur_val) \
   X(Node, cur_box)                                                                                 \
   X(int32_t, nest_ptr)                                                                             \
   X(int32_t, history)                                                                              \
@@ -79,7 +80,7 @@ static struct {
   uint32_t chains;
   Held *held; // a ring
   uint32_t held_count;
-  void (*before_page)(Node box);
+  void (*before_page)(Node box, uint32_t number);
   char type_names[NODE_TYPE_COUNT][NAME_BYTES], whatsit_names[WHATSIT_LIMIT][NAME_BYTES];
 } engine;
 
@@ -427,17 +428,17 @@ int32_t engine_colour_stacks(void) {
 }
 
 static void begin_pdf_page(void *pdf, void *position) {
-  engine.before_page(*engine.cur_box);
+  engine.before_page(*engine.cur_box, (uint32_t)*engine.cur_val);
   engine.pdf_set_reference_point(pdf, position);
 }
 
 static void begin_dvi_page(void *pdf, void *position) {
-  engine.before_page(*engine.cur_box);
+  engine.before_page(*engine.cur_box, (uint32_t)*engine.cur_val);
   engine.dvi_set_reference_point(pdf, position);
 }
 
 // Each back end has a table of functions, and one of them is called for pages alone.
-void engine_watch_pages(void (*before)(Node box)) {
+void engine_watch_pages(void (*before)(Node box, uint32_t number)) {
   engine.before_page = before;
   for (int mode = 0; mode < OUTPUT_MODES; mode++) {
     engine.init_backend_functionpointers(mode);

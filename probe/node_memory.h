@@ -175,8 +175,9 @@ Node engine_box(lua_State *lua, uint32_t number);
 bool engine_has_font(int32_t font);
 bool engine_has_character(int32_t font, int32_t character);
 int32_t engine_colour_stacks(void);
-// From now on `before` is called with each page's box, just before it is written.
-void engine_watch_pages(void (*before)(Node box));
+// From now on `before` is called with each page's box, just before it is written, and with the
+// number that TeX has read last, which after \shipout\copy is the register's.
+void engine_watch_pages(void (*before)(Node box, uint32_t number));
 bool engine_has_failed(void);
 // Ends the run as a fatal error does.
 _Noreturn void engine_stop(const char *reason);

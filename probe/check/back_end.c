@@ -102,11 +102,29 @@ static void judge_list(Node list, bool is_vertical, bool is_whole) {
   }
 }
 
-void back_end_judge(Node box) {
+// `copy` has an end, so this has too.
+static bool has_same_shape(Node original, Node copy) {
+  for (; node_is_sound(original) && node_is_sound(copy); original = node_next(original), copy = node_next(copy)) {
+    if (node_type(original) != node_type(copy) || node_subtype(original) != node_subtype(copy)) return false;
+    const uint8_t list = node_memory.sublists[NODE_HLIST].places[0];
+    if (node_type(copy) <= NODE_VLIST && !has_same_shape((Node)node_half(original, list), (Node)node_half(copy, list)))
+      return false;
+  }
+  return original == copy;
+}
+
+// LaTeX ships out a copy, whose nodes have no history.
+static Node original_of(Node box, uint32_t number) {
+  const Node original = number < BOX_REGISTERS ? engine_box(checker.lua, number) : NO_NODE;
+  return has_same_shape(original, box) ? original : box;
+}
+
+void back_end_judge(Node box, uint32_t number) {
   if (!checker.is_watching || !lua_checkstack(checker.lua, LUA_MINSTACK)) return;
   // The calls of the node library are no code of the user's.
   const int mask = lua_gethookmask(checker.lua);
   lua_sethook(checker.lua, NULL, 0, 0);
+  box = original_of(box, number);
   checker.stamp++;
   checker.judged = box;
   page.saves.count = 0;

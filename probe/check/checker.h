@@ -303,7 +303,7 @@ void report_disc_content(Node node, uint32_t part, Touch touch);
 void readers_judge_paragraph(lua_State *lua, Node list);
 // Blames the write that took the node out of its list, unless that still has it.
 bool check_kept(Refusal refusal, Node list, Node tail);
-void back_end_judge(Node page);
+void back_end_judge(Node box, uint32_t number);
 
 // failures.c
 

@@ -111,13 +111,12 @@ static void judge_pass(const Activity *activity) {
       judge_disc(node, rule_of(activity)->precedes_breaking &&
                            !engine_has_callback("pre_linebreak_filter"));
   judge_first(activity, node_next(list));
-  // A box, or a later callback in place of a built-in pass, finds the end again.
-  if (strcmp(rule_of(activity)->name, "hyphenate") != 0 || !tail) return;
-  // Ligaturing finds the end again, and only appends what follows the old one.
-  if (node_is_sound(tail) && !node_next(tail)) return;
-  if (!check_kept(REFUSED_TAIL_REMOVED, list, tail)) checker_stop();
-  if (node_is_sound(tail) && node_is_sound(node_next(tail)) && activity->starts_paragraph &&
-      !engine_has_callback("ligaturing") && !engine_has_callback("kerning"))
+  if (strcmp(rule_of(activity)->name, "hyphenate") != 0 || !node_is_in_memory(tail)) return;
+  // The next pass writes to the tail, and then finds the end again.
+  if (node_is_dead(tail) && !check_kept(REFUSED_TAIL_REMOVED, list, tail)) checker_stop();
+  // A box, or a later callback in place of a built-in pass, keeps what follows it.
+  if (node_is_sound(tail) && activity->starts_paragraph && is_recent(history_of(tail)->next) &&
+      node_is_sound(node_next(tail)) && !engine_has_callback("ligaturing") && !engine_has_callback("kerning"))
     refuse(REFUSED_TAIL_PASSED, node_next(tail));
 }
 

@@ -20,22 +20,11 @@ void report_freed_in_list(Node node, Touch link) {
            freed ? SAYS_FREED_IN_LIST : SAYS_DEAD_IN_LIST, node_name(node).text);
 }
 
-// Whether it is in the list of a running filter, and not only in one that is being taken apart.
-static bool is_in_running_list(Node node) {
-  Node first = node;
-  for (uint32_t steps = UINT16_MAX; steps && is_still_linked(first); steps--)
-    first = node_prev(first);
-  return first != node && first == current_activity()->list;
-}
-
 void check_use(lua_State *lua, Node node) {
   if (mark_of(node)->is_excused) return;
   const Touch touch = touch_now(lua);
   const Site freed = mark_of(node)->freed;
-  if (freed && is_in_running_list(node)) {
-    report_freed_in_list(node, touch);
-    checker_stop();
-  }
+  if (freed && is_still_linked(node)) report_freed_in_list(node, touch);
   report(FINDING_USE_AFTER_FREE, touch, node, SAYS_USED, node_name(node).text,
          freed ? FREED_BY_LUA : FREED_BY_ENGINE);
   mark_of(node)->is_excused = true;

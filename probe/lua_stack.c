@@ -31,6 +31,7 @@ static struct {
   void (*on_compile)(void);
   lua_CFunction filter_runner;
   uint32_t functions, ordinal;
+  PrototypeNotes latest;
 } watched;
 
 static uintptr_t seal_of(const NotedPrototype *noted) {
@@ -56,6 +57,7 @@ static __attribute__((noinline)) void *allocate_prototype(void *context) {
   noted->seal = seal_of(noted);
   noted->notes = (PrototypeNotes){.ordinal = watched.ordinal};
   tex_stack_places(&noted->notes.macro, &noted->notes.reading);
+  watched.latest = noted->notes;
   samples_release();
   return noted;
 }
@@ -76,6 +78,10 @@ static TextId source_id(const String *source) {
   const size_t length = string_length(source);
   const bool is_whole = source->bytes[0] == '@' || length < LONGEST_CHUNK_NAME_BYTES;
   return stream_bytes(source->bytes, is_whole ? length : LONGEST_CHUNK_NAME_BYTES);
+}
+
+const PrototypeNotes *lua_latest_notes(void) {
+  return &watched.latest;
 }
 
 PrototypeNotes *lua_notes(const Prototype *prototype) {

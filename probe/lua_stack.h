@@ -23,6 +23,8 @@ typedef struct {
 
 // NULL for a function that was compiled before the start.
 PrototypeNotes *lua_notes(const Prototype *prototype);
+// Of the function that was last compiled, or failed to be.
+const PrototypeNotes *lua_latest_notes(void);
 // The coroutine that is running, or else the main thread.
 lua_State *lua_running_thread(void);
 

@@ -93,6 +93,7 @@ typedef void (*Action)(void);
   X(int32_t, shellenabledp)                                                                        \
   X(int32_t, lua_only)                                                                             \
   X(const char *, luatex_banner)                                                                   \
+  X(const char *, last_lua_error)                                                                  \
   X(const char *, dump_name)                                                                       \
   X(FILE **, input_file)                                                                           \
   X(int32_t *, input_file_callback_id)                                                             \
@@ -136,6 +137,10 @@ const char *luatex_banner(void) {
 
 const char *luatex_format(void) {
   return engine.dump_name ? *engine.dump_name : NULL;
+}
+
+const char *luatex_lua_error(void) {
+  return engine.last_lua_error ? *engine.last_lua_error : NULL;
 }
 
 void luatex_forbid_shell_escape(void) {

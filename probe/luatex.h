@@ -17,6 +17,8 @@ lua_State *luatex_lua(void);
 // Each is NULL while it is not known.
 const char *luatex_banner(void);
 const char *luatex_format(void);
+// The latest, in memory of its own.
+const char *luatex_lua_error(void);
 void luatex_forbid_shell_escape(void);
 
 uint32_t luatex_pages(void);

@@ -48,7 +48,7 @@ typedef struct {
   X(Node, free_chain)                                                                              \
   X(Node, attr_list_cache)                                                                         \
   X(Node, page_tail)                                                                               \
-  X(int32_t, cur_val) \
+  X(int32_t, cur_val)                                                                              \
   X(Node, cur_box)                                                                                 \
   X(int32_t, nest_ptr)                                                                             \
   X(int32_t, history)                                                                              \

@@ -39,6 +39,11 @@ static void at_safe_point(void) {
   if (!engine.banner || tex_job_name()) report_engine();
 }
 
+static void on_compile(void) {
+  at_safe_point();
+  if (is_checking) check_on_compile();
+}
+
 // luaotfload and ConTeXt keep what they have read of fonts as Lua files, in a folder of this name.
 static bool is_font_cache(const char *path) {
   const char *const suffix = strrchr(path, '.');
@@ -78,7 +83,7 @@ static void watch_lua(lua_State *lua) {
     stream_omit("Lua's functions and filters are left out, as this engine's Lua is not 5.3");
     return;
   }
-  lua_stack_start(lua, at_safe_point, filter_run);
+  lua_stack_start(lua, on_compile, filter_run);
   filters_start(lua);
   const char *const check = getenv(PROBE_CHECK_VARIABLE);
   if (check) {

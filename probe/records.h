@@ -162,7 +162,8 @@ typedef enum {
   RELATION_COUNT
 } Relation;
 
-// Each frame is a FRAME_LUA, or has the id 0.
+// Each frame is a FRAME_LUA, or has the id 0. The site of code that fails to compile is a
+// FRAME_MACRO.
 typedef struct {
   LossCounts loss; // of a leak
   Frame site, related[RELATION_COUNT];

@@ -144,6 +144,10 @@ static Status conclude(Request *request, const Findings *findings, Verdict verdi
     return status_of(error_set(error, "%s", json_text_at(result, "failure")));
   if (!verdict_obstacle(verdict))
     return verdict == VERDICT_FAILED ? STATUS_FINDING : STATUS_SUCCESS;
+  if (verdict == VERDICT_BEYOND_MODEL)
+    return status_of(
+        error_set(error, "cannot check %s: %s; with --engine luatex it runs in the real engine",
+                  subject, verdict_obstacle(verdict)));
   const char *const obstacle = json_text_at(result, "obstacle");
   return status_of(error_set(error, "cannot check %s: %s", subject,
                              *obstacle ? obstacle : verdict_obstacle(verdict)));

@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { PIECE_LIMIT = 12, NEARBY_LINES = 40, LONGEST_WORD_BYTES = 63 };
 
@@ -128,12 +129,17 @@ static const Prototype *nth_function(const Prototype *prototype, uint32_t *ordin
   return found;
 }
 
-static bool match(Trace *trace, const Piece *piece, const FunctionRecord *record,
-                  TracedFunction *function) {
+static void compile(const Piece *piece, Compilation *compilation) {
   Buffer lua = {0};
   expand(piece, &lua);
+  result_require(compiler53_run(compilation, buffer_text(&lua), lua.length, "="));
+  buffer_free(&lua);
+}
+
+static bool match(Trace *trace, const Piece *piece, const FunctionRecord *record,
+                  TracedFunction *function) {
   Compilation compilation;
-  result_require(compiler53_run(&compilation, buffer_text(&lua), lua.length, "="));
+  compile(piece, &compilation);
   uint32_t ordinal = record->ordinal;
   const Prototype *const prototype =
       compilation.is_sound
@@ -151,7 +157,6 @@ static bool match(Trace *trace, const Piece *piece, const FunctionRecord *record
           ARRAY_PUSH(&trace->lines, piece->line + (uint32_t)prototype->lines[index] - 1));
   }
   lua53_close(compilation.state);
-  buffer_free(&lua);
   return is_same;
 }
 
@@ -192,4 +197,21 @@ void directlua_guess(Trace *trace, FileId file, uint32_t line, bool is_in_macro,
   function->file = file;
   function->line = is_near ? pieces[0].line : line;
   function->is_in_tex_file = true;
+}
+
+uint32_t directlua_error_line(Trace *trace, FileId file, uint32_t line) {
+  Piece pieces[PIECE_LIMIT];
+  const size_t count = find_pieces(trace, file, line, pieces);
+  uint32_t found = 0;
+  for (size_t index = 0;
+       !found && index < count && last_line_of(&pieces[index]) + NEARBY_LINES >= line; index++) {
+    Compilation compilation;
+    compile(&pieces[index], &compilation);
+    // The chunk has no name, so the message starts with a colon and the line.
+    if (!compilation.is_sound)
+      found = pieces[index].line +
+              (uint32_t)strtoul(lua53_tolstring(compilation.state, -1, NULL) + 1, NULL, 10) - 1;
+    lua53_close(compilation.state);
+  }
+  return found;
 }

@@ -16,3 +16,5 @@ bool directlua_search(Trace *trace, FileId file, bool is_late, const FunctionRec
 // that reaches to `line`. If `is_in_macro`, the nearest piece will do, or else `line` itself.
 void directlua_guess(Trace *trace, FileId file, uint32_t line, bool is_in_macro,
                      TracedFunction *function);
+// The line at which the nearest piece of code, as for directlua_find, fails to compile; else 0.
+uint32_t directlua_error_line(Trace *trace, FileId file, uint32_t line);

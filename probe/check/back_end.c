@@ -51,8 +51,6 @@ static Refusal follow_whatsit(Node node) {
     if (!page.saves.count) return REFUSED_LONE_RESTORE;
     page.saves.count--;
   }
-  if (node_subtype(node) == node_memory.user_subtype)
-    return refusal_of_user_type(node_scalar(node, SCALAR_USER_TYPE));
   if (!node_is_sealed(node)) return ACCEPTED;
   if (!strcmp(name, "pdf_setmatrix")) return judge_data(node, true);
   return !strcmp(name, "pdf_literal") && history_of(node)->touches[ASPECT_SETTING].moment
@@ -104,10 +102,13 @@ static void judge_list(Node list, bool is_vertical, bool is_whole) {
 
 // `copy` has an end, so this has too.
 static bool has_same_shape(Node original, Node copy) {
-  for (; node_is_sound(original) && node_is_sound(copy); original = node_next(original), copy = node_next(copy)) {
-    if (node_type(original) != node_type(copy) || node_subtype(original) != node_subtype(copy)) return false;
+  for (; node_is_sound(original) && node_is_sound(copy);
+       original = node_next(original), copy = node_next(copy)) {
+    if (node_type(original) != node_type(copy) || node_subtype(original) != node_subtype(copy))
+      return false;
     const uint8_t list = node_memory.sublists[NODE_HLIST].places[0];
-    if (node_type(copy) <= NODE_VLIST && !has_same_shape((Node)node_half(original, list), (Node)node_half(copy, list)))
+    if (node_type(copy) <= NODE_VLIST &&
+        !has_same_shape((Node)node_half(original, list), (Node)node_half(copy, list)))
       return false;
   }
   return original == copy;

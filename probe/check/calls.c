@@ -281,6 +281,9 @@ static int set_field(lua_State *lua, const Watched *watched) {
     note_setting(lua, fields[index].aspect, field, 3);
     return watched->original(lua);
   }
+  // A link's action is the engine's to free.
+  if (node_type(node) == NODE_WHATSIT && !strcmp(field, "action") && sound_node_at(lua, 3))
+    history_edit(node_at(lua, 3))->debt = (Touch){0};
   return link_nodes(lua, watched);
 }
 

@@ -8,6 +8,7 @@
 bool check_start(lua_State *lua, const char *settings);
 void check_on_tick(void);
 void check_on_open(void);
+void check_on_compile(void);
 // As each definition begins.
 void check_between_commands(void);
 // Samples must be held back.

@@ -201,6 +201,8 @@ void refuse(Refusal refusal, Node node);
 void refuse_at(Refusal refusal, Node node, Touch touch);
 // For a refusal of something that is no node.
 void refuse_subject(Refusal refusal, const char *subject, Touch touch);
+// Of the chunk that was last compiled.
+void report_syntax_error(const char *message);
 void report_loss(Touch debt, Site unlinked, Node example, LossCounts counts);
 
 // history.c
@@ -312,6 +314,7 @@ void failures_start(lua_State *lua);
 int failures_on_error(lua_State *lua);
 // Raises an error again that has ended a filter.
 void failures_rethrow(lua_State *lua, int status);
+void failures_notice_syntax_error(void);
 void failures_restart_clock(void);
 void failures_on_tick(void);
 // False unless the hook has been set to find a loop.

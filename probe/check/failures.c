@@ -4,6 +4,7 @@
 #include "lua/inspect/holders.h"
 #include "probe/check/checker.h"
 #include "probe/lua_stack.h"
+#include "probe/luatex.h"
 
 #include <lauxlib.h>
 #include <signal.h>
@@ -29,6 +30,7 @@ static struct {
     Site site;
   } loop;
   const void *rethrown;
+  const char *engines_error; // the last that has been looked at
   lua_CFunction traceback;
 } watch;
 
@@ -95,6 +97,16 @@ static int watch_traceback(lua_State *lua) {
     activities_settle(lua);
   }
   return watch.traceback(lua);
+}
+
+// No handler sees an error in compiling a \directlua.
+void failures_notice_syntax_error(void) {
+  const char *const message = luatex_lua_error();
+  if (LIKELY(message == watch.engines_error)) return;
+  watch.engines_error = message;
+  const char *const text = has_prefix(message, "[\\") ? strstr(message, ": ") : NULL;
+  if (text && strstr(text, " near ") && !strchr(text, '\n'))
+    report_syntax_error(text + strlen(": "));
 }
 
 void failures_start(lua_State *lua) {

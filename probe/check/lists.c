@@ -141,6 +141,10 @@ static void meet_known(Arrival arrival) {
     history->debt = (Touch){0};
     history->is_makers_debt = false;
   }
+  // LaTeX frees copies of a page long before it is shipped out.
+  if (node_type(arrival.node) == NODE_WHATSIT &&
+      node_subtype(arrival.node) == node_memory.user_subtype)
+    refuse(refusal_of_user_type(node_scalar(arrival.node, SCALAR_USER_TYPE)), arrival.node);
   if (node_type(arrival.node) == NODE_GLYPH && history->touches[ASPECT_FONT].moment &&
       !engine_has_font(node_scalar(arrival.node, SCALAR_FONT))) {
     refuse(REFUSED_UNKNOWN_FONT, arrival.node);

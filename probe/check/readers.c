@@ -116,7 +116,8 @@ static void judge_pass(const Activity *activity) {
   if (node_is_dead(tail) && !check_kept(REFUSED_TAIL_REMOVED, list, tail)) checker_stop();
   // A box, or a later callback in place of a built-in pass, keeps what follows it.
   if (node_is_sound(tail) && activity->starts_paragraph && is_recent(history_of(tail)->next) &&
-      node_is_sound(node_next(tail)) && !engine_has_callback("ligaturing") && !engine_has_callback("kerning"))
+      node_is_sound(node_next(tail)) && !engine_has_callback("ligaturing") &&
+      !engine_has_callback("kerning"))
     refuse(REFUSED_TAIL_PASSED, node_next(tail));
 }
 

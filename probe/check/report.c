@@ -188,6 +188,20 @@ void refuse(Refusal refusal, Node node) {
   refuse_at(refusal, node, touch);
 }
 
+void report_syntax_error(const char *message) {
+  samples_hold();
+  const PrototypeNotes *const chunk = lua_latest_notes();
+  const FindingRecord record = {.site = {FRAME_MACRO, .place = chunk->macro},
+                                .kind = FINDING_LUA_ERROR,
+                                .text = stream_text(message),
+                                .reading = chunk->reading};
+  // It takes a number, as each finding does.
+  checker_require(map_set(&reports.numbers, hash_mix(record.text, UINT64_MAX),
+                          (uint32_t)reports.numbers.count + 1));
+  STREAM_WRITE(RECORD_FINDING, record);
+  samples_release();
+}
+
 void report_loss(Touch debt, Site unlinked, Node example, LossCounts counts) {
   report_relate(unlinked, RELATION_UNLINKED);
   write_finding(&(FindingRecord){.kind = FINDING_LEAK, .loss = counts}, debt, NO_NODE,

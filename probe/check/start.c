@@ -77,7 +77,7 @@ static int on_closing(lua_State *lua) {
   lua_sethook(lua, NULL, 0, 0);
   if (checker.is_watching && engine_has_failed())
     calls_report_fatal(lua, ((const Thread *)lua)->call->previous);
-  if (engine_has_failed() || checker.depth) return 0;
+  if (engine_has_failed() || ((const Thread *)lua)->call->previous->previous) return 0;
   samples_hold();
   if (checker.is_watching) leaks_find(lua);
   if (checker.is_watching || !run.has_tried || node_memory_will_be_dumped())
@@ -127,7 +127,12 @@ void check_on_open(void) {
   failures_restart_clock();
 }
 
+void check_on_compile(void) {
+  failures_notice_syntax_error();
+}
+
 void check_between_commands(void) {
+  failures_notice_syntax_error();
   if (!checker_wakes(checker.lua) || run.pages == luatex_pages()) return;
   // Or the page's nodes would be used again long before the next filter runs.
   run.pages = luatex_pages();
@@ -142,6 +147,7 @@ static void report_sudden_end(void *signal) {
 }
 
 void check_end(int signal) {
+  if (!signal) failures_notice_syntax_error();
   if (checker.is_watching && !run.has_closed) guarded(report_sudden_end, &signal);
   coverage_report();
 }

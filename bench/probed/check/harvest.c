@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "bench/plugins/plugin_command.h"
+#include "bench/probed/directlua.h"
 #include "bench/probed/packages.h"
 #include "bench/probed/sources.h"
 #include "bench/report/memory.h"
@@ -97,7 +98,7 @@ static void describe(const EngineRun *run, const FindingRecord *record, FileLine
 
 // The compiler's errors name a file that is not running. Moves past such a position.
 static void take_position(const EngineRun *run, const char **message, FileLine *line) {
-  static const char suffix[] = ".lua:", named[] = "from file '",
+  static const char suffix[] = ".lua:", named[] = "from file ",
                     finaliser[] = "error in __gc metamethod (";
   const char *const module = strstr(*message, named);
   const char *const start =
@@ -111,9 +112,11 @@ static void take_position(const EngineRun *run, const char **message, FileLine *
   Trace *const trace = run->trace;
   Name name = names_format(&trace->names, "%.*s.lua", (int)(found - start), start);
   const char *const plugin = run->harvest->plugin, *const path = trace_text(trace, name);
-  if (module)
-    name = names_format(&trace->names, "%.*s", (int)strcspn(module + strlen(named), "'"),
-                        module + strlen(named));
+  // Lua's own `require` puts the path in quotes, and lualibs's does not.
+  const char *const whole =
+      module ? module + strlen(named) + (module[strlen(named)] == '\'') : NULL;
+  if (whole && strstr(whole, ".lua"))
+    name = names_format(&trace->names, "%.*s.lua", (int)(strstr(whole, ".lua") - whole), whole);
   else if (plugin && has_prefix(path, "...") && has_suffix(path, basename(plugin)))
     name = names_add(&trace->names, plugin);
   else if (has_prefix(path, "..."))
@@ -122,6 +125,18 @@ static void take_position(const EngineRun *run, const char **message, FileLine *
   if (!*source_from_line(trace, file, 1)) return;
   *line = (FileLine){file, (uint32_t)number};
   if (!has_prefix(*message, finaliser)) *message = end + strlen(": ");
+}
+
+// The code stands in the running macro, or in the file that is being read.
+static void place_syntax_error(Trace *trace, const FindingRecord *record, FileLine *line) {
+  const Place places[] = {record->site.place, record->reading};
+  for (size_t index = 0; index < COUNT_OF(places); index++) {
+    const FileId file = trace_file(trace, places[index].file);
+    const uint32_t found = directlua_error_line(trace, file, places[index].line);
+    if (!found) continue;
+    *line = (FileLine){file, found};
+    return;
+  }
 }
 
 // Returns its index among the harvest's, plus 1.
@@ -134,6 +149,7 @@ static size_t add_finding(const EngineRun *run, const FindingRecord *record) {
   if (record->refusal) cause = (ErrorCause){refusal_kind(record->refusal), NULL};
   if (cause.kind == FINDING_LUA_ERROR) {
     take_position(run, &text, &line);
+    if (record->site.kind == FRAME_MACRO) place_syntax_error(trace, record, &line);
     cause =
         error_cause_in_luatex(text, trace_text(trace, source_line(trace, line.file, line.line)));
   }

@@ -87,34 +87,9 @@ ALWAYS_INLINE const char *end_of_new_token(const Builder *builder, const Source 
   return space ? space : end;
 }
 
-// The way from a text to its nodes misses the processor's cache up to five times. So each step is
-// taken for many words at once, and their misses overlap. Returns the end of those words.
-static inline const char *fetch_words(const WordStore *store, const char *at, const char *end) {
-  enum { WORDS_AHEAD = 32 };
-  const uint16_t *slots[WORDS_AHEAD];
-  const Word *words[WORDS_AHEAD];
-  size_t count = 0;
-  while (count < WORDS_AHEAD && at < end) {
-    const char *const space = memchr(at, ' ', (size_t)(end - at));
-    const char *const stop = space ? space : end;
-    slots[count] = &store->slots[home_slot(word_key(at, (size_t)(stop - at)))];
-    __builtin_prefetch(slots[count++]);
-    at = space ? space + 1 : end;
-  }
-  for (size_t index = 0; index < count; index++)
-    __builtin_prefetch(words[index] = &store->words.items[*slots[index]]);
-  for (size_t index = 0; index < count; index++) word_fetch_pieces(store, words[index]);
-  for (size_t index = 0; index < count; index++)
-    __builtin_prefetch(word_extra(store, words[index]));
-  for (size_t index = 0; index < count; index++)
-    __builtin_prefetch(&store->breaks.items[word_extra(store, words[index])->first_break]);
-  return at;
-}
-
 NEVER_INLINE void add_cached_words(Builder *builder, const Source *source, const char *at,
                                    const char *end) {
-  for (const char *fetched = is_spaced(source) ? at : end; at < end;) {
-    if (at >= fetched) fetched = fetch_words(builder->engine->workspace->words, at, end);
+  while (at < end) {
     const char *const stop = end_of_new_token(builder, source, at, end);
     if (stop > at && !add_cached_word(builder, at, (size_t)(stop - at)))
       add_text(builder, at, stop);

@@ -99,3 +99,19 @@ static inline uint32_t line_of(const Prototype *prototype, uint32_t instruction)
   return instruction < (uint32_t)prototype->line_count ? (uint32_t)prototype->lines[instruction]
                                                        : 0;
 }
+
+// Whether the instruction before is the one that enters a `for`, and so stands on its first line.
+static inline int starts_for_body(const Prototype *prototype, uint32_t instruction) {
+  enum {
+    OPCODE = 0x3F,
+    JUMP = 30,
+    FOR_PREPARE = 40,
+    FOR_CALL = 41,
+    OFFSET_SHIFT = 14,
+    BIAS = 0x1FFFF
+  };
+  const uint32_t *const body = prototype->instructions + instruction;
+  if (!instruction) return 0;
+  if ((body[-1] & OPCODE) != JUMP) return (body[-1] & OPCODE) == FOR_PREPARE;
+  return (body[(int32_t)(body[-1] >> OFFSET_SHIFT) - BIAS] & OPCODE) == FOR_CALL;
+}

@@ -440,10 +440,12 @@ static void begin_dvi_page(void *pdf, void *position) {
 // Each back end has a table of functions, and one of them is called for pages alone.
 void engine_watch_pages(void (*before)(Node box, uint32_t number)) {
   engine.before_page = before;
+  // Later versions keep that one in a table of its own.
+  PageFunction ***const own_table = dlsym(RTLD_DEFAULT, "backend_out_control_ref");
   for (int mode = 0; mode < OUTPUT_MODES; mode++) {
     engine.init_backend_functionpointers(mode);
-    PageFunction **const table = *engine.backend_out_control;
-    for (size_t index = 0; index < CONTROL_FUNCTIONS; index++)
+    PageFunction **const table = *(own_table ? own_table : engine.backend_out_control);
+    for (size_t index = 0; index < (own_table ? 1 : CONTROL_FUNCTIONS); index++)
       if (table[index] == engine.pdf_set_reference_point)
         table[index] = begin_pdf_page;
       else if (table[index] == engine.dvi_set_reference_point)

@@ -95,6 +95,7 @@ static int leave(lua_State *lua, int status, lua_KContext depth) {
   const bool has_failed = status != LUA_OK && status != LUA_YIELD;
   if (checker.is_watching && checker.depth > (size_t)depth && lua_checkstack(lua, LUA_MINSTACK)) {
     checker.depth = (size_t)depth + 1;
+    if (has_failed && status != LUA_ERRRUN) failures_report_unhandled(lua);
     const bool has_edited = checker.edits != activity->edits;
     if (activity->filter && rule_of(activity) && !has_failed)
       returns_check(lua, activity, (Touch){returned, 0});
@@ -104,7 +105,7 @@ static int leave(lua_State *lua, int status, lua_KContext depth) {
       readers_judge(lua, activity, is_userdata_node(lua, 1) ? node_at(lua, 1) : NO_NODE);
     end(activity);
   }
-  if (has_failed) failures_rethrow(lua, status);
+  if (has_failed) failures_rethrow(lua);
   return lua_gettop(lua);
 }
 

@@ -313,7 +313,8 @@ void failures_start(lua_State *lua);
 // A message handler.
 int failures_on_error(lua_State *lua);
 // Raises an error again that has ended a filter.
-void failures_rethrow(lua_State *lua, int status);
+void failures_rethrow(lua_State *lua);
+void failures_report_unhandled(lua_State *lua);
 void failures_notice_syntax_error(void);
 void failures_restart_clock(void);
 void failures_on_tick(void);

@@ -80,10 +80,13 @@ int failures_on_error(lua_State *lua) {
   return 1;
 }
 
-void failures_rethrow(lua_State *lua, int status) {
-  // Lua calls no handler for the others, such as an error in a finaliser.
-  if (status != LUA_ERRRUN && checker.is_watching && lua_type(lua, -1) == LUA_TSTRING)
+// Lua calls no handler for some errors, such as one in a finaliser.
+void failures_report_unhandled(lua_State *lua) {
+  if (lua_type(lua, -1) == LUA_TSTRING)
     report(FINDING_LUA_ERROR, (Touch){0}, NO_NODE, "%s", lua_tostring(lua, -1));
+}
+
+void failures_rethrow(lua_State *lua) {
   watch.rethrown = ((const Thread *)lua)->top[-1].object;
   lua_error(lua);
 }
@@ -149,13 +152,15 @@ bool failures_on_hook(lua_State *lua) {
   size_t depth = 1;
   for (const Call *outer = call->previous; outer && depth < DEEPEST_FRAME; outer = outer->previous)
     depth++;
-  // Instructions are in the order of their lines, but for the one that ends a `for`.
+  // \directlua has one line, so its hook fires only where a loop's body starts again.
   const uint32_t instruction = instruction_before(prototype, call->next_instruction);
   const uint32_t line =
       code_of(prototype)->is_in_tex ? instruction : line_of(prototype, instruction);
   if (!watch.loop.site || depth < watch.loop.depth ||
       (depth == watch.loop.depth && line < watch.loop.line)) {
-    watch.loop.site = site_at(prototype, call->next_instruction);
+    watch.loop.site =
+        site_at(prototype, call->next_instruction - (code_of(prototype)->is_in_tex &&
+                                                     starts_for_body(prototype, instruction)));
     watch.loop.depth = depth;
     watch.loop.line = line;
   }

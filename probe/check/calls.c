@@ -92,6 +92,7 @@ static const Behaviour tex_behaviours[] = {
     {" setbox ", CALL_SETS_BOX, 0, 0},
     {" getlist setlist ", CALL_FETCHES_PAGE, 0, 0},
     {" linebreak ", CALL_BREAKS_LINES, FIRST, 0},
+    {" hyphenate ", CALL_READS, FIRST, 0},
     {" splitbox scan_list ", CALL_MAKES, 0, 0},
     {" saveboxresource ", CALL_GIVES_AWAY, 0, 0},
     {" set setskip setmuskip ", CALL_ASSIGNS, 0, 0},
@@ -388,10 +389,10 @@ static void note_assignment(lua_State *lua) {
   if (spec && node_type(spec) == NODE_GLUE_SPEC) history_edit(spec)->debt = (Touch){0};
 }
 
-// The line breaker reads these two after the filters.
+// The line breaker reads these two, for this paragraph or the next.
 static void judge_margin(lua_State *lua) {
   const CallbackRule *const rule = rule_of(current_activity());
-  if (!rule || !rule->precedes_breaking || lua_type(lua, 1) != LUA_TSTRING) return;
+  if (!rule || lua_type(lua, 1) != LUA_TSTRING) return;
   const int name = strcmp(lua_tostring(lua, 1), "global") ? 1 : 2;
   const GlueSpec spec = {.shrink = lua_tonumber(lua, name + 3) != 0,
                          .shrink_order = lua_tointeger(lua, name + 5) != 0};
@@ -516,6 +517,8 @@ bool calls_start(lua_State *lua) {
   watch_table(lua, "tex", tex_behaviours);
   lua_getfield(lua, -1, "token");
   watch_table(lua, "token", tex_behaviours);
+  lua_getfield(lua, -1, "lang");
+  watch_table(lua, "lang", tex_behaviours);
   lua_pop(lua, 1);
   const struct {
     const char *name;

@@ -174,6 +174,12 @@ static bool walk_list(Node list, Node owner) {
       meet_dead(at);
       return true;
     }
+    // Below the first node lie the engine's fixed heads, and any small number names something
+    // there.
+    if (UNLIKELY(node < node_memory.first) && !node_is_allocated(node) && is_recent(write_of(at))) {
+      report(FINDING_BAD_FIELD, write_of(at).touch, at.before, SAYS_NO_NODE, node);
+      checker_stop();
+    }
     if (UNLIKELY(mark_of(node)->stamp == checker.stamp)) {
       meet_again(at);
       return false;

@@ -9,6 +9,7 @@ tests/faults/in-luatex plugin --cases '[a-z0-9-]*[a-z]$|correct-(2|7|9|15|19|24)
   fail "$(cat "$work/out")"
 tests/faults/in-luatex shipout formula table directlua --cases 'stale-link' >"$work/out" ||
   fail "$(cat "$work/out")"
+tests/faults/in-luatex sty --cases 'glyph-without-font|lua54-only' >"$work/out" || fail "$(cat "$work/out")"
 
 mkdir -p "$work/project/build/test"
 cd "$work/project"
@@ -103,6 +104,16 @@ TEX
 expect_status 1 "$TSBENCH" check crash.tex
 expect_match '^crash.tex:2: crash: ' "$work/out"
 expect_match 'in hpack_filter' "$work/out"
+
+while read -r kind callback code; do
+  printf '%s\n' "\\directlua{callback.register('$callback', function(head)" "$code" 'end)}Some words\bye' >one.tex
+  expect_status 1 "$TSBENCH" check one.tex
+  expect_match "^one.tex:2: $kind: " "$work/out"
+done <<'CASES'
+lua-error hyphenate lang.hyphenate(nil)
+use-after-free insert_local_par node.free(head)
+bad-field pre_linebreak_filter node.direct.setnext(node.direct.todirect(head), 9) return true
+CASES
 
 # The bundled document reaches each of these callbacks, and has no finding of its own.
 cat >every.sty <<'TEX'

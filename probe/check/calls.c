@@ -31,6 +31,7 @@ typedef enum {
   CALL_GIVES_AWAY,
   CALL_ASSIGNS,
   CALL_PRINTS,
+  CALL_MAKES_TOKEN,
   CALL_FETCHES_NEST,
   CALL_FETCHES_PAGE,
   CALL_SETS_GLUE,
@@ -93,7 +94,7 @@ static const Behaviour tex_behaviours[] = {
     {" getlist setlist ", CALL_FETCHES_PAGE, 0, 0},
     {" linebreak ", CALL_BREAKS_LINES, FIRST, 0},
     {" hyphenate ", CALL_READS, FIRST, 0},
-    {" splitbox scan_list ", CALL_MAKES, 0, 0},
+    {" splitbox ", CALL_MAKES, 0, 0},
     {" saveboxresource ", CALL_GIVES_AWAY, 0, 0},
     {" set setskip setmuskip ", CALL_ASSIGNS, 0, 0},
     {" print sprint tprint cprint write ", CALL_PRINTS, 0, 0},
@@ -102,6 +103,9 @@ static const Behaviour tex_behaviours[] = {
     {NULL, CALL_UNWATCHED, 0, 0},
 };
 
+static const Behaviour token_behaviours[] = {{" scan_list ", CALL_MAKES, 0, 0},
+                                             {" new ", CALL_MAKES_TOKEN, 0, 0},
+                                             {NULL, CALL_UNWATCHED, 0, 0}};
 static const Behaviour box_behaviours[] = {{" __index ", CALL_GETS_BOX, 0, 0},
                                            {NULL, CALL_SETS_BOX, 0, 0}};
 static const Behaviour glue_behaviours[] = {{" __newindex ", CALL_ASSIGNS, 0, 0},
@@ -429,6 +433,7 @@ NEVER_INLINE int run_with_role(lua_State *lua, const Watched *watched) {
   case CALL_TAKES_LAST: return take_last(lua, watched);
   case CALL_MEASURES: check_measured(lua); break;
   case CALL_ASSIGNS: note_assignment(lua); break;
+  case CALL_MAKES_TOKEN: return printing_make_token(lua) ? 1 : watched->original(lua);
   case CALL_PRINTS: printing_replace_nodes(lua); break;
   case CALL_SETS_GLUE: judge_margin(lua); break;
   case CALL_GIVES_ERROR: note_error(lua); break;
@@ -516,7 +521,7 @@ bool calls_start(lua_State *lua) {
   lua_getfield(lua, -1, "tex");
   watch_table(lua, "tex", tex_behaviours);
   lua_getfield(lua, -1, "token");
-  watch_table(lua, "token", tex_behaviours);
+  watch_table(lua, "token", token_behaviours);
   lua_getfield(lua, -1, "lang");
   watch_table(lua, "lang", tex_behaviours);
   lua_pop(lua, 1);

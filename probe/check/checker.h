@@ -246,6 +246,8 @@ void calls_report_fatal(lua_State *lua, const Call *call);
 void printing_start(lua_State *lua);
 // In the arguments of tex.sprint or one of its kin.
 void printing_replace_nodes(lua_State *lua);
+// If token.new is asked for a node's token, pushes one in its place.
+bool printing_make_token(lua_State *lua);
 
 // uses.c
 

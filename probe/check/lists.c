@@ -328,6 +328,8 @@ static bool walk_other_roots(lua_State *lua, const Activity *activity) {
   const size_t count = checker.roots.count - activity->first_root;
   for (size_t index = 0; index < count; index++) {
     walk.is_in_lent_list = first[index].kind == ROOT_LENT;
+    if (walk.is_in_lent_list && node_is_dead(first[index].node))
+      meet_dead((Arrival){.node = first[index].node});
     if (first[index].kind != ROOT_IN_REGISTER && !walk_given(lua, activity, first[index].node))
       return false;
   }

@@ -1,5 +1,5 @@
-// tex.sprint and its kin take nodes, but a token has no room for the number of one that has been
-// moved up. So each is printed as a token that calls a function, which appends the node.
+// token.new, tex.sprint and its kin take nodes, but a token has no room for the number of one that
+// has been moved up. So each is printed as a token that calls a function, which appends the node.
 #include "probe/check/checker.h"
 
 #include <lauxlib.h>
@@ -89,4 +89,18 @@ static void replace_nodes(lua_State *lua, int index, bool may_be_table) {
 
 void printing_replace_nodes(lua_State *lua) {
   for (int index = 1; index <= lua_gettop(lua); index++) replace_nodes(lua, index, true);
+}
+
+bool printing_make_token(lua_State *lua) {
+  const Node node = lua_isinteger(lua, 1) ? node_at(lua, 1) : NO_NODE;
+  if (node < node_memory.first) return false;
+  lua_pushcfunction(lua, printing.command_id);
+  lua_pushliteral(lua, "node");
+  lua_call(lua, 1, 1);
+  const bool is_for_node = lua_rawequal(lua, 2, -1);
+  lua_pop(lua, 1);
+  if (!is_for_node) return false;
+  push_userdata_node(lua, node);
+  push_token_for(lua, lua_gettop(lua));
+  return true;
 }

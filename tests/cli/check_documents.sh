@@ -115,6 +115,14 @@ use-after-free insert_local_par node.free(head)
 bad-field pre_linebreak_filter node.direct.setnext(node.direct.todirect(head), 9) return true
 CASES
 
+# A token has room for the number that a node has in a plain run.
+cat >token.tex <<'TEX'
+\setbox0\hbox{\directlua{local kern = node.new("kern")
+  token.put_next(token.new(node.direct.todirect(kern), token.command_id("node"))) kern.kern = 5}}
+\ifdim\wd0=5sp \else\undefined\fi\bye
+TEX
+expect_status 0 "$TSBENCH" check token.tex
+
 # The bundled document reaches each of these callbacks, and has no finding of its own.
 cat >every.sty <<'TEX'
 \directlua{

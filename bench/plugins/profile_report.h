@@ -1,4 +1,4 @@
-// A profile as JSON, as tables and as folded stacks. docs/profile.md lists the keys.
+// A profile as JSON, as tables and as folded stacks. docs/plugins.md lists the keys.
 #pragma once
 
 #include "bench/plugins/plugin_command.h"

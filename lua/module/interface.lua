@@ -1,4 +1,4 @@
--- What require("tsbench") returns; see docs/module.md. `run` is in module.c.
+-- What require("tsbench") returns; see docs/plugins.md. `run` is in module.c.
 local run, data_folder, version = ...
 
 local POINT = 65536

@@ -6,11 +6,13 @@
 typedef enum { CALLBACKS_NONE, CALLBACKS_EMPTY, CALLBACKS_SPACING, CALLBACKS_ALL } Callbacks;
 typedef enum { API_DIRECT, API_USERDATA, API_BULK } NodeApi;
 typedef enum { GC_INCREMENTAL, GC_GENERATIONAL, GC_OFF } Collector;
+typedef enum { LUA_HEAP_POOLED, LUA_HEAP_MALLOC } LuaHeap;
 
 typedef struct {
   Callbacks callbacks; // the bundled ones, loaded before the plugins
   NodeApi api;
   Collector collector;
+  LuaHeap heap;
   const char *const *plugins;
   size_t plugin_count;
   const char *job_name;

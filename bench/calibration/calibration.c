@@ -48,7 +48,7 @@ static bool open_contest(Contest *contest, size_t index, const Job *job, Error *
   return twins_open_luatex(&contest->twins, job, &setups[index], error);
 }
 
-// What cannot run is left out, with its reason, unless others are measured against it.
+// What cannot run is left out, with its reason, but for the first baselines, which most need.
 static bool prepare(Calibration *calibration, const Job *job, json_t *result, Error *error) {
   interrupt_catch();
   for (size_t index = 0; index < CONTEST_COUNT; index++) {
@@ -57,9 +57,9 @@ static bool prepare(Calibration *calibration, const Job *job, json_t *result, Er
     if (interrupt_is_pending()) return error_set(error, "interrupted");
     if (is_open)
       enter_contest(calibration, contest);
-    else if (index != PDFTEX && !setups[index].factor)
+    else if (index < SETUP_ASSIGNMENTS)
       return false;
-    else
+    else if (contest_name(index))
       json_append_at(
           result, "skipped",
           json_pack("{ss so}", "label", contest_name(index), "reason", json_text(error->message)));
@@ -131,7 +131,7 @@ static void describe(const Calibration *calibration, json_t *result) {
                  contest_json(contest_name(SETUP_PLAIN), &contests[SETUP_PLAIN], NULL));
   describe_stretches(calibration, result);
   for (size_t index = 0; index < SETUP_COUNT; index++)
-    if (setups[index].factor && contests[index].model)
+    if (setups[index].factor && contests[index].model && contests[setups[index].baseline].model)
       json_append_at(
           result, "factors",
           contest_json(contest_name(index), &contests[index], &contests[setups[index].baseline]));

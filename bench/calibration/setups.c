@@ -6,11 +6,12 @@ const Setup setups[SETUP_COUNT] = {
     [SETUP_PLAIN] = {0},
     [SETUP_IDLE_PLUGIN] = {.plugin = "calibration/idle.lua"},
     [SETUP_SHORT] = {.is_slow = true},
+    [SETUP_ASSIGNMENTS] = {.attributes = 10, .attribute_changes = 10, .changes_count = true},
     {"hyphenation off", SETUP_IDLE_PLUGIN, .plugin = "calibration/no-hyphenation.lua"},
     {"ligatures and kerns off", SETUP_IDLE_PLUGIN,
      .plugin = "calibration/no-ligatures-or-kerns.lua"},
     {"ten attributes", SETUP_PLAIN, .attributes = 10},
-    {"ten attributes, one changing", SETUP_PLAIN, .attributes = 10, .attribute_changes = 10},
+    {"one of them changing", SETUP_ASSIGNMENTS, .attributes = 10, .attribute_changes = 10},
     {"empty callbacks", SETUP_IDLE_PLUGIN, .plugin = "callbacks/empty.lua"},
     {"a sorted free list", SETUP_PLAIN, .luatex_plugin = "calibration/sorted-free-lists.lua",
      .allocator = ALLOC_SORTED},
@@ -26,7 +27,6 @@ Config setup_config(const Setup *setup, bool is_cjk) {
       is_cjk && setup->callbacks == CALLBACKS_NONE ? CALLBACKS_SPACING : setup->callbacks;
   config.values[KNOB_LUA_API] = setup->lua_api;
   config.values[KNOB_ATTRIBUTES] = setup->attributes;
-  config.values[KNOB_ATTRIBUTE_CHANGES] = setup->attribute_changes;
-  config.plugins = setup->plugin != NULL;
+  config.values[KNOB_ATTRIBUTE_CHANGES] = setup->changes_count ? 0 : setup->attribute_changes;
   return config;
 }

@@ -11,10 +11,11 @@ typedef struct {
   Allocator allocator;
   Callbacks callbacks;
   uint32_t lua_api, attributes, attribute_changes;
-  bool is_slow; // so it sets only the start of the text
+  bool changes_count; // LuaTeX makes the changes to a counter, and the model makes none
+  bool is_slow;       // so it sets only the start of the text
 } Setup;
 
-enum { SETUP_PLAIN, SETUP_IDLE_PLUGIN, SETUP_SHORT, SETUP_COUNT = 11 };
+enum { SETUP_PLAIN, SETUP_IDLE_PLUGIN, SETUP_SHORT, SETUP_ASSIGNMENTS, SETUP_COUNT = 12 };
 extern const Setup setups[SETUP_COUNT];
 
 // LuaTeX has no spacing of its own for CJK text, so there both sides always do it in Lua.

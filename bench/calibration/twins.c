@@ -29,9 +29,10 @@ static bool open_model(Twins *twins, Error *error) {
   return done && (twins->glyphs > 0 || error_set(error, "the text sets no glyph"));
 }
 
-// The model loads at most the first.
-static bool list_plugins(const Setup *setup, WordList *plugins, Error *error) {
-  const char *const names[] = {setup->plugin, setup->luatex_plugin, "calibration/clock.lua"};
+// Those for both sides come first.
+static bool list_plugins(const Setup *setup, bool has_callbacks, WordList *plugins, Error *error) {
+  const char *const names[] = {has_callbacks ? "calibration/as-in-luatex.lua" : NULL, setup->plugin,
+                               setup->luatex_plugin, "calibration/clock.lua"};
   Buffer data = {0};
   const bool found = data_folder(&data, error);
   for (size_t index = 0; found && index < COUNT_OF(names); index++)
@@ -43,16 +44,19 @@ static bool list_plugins(const Setup *setup, WordList *plugins, Error *error) {
 bool twins_open_luatex(Twins *twins, const Job *job, const Setup *setup, Error *error) {
   *twins = (Twins){.job = *job, .config = setup_config(setup, job->text.flags & PARAGRAPH_HAS_CJK)};
   if (setup->is_slow) twins->job.text.paragraph_count = paragraphs_of_short_text(&job->text);
-  if (!list_plugins(setup, &twins->plugins, error)) return false;
+  const bool has_callbacks = twins->config.values[KNOB_CALLBACKS] != CALLBACKS_NONE;
+  if (!list_plugins(setup, has_callbacks, &twins->plugins, error)) return false;
   twins->job.settings.plugins = word_list_argv(&twins->plugins);
-  twins->job.settings.plugin_count = setup->plugin != NULL;
+  twins->job.settings.plugin_count = (size_t)has_callbacks + (setup->plugin != NULL);
+  twins->config.plugins = twins->job.settings.plugin_count > 0;
   twins->luatex = (LuatexJob){.text = &twins->job.text,
                               .fonts = job->fonts,
                               .patterns = job->patterns,
                               .hsize = job->settings.hsize,
                               .script = job_script_options(&twins->job, &twins->config),
                               .attributes = setup->attributes,
-                              .attribute_changes = setup->attribute_changes};
+                              .attribute_changes = setup->attribute_changes,
+                              .changes_count = setup->changes_count};
   twins->luatex.script.plugin_count = twins->plugins.words.count;
   // Without it LuaTeX loads no library. The text is never code.
   twins->luatex.script.shell_escape = setup->luatex_plugin != NULL;

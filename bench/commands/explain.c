@@ -110,6 +110,7 @@ static void plan_runs(Plan *plan, const Text *text) {
   const size_t luatex = step_count(route);
   plan_walk(plan, TO_LUATEX, add_run(plan, config_like(LIKE_PDFTEX), 0, "", route->from), text);
   plan->configs[luatex].values[KNOB_LIKE] = LIKE_LUATEX;
+  plan->configs[luatex].values[KNOB_LUA_HEAP] = LUA_HEAP_MALLOC; // no step, as pdfTeX has no Lua
   Config pdftex = plan->configs[0];
   pdftex.values[KNOB_LINKS] = LINKS_SINGLE;
   for (size_t index = 0; index + 1 < luatex; index++) {

@@ -28,7 +28,8 @@ static const char *unmet_need(const Job *job, const ConfigList *configs, KnobId 
   }
   switch (knob) {
   case KNOB_LUA_API: return has_callbacks ? NULL : "--callbacks";
-  case KNOB_GC: return has_lua ? NULL : "--callbacks or --plugin";
+  case KNOB_GC:
+  case KNOB_LUA_HEAP: return has_lua ? NULL : "--callbacks or --plugin";
   case KNOB_ATTRIBUTE_STORE: return has_attributes ? NULL : "--attributes";
   case KNOB_TOKENS:
   case KNOB_TOKEN_BYTES: return job->text.format == FORMAT_TEX ? NULL : "TeX input";

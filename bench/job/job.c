@@ -174,6 +174,7 @@ ScriptOptions job_script_options(const Job *job, const Config *config) {
   return (ScriptOptions){.callbacks = config->values[KNOB_CALLBACKS],
                          .api = config->values[KNOB_LUA_API],
                          .collector = config->values[KNOB_GC],
+                         .heap = config->values[KNOB_LUA_HEAP],
                          .plugins = job->settings.plugins,
                          .plugin_count = config->plugins ? job->settings.plugin_count : 0,
                          .job_name = buffer_text(&job->name),

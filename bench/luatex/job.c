@@ -19,6 +19,7 @@
 #define SET_FONT "\002%u;"
 #define NEW_PAGE "\003"
 #define SET_ATTRIBUTE "\020%u=%d\021"
+#define SET_COUNT "\022%u=%d\021"
 
 // TeX reads a file's name as tokens, so it is not told the folder's. It finds these in its output
 // folder.
@@ -79,17 +80,20 @@ static bool spell(const LuatexJob *job, Font *main_font, const Paragraph *paragr
   return true;
 }
 
+static void write_change(const LuatexJob *job, int value, Buffer *tex) {
+  buffer_format(tex, job->changes_count ? SET_COUNT : SET_ATTRIBUTE, job->attributes / 2, value);
+}
+
 // Before each space, and at the end of a paragraph.
 static void restore_attribute(const LuatexJob *job, Spelling *spelling, Buffer *tex) {
-  const uint32_t attribute = job->attributes / 2;
-  if (spelling->has_changed_attribute) buffer_format(tex, SET_ATTRIBUTE, attribute, (int)attribute);
+  if (spelling->has_changed_attribute) write_change(job, (int)job->attributes / 2, tex);
   spelling->has_changed_attribute = false;
 }
 
 // After each space.
 static void change_attribute(const LuatexJob *job, Spelling *spelling, Buffer *tex) {
   if (!job->attribute_changes || ++spelling->spaces < job->attribute_changes) return;
-  buffer_format(tex, SET_ATTRIBUTE, job->attributes / 2, -1);
+  write_change(job, -1, tex);
   spelling->spaces = 0;
   spelling->has_changed_attribute = true;
 }

@@ -20,6 +20,7 @@ typedef struct {
   bool ships_pages;     // through the back end, though to no file
   // As the knobs, for a plain text. A word is what follows a space.
   uint32_t attributes, attribute_changes;
+  bool changes_count; // instead of the attribute: the same input to read, and no list to make
 } LuatexJob;
 
 // Writes the job's files into `folder`, which exists.

@@ -2,7 +2,6 @@
 
 #include "base/compiler.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,9 +15,9 @@ enum { LARGEST_SMALL_BYTES = HEAP_GRAIN * HEAP_CLASSES };
 #endif
 enum { CHUNK_BYTES = 1 << 16 };
 
-// Userdata nodes come from malloc, as in LuaTeX, where that is a third of the cost of a fetch.
-ALWAYS_INLINE bool is_for_malloc(size_t bytes) {
-  return bytes > LARGEST_SMALL_BYTES || bytes == USERDATA_NODE_BYTES;
+// Userdata nodes always come from malloc, as in LuaTeX, where that is a third of a fetch's cost.
+ALWAYS_INLINE bool is_for_malloc(const Heap *heap, size_t bytes) {
+  return bytes > LARGEST_SMALL_BYTES || bytes == USERDATA_NODE_BYTES || heap->is_all_malloc;
 }
 
 static size_t grains(size_t bytes) {
@@ -43,7 +42,7 @@ static bool add_chunk(Heap *heap) {
 }
 
 ALWAYS_INLINE void *take(Heap *heap, size_t bytes) {
-  if (is_for_malloc(bytes)) return resize_large(heap, NULL, 0, bytes);
+  if (is_for_malloc(heap, bytes)) return resize_large(heap, NULL, 0, bytes);
   HeapLink *const block = heap->free_blocks[grains(bytes)];
   if (LIKELY(block)) {
     heap->free_blocks[grains(bytes)] = block->next;
@@ -58,7 +57,7 @@ ALWAYS_INLINE void *take(Heap *heap, size_t bytes) {
 }
 
 ALWAYS_INLINE void give(Heap *heap, void *block, size_t bytes) {
-  if (is_for_malloc(bytes)) {
+  if (is_for_malloc(heap, bytes)) {
     heap->held_bytes -= bytes;
     free(block);
     return;
@@ -68,7 +67,7 @@ ALWAYS_INLINE void give(Heap *heap, void *block, size_t bytes) {
 }
 
 NEVER_INLINE void *resize(Heap *heap, void *block, size_t old_bytes, size_t new_bytes) {
-  if (is_for_malloc(old_bytes) && is_for_malloc(new_bytes))
+  if (is_for_malloc(heap, old_bytes) && is_for_malloc(heap, new_bytes))
     return resize_large(heap, block, old_bytes, new_bytes);
   void *const moved = take(heap, new_bytes);
   if (!moved) return NULL;

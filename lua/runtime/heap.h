@@ -2,6 +2,7 @@
 // header: they are carved from chunks and kept on a free list for each size.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { HEAP_GRAIN = 16, HEAP_CLASSES = 32 };
@@ -18,6 +19,7 @@ typedef struct {
   size_t unused_bytes;
   HeapLink *chunks;
   size_t held_bytes;
+  bool is_all_malloc; // LuaTeX's way; set before the first block is taken
 } Heap;
 
 // A lua_Alloc. It fails once the heap holds 2 GB, so that a runaway plugin gets an error.

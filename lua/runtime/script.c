@@ -172,6 +172,7 @@ Script *script_open(Engine *engine, const ScriptOptions *options, Error *error) 
     return NULL;
   }
   Script *const script = calloc(1, sizeof *script);
+  if (script) script->heap.is_all_malloc = options->heap == LUA_HEAP_MALLOC;
   lua_State *const lua = script ? lua_newstate(heap_allocate, &script->heap) : NULL;
   if (!lua) {
     if (script) heap_free(&script->heap);

@@ -15,7 +15,7 @@ done
 # Each step changes its own knob and no other, and the first walk's ends are the two engines.
 quickly --like pdftex,luatex "$work/english.txt"
 # shellcheck disable=SC2016 # the variables are jq's
-expect_json '[.runs[].config | del(.like, .glyph_bytes, .attribute_changes)] as $c
+expect_json '[.runs[].config | del(.like, .glyph_bytes, .attribute_changes, .lua_heap)] as $c
   | def one_each($first): [$first, .steps[].run] as $r | [.steps[] | [.knob]]
     == [range(.steps | length) as $i | [$c[0] | keys[] | select($c[$r[$i]][.] != $c[$r[$i + 1]][.])]];
   .steps[-1].run as $luatex | one_each(0) and all(.lua, .faster; one_each($luatex))

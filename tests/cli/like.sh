@@ -36,3 +36,6 @@ expect_json '.runs[0].digest == .runs[1].digest'
 
 expect_status 0 "$TSBENCH" profile "$work/changes.lua" "$work/english.txt" --rounds 1 --json -
 expect_json 'all(.runs[].config; .like == "luatex" and .font_lookup == "sparse")'
+
+quickly --like luatex --lua-heap all --callbacks all "$work/english.txt"
+expect_json '[.runs[].config.lua_heap] == ["pooled", "malloc"] and .runs[0].digest == .runs[1].digest'

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -162,6 +163,11 @@ char *program_own_path(Error *error) {
   char *const path = realpath("/proc/self/exe", NULL);
   if (!path) error_set(error, "cannot find this program's own file: %s", strerror(errno));
   return path;
+}
+
+size_t usable_cores(void) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
 char *scratch_folder_new(Error *error) {

@@ -47,6 +47,8 @@ void process_free(Process *process);
 bool program_find(const char *name, Buffer *path);
 // The file of the running program, which the caller frees; NULL after an error.
 char *program_own_path(Error *error);
+// How many this process may run on.
+size_t usable_cores(void);
 
 // A new private folder under $TMPDIR; NULL after an error.
 char *scratch_folder_new(Error *error);

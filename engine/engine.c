@@ -1,6 +1,8 @@
+#include "base/large.h"
 #include "engine/macro/macro.h"
 #include "engine/mechanisms/font_tables.h"
 #include "engine/mechanisms/scanner.h"
+#include "engine/threads/crew.h"
 #include "engine/variants.h"
 #include "engine/workspace.h"
 
@@ -83,9 +85,18 @@ static bool open_mechanisms(Engine *engine) {
           (workspace->scanner = scanner_new(&engine->pool, mechanisms->code_lookup)));
 }
 
+// The tables are read before they are written, and the kernel then copies each fresh page. While
+// threads run, that interrupts every core, so a thread's own tables are written beforehand.
+static Workspace *new_workspace(const EngineOptions *options) {
+  const bool is_of_crew = options->storage.pools > 1 && options->threads <= 1;
+  if (!is_of_crew) return calloc(1, sizeof(Workspace));
+  Workspace *const workspace = large_allocate(sizeof *workspace);
+  return workspace ? memset(workspace, 0, sizeof *workspace) : NULL;
+}
+
 static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) {
   const Storage *const storage = &engine->options.storage;
-  engine->workspace = calloc(1, sizeof *engine->workspace);
+  engine->workspace = new_workspace(&engine->options);
   engine->counts = calloc(COUNT_REGISTERS, sizeof *engine->counts);
   engine->languages = languages_new(patterns);
   if (!engine->workspace || !engine->counts || !engine->languages)
@@ -119,14 +130,19 @@ Engine *engine_new(const EngineOptions *options, FontSet *fonts, const Patterns 
   if (!options->keep_pages) engine->options.keep_pages = 1;
   engine->fonts = fonts;
   engine->font = MAIN_FONT;
-  engine->phase = PHASE_COUNT;
-  if (open_engine(engine, patterns, error)) return engine;
+  engine->phase = PHASE_IDLE;
+  const bool has_crew = options->threads > 1;
+  if (has_crew) engine->options.storage.pools = options->threads + 1;
+  if (open_engine(engine, patterns, error) &&
+      (!has_crew || (engine->crew = crew_new(&engine->options, fonts, patterns, error))))
+    return engine;
   engine_free(engine);
   return NULL;
 }
 
 void engine_free(Engine *engine) {
   if (!engine) return;
+  crew_free(engine->crew);
   font_set_forget_defined(engine->fonts);
   pool_close(&engine->pool);
   workspace_free(engine->workspace);
@@ -138,23 +154,47 @@ void engine_free(Engine *engine) {
   free(engine);
 }
 
+bool engine_check_threads(const EngineOptions *options, const Text *text, Error *error) {
+  if (options->threads <= 1) return true;
+  if (text->format == FORMAT_TEX)
+    return error_set(error, "macros must be expanded in order, so TeX input takes one thread");
+  if (options->storage.guarded)
+    return error_set(error,
+                     "Lua callbacks and plugins must see paragraphs in order, so take one thread");
+  return !options->storage.tally || error_set(error, "fields are counted in one thread only");
+}
+
+void engine_mark_threads(Engine *engine, const ThreadMarks *marks) {
+  if (engine->crew) crew_mark(engine->crew, marks);
+}
+
+void engine_end_run(Engine *engine) {
+  attributes_drop_cache(&engine->pool);
+  if (engine->languages->out_of_memory) pool_out_of_memory(&engine->pool);
+}
+
 static void typeset(Engine *engine, void *argument) {
   const Text *const text = *(const Text **)argument;
   engine_phase(engine, PHASE_BUILD);
   if (text->format == FORMAT_TEX) macro_run(engine, text);
-  for (size_t index = 0; index < text->paragraph_count; index++)
-    engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index]});
+  if (engine->crew)
+    crew_run(engine->crew, engine, text);
+  else
+    for (size_t index = 0; index < text->paragraph_count; index++)
+      engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index]});
   engine->passes->finish(engine);
-  attributes_drop_cache(&engine->pool);
-  if (engine->languages->out_of_memory) pool_out_of_memory(&engine->pool);
+  engine_end_run(engine);
 }
 
 bool engine_run(Engine *engine, const Text *text, const Marks *marks, const Output *output,
                 Error *error) {
   engine->marks = marks ? *marks : (Marks){0};
   engine->output = output ? *output : (Output){0};
-  engine->phase = PHASE_COUNT;
-  return engine_protect(engine, typeset, &text, error) && font_set_check(engine->fonts, error);
+  engine->phase = PHASE_IDLE;
+  const bool done = engine_check_threads(&engine->options, text, error) &&
+                    engine_protect(engine, typeset, &text, error);
+  if (engine->crew) crew_stop(engine->crew);
+  return done && font_set_check(engine->fonts, error);
 }
 
 void engine_counters(const Engine *engine, Counters *counters) {
@@ -163,12 +203,28 @@ void engine_counters(const Engine *engine, Counters *counters) {
   counters->nodes_copied = engine->pool.copied;
   counters->attribute_lists_built = engine->pool.attributes.lists_built;
   counters->word_cache_hits = engine->workspace->word_lookups - counters->word_cache_misses;
+  const Setter *setter = NULL;
+  for (uint32_t thread = 0; (setter = crew_setter(engine->crew, thread)); thread++) {
+    Counters more;
+    engine_counters(setter->engine, &more);
+#define ADD_COUNTER(member) counters->member += more.member;
+    COUNTERS(ADD_COUNTER)
+  }
 }
 
 size_t engine_peak_bytes(const Engine *engine) {
-  return pool_peak_bytes(&engine->pool) + workspace_peak_bytes(engine->workspace);
+  size_t bytes = pool_peak_bytes(&engine->pool) + workspace_peak_bytes(engine->workspace);
+  const Setter *setter = NULL;
+  for (uint32_t thread = 0; (setter = crew_setter(engine->crew, thread)); thread++)
+    bytes += engine_peak_bytes(setter->engine) + parcels_bytes(setter->oldest) +
+             parcels_bytes(setter->spare);
+  return bytes;
 }
 
 uint64_t engine_stray_nodes(const Engine *engine) {
-  return pool_live_nodes(&engine->pool) - LIST_HEADS;
+  uint64_t nodes = pool_live_nodes(&engine->pool) - LIST_HEADS;
+  const Setter *setter = NULL;
+  for (uint32_t thread = 0; (setter = crew_setter(engine->crew, thread)); thread++)
+    nodes += engine_stray_nodes(setter->engine);
+  return nodes;
 }

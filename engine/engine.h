@@ -15,7 +15,8 @@ typedef enum { SHAPER_AUTO, SHAPER_BUILTIN, SHAPER_HARFBUZZ } Shaper;
 
 typedef enum { WORD_CACHE_OF_LAYOUT, WORD_CACHE_ON, WORD_CACHE_OFF } WordCache;
 
-enum { MAX_ATTRIBUTES = 1024, DEFAULT_HSIZE = 400 * POINT, DEFAULT_SIZE = 10 * POINT };
+enum { MAX_ATTRIBUTES = 1024, MAX_THREADS = 256 };
+enum { DEFAULT_HSIZE = 400 * POINT, DEFAULT_SIZE = 10 * POINT };
 
 typedef struct {
   Storage storage;
@@ -27,6 +28,7 @@ typedef struct {
   uint32_t attributes;        // set on every node
   uint32_t attribute_changes; // every Nth word sits in a group that changes one; 0 for none
   uint32_t keep_pages;        // at least 1
+  uint32_t threads;           // that set paragraphs, the caller's among them; 0 for 1
   scaled hsize;
   TokenOptions tokens;
 } EngineOptions;
@@ -34,7 +36,11 @@ typedef struct {
 // Whether a word is set once and then remembered. Left to the layout, only one with runs does so.
 bool engine_caches_words(const EngineOptions *options);
 
+// False, with the reason, if the options ask for threads that cannot set this text.
+bool engine_check_threads(const EngineOptions *options, const Text *text, Error *error);
+
 // Where results go. Any member may be NULL; with none, pages are built and discarded.
+// All are called on the thread that runs the engine.
 typedef struct {
   void *context;
   // The page is valid during the call. Returning false ends the run with `error`.
@@ -58,7 +64,11 @@ void engine_free(Engine *engine);
 bool engine_run(Engine *engine, const Text *text, const Marks *marks, const Output *output,
                 Error *error);
 
-// The totals so far; a listener may ask during a run.
+// Before a run. Without threads, none of the marks is made.
+void engine_mark_threads(Engine *engine, const ThreadMarks *marks);
+
+// The totals so far; a listener may ask during a run. Here and below, the engines of threads count
+// only before and after it.
 void engine_counters(const Engine *engine, Counters *counters);
 // The most memory that the engine has held: nodes, caches and the line breaker's arrays.
 size_t engine_peak_bytes(const Engine *engine);

@@ -21,6 +21,7 @@
 
 #define AS_ENUMERATOR(enumerator, name) enumerator,
 typedef enum { PHASES(AS_ENUMERATOR) PHASE_COUNT } Phase;
+#define PHASE_IDLE PHASE_COUNT // before a run; and with threads, while this engine does nothing
 
 // X(member, which is also its name in reports and JSON)
 #define COUNTERS(X)                                                                                \
@@ -61,3 +62,21 @@ typedef struct {
   // run.
   void (*page)(void *context, uint32_t lines);
 } Marks;
+
+typedef struct {
+  uint64_t by_phase[PHASE_COUNT];
+} PhaseCosts;
+
+// With threads, Marks tell only of the page builder. These tell of setting paragraphs, and of
+// freeing their lines. Only `take_over` is called on the thread that runs the engine.
+struct Engine;
+typedef struct {
+  void *context;
+  // Gives the thread's own context, for the next two. `engine` is the thread's own too.
+  void *(*start)(void *context, uint32_t thread, const struct Engine *engine);
+  void (*phase)(void *own, Phase phase);
+  // What `hand_over` gives after a paragraph is set, `take_over` gets just before the paragraph's
+  // mark. They may both be NULL.
+  void (*hand_over)(void *own, PhaseCosts *costs);
+  void (*take_over)(void *context, const PhaseCosts *costs);
+} ThreadMarks;

@@ -42,6 +42,11 @@ struct Engine {
   Output output;
   Counters counters; // but for those that the pool keeps
   struct Workspace *workspace;
+
+  // With threads, this engine builds the pages, and each of its crew has an engine of its own.
+  struct Crew *crew;
+  struct Intake *intake; // from the start of the run
+  struct Parcel *parcel; // in an engine of the crew: the one that it is setting
 };
 
 ALWAYS_INLINE bool engine_hooked(const Engine *engine, Hook hook) {
@@ -84,6 +89,9 @@ ALWAYS_INLINE const Character *engine_character(const Engine *engine, GlyphCode 
 
 // The rules that the parameters give to new letters.
 WordRules engine_word_rules(const Engine *engine);
+
+// Drops what only the run needed, and fails if memory ran out unnoticed.
+void engine_end_run(Engine *engine);
 
 // Runs `work` so that a pool_fail inside it comes back as an error. Calls may nest.
 bool engine_protect(Engine *engine, void (*work)(Engine *engine, void *argument), void *argument,

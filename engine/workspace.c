@@ -67,8 +67,6 @@ void workspace_free(Workspace *workspace) {
   free(workspace->lines.items);
   free(workspace->cells.cells.items);
   free(workspace->cells.segments.items);
-  free(workspace->page.glyphs.items);
-  free(workspace->page.marks.items);
-  free(workspace->page.lines.items);
+  page_free(&workspace->page);
   free(workspace);
 }

@@ -1,21 +1,16 @@
-// Counts what a list holds.
+#include "nodes/census.h"
+
 #include "nodes/lists.h"
 
 #include <stdlib.h>
 
 typedef struct {
-  Pool *pool;
-  uint64_t nodes, bytes;
+  const Pool *pool;
+  uint64_t pool_key; // a shared part's key is this plus its handle
+  CensusParts *parts;
+  size_t first_part; // those before it are another list's, and may go to another page
+  CensusPart own;
 } Census;
-
-// Shared parts are noted as handle * 2, plus 1 for an attribute list, and counted once sorted.
-static void note_shared(Pool *pool, Node part, bool is_attribute_list) {
-  const uint32_t note = part * 2 + is_attribute_list;
-  const size_t count = pool->shared_parts.count;
-  for (size_t back = 1; back <= 2 && back <= count; back++)
-    if (pool->shared_parts.items[count - back] == note) return;
-  if (!ARRAY_PUSH(&pool->shared_parts, note)) pool_out_of_memory(pool);
-}
 
 static uint64_t node_bytes(const Pool *pool, Node node) {
   const KindLayout *const kind = type_layout(pool, node_type(pool, node));
@@ -28,44 +23,73 @@ static uint64_t record_bytes(const Pool *pool, uint32_t words) {
   return (uint64_t)block_words(pool, words) * WORD_BYTES;
 }
 
+// Spares noting a part again for each node in a row that shares it.
+static bool is_recent(const Census *census, Node shared) {
+  const CensusParts *const parts = census->parts;
+  for (size_t back = 1; back <= 2 && back <= parts->count - census->first_part; back++)
+    if (parts->items[parts->count - back].key == census->pool_key + shared) return true;
+  return false;
+}
+
+static void note(const Census *census, CensusPart part) {
+  if (!ARRAY_PUSH(census->parts, part)) pool_out_of_memory(census->pool);
+}
+
+static void note_attributes(const Census *census, Node list) {
+  if (!list || is_recent(census, list)) return;
+  CensusPart part = {.key = census->pool_key + list};
+  for (Node entry = list; entry; entry = node_next(census->pool, entry)) {
+    part.nodes++;
+    part.bytes += node_bytes(census->pool, entry);
+  }
+  note(census, part);
+}
+
+static void note_spec(const Census *census, Node spec) {
+  if (!is_recent(census, spec))
+    note(census, (CensusPart){.key = census->pool_key + spec,
+                              .bytes = record_bytes(census->pool, SHARED_SPEC_WORDS)});
+}
+
 static void count_list(Census *census, Node list) {
-  Pool *const pool = census->pool;
+  const Pool *const pool = census->pool;
   for (Node node = list; node; node = node_next(pool, node)) {
     uint32_t record_words = 0;
-    census->nodes++;
-    census->bytes += node_bytes(pool, node);
-    if (node_record(pool, node, &record_words)) census->bytes += record_bytes(pool, record_words);
-    if (node_attributes(pool, node)) note_shared(pool, node_attributes(pool, node), true);
-    if (glue_shares_spec(pool, node)) note_shared(pool, glue_shared_spec(pool, node), false);
+    census->own.nodes++;
+    census->own.bytes += node_bytes(pool, node);
+    if (node_record(pool, node, &record_words))
+      census->own.bytes += record_bytes(pool, record_words);
+    note_attributes(census, node_attributes(pool, node));
+    if (glue_shares_spec(pool, node)) note_spec(census, glue_shared_spec(pool, node));
     Node lists[MAX_SUBLISTS];
     const uint32_t count = node_sublists(pool, node, lists);
     for (uint32_t index = 0; index < count; index++) count_list(census, lists[index]);
   }
 }
 
-static int compare_notes(const void *left, const void *right) {
-  const uint32_t first = *(const uint32_t *)left;
-  const uint32_t second = *(const uint32_t *)right;
+void census_add_list(CensusParts *parts, const Pool *pool, uint32_t pool_number, Node list) {
+  Census census = {pool, (uint64_t)pool_number << 32, parts, parts->count, {0}};
+  count_list(&census, list);
+  note(&census, census.own);
+}
+
+static int compare_keys(const void *left, const void *right) {
+  const uint64_t first = ((const CensusPart *)left)->key;
+  const uint64_t second = ((const CensusPart *)right)->key;
   return (first > second) - (first < second);
 }
 
-void list_census(Pool *pool, Node list, uint64_t *nodes, uint64_t *bytes) {
-  Census census = {.pool = pool};
-  pool->shared_parts.count = 0;
-  count_list(&census, list);
-  uint32_t *const notes = pool->shared_parts.items;
-  if (notes) qsort(notes, pool->shared_parts.count, sizeof *notes, compare_notes);
-  for (size_t index = 0; notes && index < pool->shared_parts.count; index++) {
-    if (index && notes[index] == notes[index - 1]) continue;
-    if (notes[index] % 2 == 0) {
-      census.bytes += record_bytes(pool, SHARED_SPEC_WORDS);
-      continue;
-    }
-    for (Node entry = notes[index] / 2; entry; entry = node_next(pool, entry)) {
-      census.nodes++;
-      census.bytes += node_bytes(pool, entry);
-    }
+CensusPart census_total(CensusParts *parts) {
+  CensusPart total = {0};
+  if (parts->count) qsort(parts->items, parts->count, sizeof *parts->items, compare_keys);
+  uint64_t last_key = 0;
+  for (size_t index = 0; index < parts->count; index++) {
+    const CensusPart *const part = &parts->items[index];
+    if (part->key && part->key == last_key) continue;
+    last_key = part->key;
+    total.nodes += part->nodes;
+    total.bytes += part->bytes;
   }
-  *nodes = census.nodes;
-  *bytes = census.bytes;
+  parts->count = 0;
+  return total;
 }

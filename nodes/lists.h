@@ -79,9 +79,6 @@ Node node_copy(Pool *pool, Node node);
 // Up to, but without, `end`.
 Node list_copy(Pool *pool, Node list, Node end);
 
-// Adds up the nodes and bytes of a list, with each attribute list and glue spec counted once.
-void list_census(Pool *pool, Node list, uint64_t *nodes, uint64_t *bytes);
-
 ALWAYS_INLINE void node_free_shell(Pool *pool, Node node, uint32_t words) {
   const Node attributes = node_attributes(pool, node);
   node_release(pool, node, words, BLOCK_NODE);

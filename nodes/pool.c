@@ -33,10 +33,10 @@ static char *reserve(size_t bytes, size_t alignment) {
   return start + before;
 }
 
-static size_t affordable_bytes(void) {
+static size_t affordable_bytes(uint32_t pools) {
   struct rlimit limit;
-  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 3 < MOST_MAPPED_BYTES
-             ? limit.rlim_cur / 3
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 3 / pools < MOST_MAPPED_BYTES
+             ? limit.rlim_cur / 3 / pools
              : MOST_MAPPED_BYTES;
 }
 
@@ -76,7 +76,7 @@ bool pool_open(Pool *pool, const Storage *storage, Error *error) {
   size_t handle_bytes = 0;
   for (uint32_t array = 0; array < layout->array_count; array++)
     handle_bytes += layout->strides[array];
-  const size_t affordable = affordable_bytes();
+  const size_t affordable = affordable_bytes(storage->pools ? storage->pools : 1);
   for (uint32_t words = MAX_POOL_WORDS; words >= ARENA_CHUNK_WORDS; words /= 2) {
     if (words > ARENA_CHUNK_WORDS && words * handle_bytes > affordable) continue;
     const size_t bytes = words * (handle_bytes + sizeof(bool)) + STAGGER_ROOM_BYTES;
@@ -103,7 +103,6 @@ void pool_close(Pool *pool) {
   free(pool->free_bits.items);
   free(pool->starts_free.items);
   free(pool->pending.items);
-  free(pool->shared_parts.items);
   free(pool->attributes.registers.items);
   free(pool->attributes.saved.items);
   free(pool->attributes.wanted.items);

@@ -69,7 +69,7 @@ typedef struct {
 // a node has no room for.
 typedef enum { BLOCK_RECORD, BLOCK_NODE, BLOCK_USES } BlockUse;
 
-typedef struct {
+typedef struct Pool {
   union {
     uint64_t *words; // the main array, which never moves
     void **blocks;   // in its place for ALLOC_MALLOC: a handle cannot hold what malloc returns
@@ -98,10 +98,9 @@ typedef struct {
   size_t mapped_bytes;
   uint32_t capacity, high_water; // in words; for ALLOC_MALLOC in handles
   size_t malloc_bytes, malloc_peak_bytes;
-  ARRAY(uint32_t) chunk_nodes;  // how many are alive in each arena chunk
-  ARRAY(uint32_t) unused;       // arena chunks, or handles for ALLOC_MALLOC
-  ARRAY(Node) pending;          // lists that are waiting to be freed
-  ARRAY(uint32_t) shared_parts; // for the census
+  ARRAY(uint32_t) chunk_nodes; // how many are alive in each arena chunk
+  ARRAY(uint32_t) unused;      // arena chunks, or handles for ALLOC_MALLOC
+  ARRAY(Node) pending;         // lists that are waiting to be freed
   ARRAY(uint32_t) shuffled;
   ARRAY(uint64_t) free_bits; // by handle, while a free list is sorted
   uint32_t scattered_words[MAX_BLOCK_WORDS + 1][BLOCK_USES];

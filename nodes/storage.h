@@ -42,6 +42,7 @@ typedef struct {
   AttributeStore attribute_store;
   bool attributes;   // nodes need an attribute link, even in a layout that has none
   bool guarded;      // Lua will hold handles, so the pool must know which nodes are alive
+  uint32_t pools;    // so many share what `ulimit -v` allows for nodes; 0 for 1
   FieldTally *tally; // borrowed; NULL but for a run that counts, and is not timed
 } Storage;
 

@@ -96,6 +96,9 @@ const Knob knobs[KNOB_COUNT] = {
     [KNOB_KEEP_PAGES] = {{"keep-pages", VALUE_COUNT, "N", "pages that stay alive (1)", .minimum = 1,
                           .maximum = 1000000, .preset = 1},
                          "keep_pages"},
+    [KNOB_THREADS] = {{"threads", VALUE_COUNT, "N", "paragraphs that are set side by side (1)",
+                       .minimum = 1, .maximum = MAX_THREADS, .preset = 1},
+                      "threads"},
     [KNOB_CALLBACKS] = {{"callbacks", VALUE_CHOICE, NULL, "the bundled Lua callbacks",
                          CHOICES("none", "empty", "spacing", "all")},
                         "callbacks"},
@@ -162,6 +165,18 @@ bool config_has_lua(const Config *config) {
   return config->plugins || config->values[KNOB_CALLBACKS] != CALLBACKS_NONE;
 }
 
+bool config_has_threads(const Config *config) {
+  return config->values[KNOB_THREADS] > 1;
+}
+
+// Each has caches of its own to fill, so those without a core would only slow the others.
+uint32_t threads_that_run(uint32_t asked) {
+  enum { FEWEST = 2 };
+  if (asked <= FEWEST) return asked;
+  const size_t cores = usable_cores();
+  return cores < FEWEST ? FEWEST : cores < asked ? (uint32_t)cores : asked;
+}
+
 static Storage config_storage(const Config *config) {
   const uint32_t *const values = config->values;
   return (Storage){
@@ -198,6 +213,7 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
       .attributes = values[KNOB_ATTRIBUTES],
       .attribute_changes = values[KNOB_ATTRIBUTE_CHANGES],
       .keep_pages = values[KNOB_KEEP_PAGES],
+      .threads = threads_that_run(values[KNOB_THREADS]),
       .hsize = hsize,
       .tokens = {values[KNOB_TOKENS], values[KNOB_TOKEN_BYTES]},
   };

@@ -31,6 +31,7 @@ typedef enum {
   KNOB_BREAKER,
   KNOB_DIRECTION_WALK,
   KNOB_KEEP_PAGES,
+  KNOB_THREADS,
   KNOB_CALLBACKS,
   KNOB_LUA_API,
   KNOB_GC,
@@ -73,6 +74,9 @@ Config config_default(void);
 bool config_equal(const Config *left, const Config *right);
 bool configs_vary(const ConfigList *configs, KnobId knob);
 bool config_has_lua(const Config *config);
+bool config_has_threads(const Config *config); // more than one
+// How many run when so many are asked for: no more than there are cores, or else two.
+uint32_t threads_that_run(uint32_t asked);
 EngineOptions config_engine_options(const Config *config, scaled hsize);
 // Whether the two must typeset the same pages.
 bool config_must_agree(const Config *left, const Config *right);

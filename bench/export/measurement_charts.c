@@ -28,12 +28,12 @@ static const json_t *first_run(const json_t *result) {
 
 // Such as "simulated on the first 200 pages".
 static Figure miss_source(const json_t *result) {
-  const bool is_simulated =
-      strcmp(json_text_at(first_run(result), "cache_source"), "simulated") == 0;
+  bool is_simulated = false;
   double covered = NAN;
   size_t index = 0;
   const json_t *run = NULL;
   json_array_foreach(json_object_get(result, "runs"), index, run) {
+    is_simulated |= strcmp(json_text_at(run, "cache_source"), "simulated") == 0;
     const double pages = json_figure_at(json_object_get(run, "cache"), "pages");
     if (pages < json_figure_at(run, "page_count")) covered = fmin(covered, pages);
   }

@@ -149,6 +149,7 @@ bool job_check_config(const Job *job, const Config *config, Error *error) {
   const EngineOptions options = job_engine_options(job, config);
   if (config->values[KNOB_SHAPER] == SHAPER_PLUGIN && !config->plugins)
     return error_set(error, "--shaper plugin needs a --plugin that shapes");
+  if (!engine_check_threads(&options, &job->text, error)) return false;
   if (options.passes == PASSES_FUSED && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
     return error_set(error, "fused passes cannot be replaced by callbacks");
   if (options.word_cache == WORD_CACHE_ON && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)

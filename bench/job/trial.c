@@ -1,5 +1,6 @@
 #include "bench/job/trial.h"
 
+#include "base/clock.h"
 #include "bench/job/work_clock.h"
 #include "engine/output/pdf/pdf.h"
 
@@ -34,7 +35,9 @@ static bool run_engine(Trial *trial, const Typesetter *typesetter, Pdf *pdf, Err
   if (trial->begin) trial->begin(trial->marks.context, typesetter);
   if (!engine_run(typesetter->engine, text, &trial->marks, &output, error)) return false;
   if (trial->end) trial->end(trial->marks.context, typesetter);
-  trial->ns = work_clock_ns(&start);
+  // While this thread is preempted the others go on, so its own time stands for nothing.
+  trial->ns =
+      config_has_threads(trial->config) ? clock_ns() - start.wall_ns : work_clock_ns(&start);
 
   if (!pdf) return true;
   const WorkClock last_page = work_clock_start();

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "bench/measure/cache.h"
 #include "bench/report/estimates.h"
+#include "bench/report/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -144,14 +145,32 @@ static bool settle_pages(Measurement *measurement, Error *error) {
   return true;
 }
 
+// The counters follow one thread, and the simulation has one core's caches. So the subjects with
+// threads are left out, and keep no figures.
+static void measure_caches(Measurement *measurement) {
+  const size_t all = measurement->configs->count;
+  Subject *const subjects = measurement->subjects, *const alone =
+                                                       result_allocate(all, sizeof *alone);
+  size_t count = 0;
+  for (size_t index = 0; index < all; index++)
+    if (!config_has_threads(subjects[index].trial.config)) alone[count++] = subjects[index];
+  if (count)
+    cache_measure(alone, count, measurement->cache, measurement->options->cache == CACHE_AUTO,
+                  &measurement->cache_note);
+  else
+    error_set(&measurement->cache_note, "they are measured only with one thread");
+  for (size_t index = all; index-- > 0;)
+    if (!config_has_threads(subjects[index].trial.config)) subjects[index] = alone[--count];
+  free(alone);
+}
+
 // The times stand even if this fails, so a failure becomes the note on the missing columns.
 static void count_misses(Measurement *measurement) {
   if (measurement->cache == CACHE_OFF) return;
   if (measurement->rounds.interrupted)
     error_set(&measurement->cache_note, "interrupted");
   else
-    cache_measure(measurement->subjects, measurement->configs->count, measurement->cache,
-                  measurement->options->cache == CACHE_AUTO, &measurement->cache_note);
+    measure_caches(measurement);
 }
 
 static json_t *describe_text(const Measurement *measurement) {

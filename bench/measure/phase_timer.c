@@ -1,7 +1,7 @@
 #include "bench/measure/phase_timer.h"
 
 #include "base/clock.h"
-#include "bench/job/work_clock.h"
+#include "bench/measure/thread_times.h"
 #include "bench/report/memory.h"
 #include "bench/report/result.h"
 #include "bench/statistics/statistics.h"
@@ -9,8 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Asking the kernel takes a microsecond or two, so only a gap this long is looked into.
-enum { SUSPECT_GAP_NS = 200000 };
 enum { ENOUGH_REPEATS = 3 };
 // A page is dear above this many times the median, and a run repeats it within as many of its
 // least.
@@ -19,59 +17,42 @@ enum { ENOUGH_REPEATS = 3 };
 #define AS_PHASE_NAME(enumerator, name) name,
 const char *const phase_names[PHASE_COUNT] = {PHASES(AS_PHASE_NAME)};
 
+// Follows a run from the thread that builds its pages.
 typedef struct {
-  Phase phase;
-  uint64_t last_ns, reads;
-  uint64_t spent_ns[PHASE_COUNT + 1]; // the last is for the moment before the first mark
-  WorkClock checked;                  // when the kernel was last asked
+  Stopwatch watch; // first, so that a Timing is a context for stopwatch_mark
   Ledger pages;
-} Stopwatch;
+  ThreadTimes threads; // zeroed with one thread
+  uint64_t readings[PHASE_COUNT];
+} Timing;
 
-// Leaves out of a gap between marks the time that other programs held the core.
-NEVER_INLINE void book_long_gap(Stopwatch *watch, uint64_t gap_ns) {
-  const uint64_t lost_ns = work_clock_lost_ns(&watch->checked);
-  if (lost_ns < SUSPECT_GAP_NS / 2)
-    watch->spent_ns[watch->phase] += gap_ns;
-  else if (lost_ns < gap_ns)
-    watch->spent_ns[watch->phase] += gap_ns - lost_ns;
-  watch->last_ns = watch->checked.wall_ns;
-}
-
-static void mark_phase(void *context, Phase phase) {
-  Stopwatch *const watch = context;
-  const uint64_t now_ns = clock_ns(), gap_ns = now_ns - watch->last_ns;
-  watch->last_ns = now_ns;
-  if (UNLIKELY(gap_ns > SUSPECT_GAP_NS))
-    book_long_gap(watch, gap_ns);
-  else
-    watch->spent_ns[watch->phase] += gap_ns;
-  watch->phase = phase;
-  watch->reads++;
-}
-
-static const uint64_t *read_times(Stopwatch *watch) {
-  mark_phase(watch, watch->phase);
-  return watch->spent_ns;
+static const uint64_t *read_times(Timing *timing) {
+  const uint64_t *const own = stopwatch_read(&timing->watch);
+  if (!timing->threads.count) return own;
+  for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+    timing->readings[phase] = own[phase] + timing->threads.taken_ns[phase];
+  return timing->readings;
 }
 
 static void begin(void *context, const Typesetter *typesetter) {
-  (void)typesetter;
-  Stopwatch *const watch = context;
-  watch->checked = work_clock_start();
-  watch->last_ns = watch->checked.wall_ns;
+  Timing *const timing = context;
+  thread_times_attach(&timing->threads, typesetter->engine);
+  stopwatch_start(&timing->watch);
 }
 
 static void mark_paragraph(void *context, uint32_t lines) {
-  ledger_paragraph(&((Stopwatch *)context)->pages, read_times(context), lines);
+  ledger_paragraph(&((Timing *)context)->pages, read_times(context), lines);
 }
 
 static void mark_page(void *context, uint32_t lines) {
-  ledger_page(&((Stopwatch *)context)->pages, read_times(context), lines);
+  Timing *const timing = context;
+  ledger_page(&timing->pages, read_times(timing), lines);
+  if (timing->threads.count)
+    timing->pages.failed |= !ARRAY_PUSH(&timing->threads.page_lines, lines);
 }
 
 static void end(void *context, const Typesetter *typesetter) {
   (void)typesetter;
-  ledger_close(&((Stopwatch *)context)->pages, read_times(context));
+  ledger_close(&((Timing *)context)->pages, read_times(context));
 }
 
 static double page_ns(const Ledger *pages, size_t page) {
@@ -121,21 +102,41 @@ size_t phase_timer_unsettled(const PhaseTimer *timer) {
   return unsettled;
 }
 
+static bool book_run(PhaseTimer *timer, Timing *timing) {
+  const ThreadTimes *const threads = &timing->threads;
+  timer->clock_reads = timing->watch.reads;
+  if (timing->pages.failed) return false;
+  if (threads->count) {
+    timer->clock_reads += threads->watches[0].watch.reads;
+    thread_times_share_freeing(threads, &timing->pages);
+    if (!ARRAY_PUSH(&timer->serial_shares, thread_times_serial_share(threads, &timing->watch)))
+      return false;
+  }
+  return phase_timer_book(timer, &timing->pages);
+}
+
 bool phase_timer_run(void *context, double *ns, Error *error) {
   PhaseTimer *const timer = context;
-  Stopwatch watch = {.phase = PHASE_COUNT, .pages.width = PHASE_COUNT};
+  Timing timing = {.pages.width = PHASE_COUNT};
   Trial trial = timer->trial;
-  trial.marks = (Marks){&watch, mark_phase, mark_paragraph, mark_page};
+  trial.marks = (Marks){&timing, stopwatch_mark, mark_paragraph, mark_page};
   trial.begin = begin;
   trial.end = end;
   // Growing it would fall within the timed region.
-  watch.pages.failed = !ARRAY_RESERVE(&watch.pages.pages, timer->pages.pages.count);
-  const bool done = trial_run(&trial, error);
-  const bool has_memory = !watch.pages.failed && phase_timer_book(timer, &watch.pages);
-  ledger_free(&watch.pages);
-  timer->clock_reads = watch.reads;
+  const bool has_memory = ARRAY_RESERVE(&timing.pages.pages, timer->pages.pages.count) &&
+                          (!config_has_threads(trial.config) ||
+                           thread_times_open(&timing.threads, trial.config->values[KNOB_THREADS]));
+  const bool done = (has_memory || error_out_of_memory(error)) && trial_run(&trial, error) &&
+                    (book_run(timer, &timing) || error_out_of_memory(error));
+  ledger_free(&timing.pages);
+  thread_times_free(&timing.threads);
   *ns = (double)trial.ns;
-  return done && (has_memory || error_out_of_memory(error));
+  return done;
+}
+
+double phase_timer_serial_share(const PhaseTimer *timer) {
+  const Samples *const shares = &timer->serial_shares;
+  return shares->count ? median_of(shares->items, shares->count).value : NAN;
 }
 
 void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns[PHASE_COUNT]) {
@@ -150,17 +151,18 @@ void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns
 void phase_timer_free(PhaseTimer *timer) {
   ledger_free(&timer->pages);
   free(timer->repeats.items);
+  free(timer->serial_shares.items);
   *timer = (PhaseTimer){0};
 }
 
 double phase_mark_ns(void) {
   enum { BATCHES = 9, MARKS = 500 };
-  Stopwatch watch = {0};
-  begin(&watch, NULL);
+  Stopwatch watch;
+  stopwatch_start(&watch);
   double batch_ns[BATCHES];
   for (size_t batch = 0; batch < BATCHES; batch++) {
     const uint64_t start_ns = clock_ns();
-    for (int mark = 0; mark < MARKS; mark++) mark_phase(&watch, PHASE_BUILD);
+    for (int mark = 0; mark < MARKS; mark++) stopwatch_mark(&watch, PHASE_BUILD);
     batch_ns[batch] = (double)(watch.last_ns - start_ns);
   }
   return median_in_place(batch_ns, BATCHES).value / MARKS;

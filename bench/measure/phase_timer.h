@@ -3,6 +3,7 @@
 
 #include "bench/job/trial.h"
 #include "bench/measure/ledger.h"
+#include "bench/statistics/rounds.h"
 
 extern const char *const phase_names[PHASE_COUNT];
 
@@ -10,8 +11,9 @@ extern const char *const phase_names[PHASE_COUNT];
 typedef struct {
   Trial trial;             // names the job, the configuration and the text
   Ledger pages;            // the least that each page has spent in each phase
-  uint64_t clock_reads;    // in one run
+  uint64_t clock_reads;    // by the calling thread, in one run
   ARRAY(uint32_t) repeats; // for each page, the runs that came near its least time
+  Samples serial_shares;   // with threads, of each run
 } PhaseTimer;
 
 // A Variant's `run`.
@@ -22,6 +24,8 @@ bool phase_timer_book(PhaseTimer *timer, const Ledger *pages);
 size_t phase_timer_unsettled(const PhaseTimer *timer);
 // Shares `total_ns` among the phases as the pages do.
 void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns[PHASE_COUNT]);
+// The part of all the threads' work that must be done in order; NAN with one thread.
+double phase_timer_serial_share(const PhaseTimer *timer);
 void phase_timer_free(PhaseTimer *timer);
 
 // The cost of one mark.

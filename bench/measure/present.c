@@ -41,8 +41,14 @@ double pages_counted(const json_t *run, const char *event) {
              : figure_within(run, "cache", "pages");
 }
 
+const json_t *run_with_misses(const RunGroup *group) {
+  for (size_t index = 0; index < group->count; index++)
+    if (figure_within(run_at(group, index), "cache", "pages") > 0) return run_at(group, index);
+  return run_at(group, 0);
+}
+
 const char *cache_caveat(const RunGroup *group) {
-  const json_t *const run = run_at(group, 0);
+  const json_t *const run = run_with_misses(group);
   if (strcmp(json_text_at(run, "cache_source"), "simulated") == 0)
     return " (instructions and misses simulated)";
   return strcmp(ll_source(run), "simulated") == 0 ? " (LL misses simulated)" : "";
@@ -186,7 +192,7 @@ static void present_columns(const RunGroup *group, const RunColumn *columns, Doc
 }
 
 static void present_cache_source(const RunGroup *group, Document *document) {
-  const json_t *const run = run_at(group, 0);
+  const json_t *const run = run_with_misses(group);
   const char *const source = json_text_at(run, "cache_source");
   const char *const note = json_text_at(group->text, "cache_note");
   const double pages = pages_counted(run, event_names[EVENT_LL_MISSES]);
@@ -237,6 +243,7 @@ static void present_group(const RunGroup *group, bool by_page, Document *documen
   if (by_page) present_pages(group, document);
   present_speeds(group, document);
   present_phases(group, document);
+  present_threads(group, document);
   document_table(document, FOR_READING, "A mean page%s", cache_caveat(group));
   present_columns(group, page_columns, document);
   document_table(document, FOR_READING, "Apart from the pages");
@@ -246,6 +253,7 @@ static void present_group(const RunGroup *group, bool by_page, Document *documen
   present_rounds(group->text, document);
   present_unsettled(group, document);
   present_cache_source(group, document);
+  present_thread_notes(group, document);
 }
 
 void present_measurement(const json_t *result, Document *document) {

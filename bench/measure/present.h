@@ -26,3 +26,9 @@ const char *cache_caveat(const RunGroup *group);
 
 void present_pages(const RunGroup *group, Document *document);
 void present_csv(const RunGroup *group, bool by_page, Document *document);
+
+// The first run that has cache misses, which those with threads have not; else the first of all.
+const json_t *run_with_misses(const RunGroup *group);
+// Both add nothing unless a run has threads.
+void present_threads(const RunGroup *group, Document *document);
+void present_thread_notes(const RunGroup *group, Document *document);

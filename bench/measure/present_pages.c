@@ -140,6 +140,7 @@ static void put_summary(const CsvRow *row, const json_t *run) {
   put_figure(row, "ratio_low", "", json_figure_at(ratio, "low"));
   put_figure(row, "ratio_high", "", json_figure_at(ratio, "high"));
   put_text(row, "verdict", ratio_json_verdict(ratio));
+  put_member(row, run, "serial_share");
   put_figure(row, "cache_pages", "", json_figure_at(json_object_get(run, "cache"), "pages"));
 }
 

@@ -3,7 +3,6 @@
 #include "base/interrupt.h"
 #include "base/progress.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,11 +179,6 @@ static double share_done(const Batch *batch) {
     total += weight;
   }
   return done / total;
-}
-
-static size_t usable_cores(void) {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
 static bool run_batch(Batch *batch, Progress *progress, Error *error) {

@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 #include "engine/fonts/details.h"
 #include "engine/fonts/finder.h"
+#include "engine/fonts/turns.h"
 #include "engine/japanese/rules.h"
 
 #include <stdlib.h>
@@ -140,6 +141,7 @@ static Font *open_japanese(FontSet *set, Error *error) {
 
 Font *font_set_japanese(FontSet *set) {
   if (LIKELY(set->details->japanese)) return set->details->japanese;
+  font_turns_await();
   LOCK_THIS_BLOCK(set);
   Error error;
   if (open_japanese(set, &error)) return set->details->japanese;
@@ -187,6 +189,7 @@ static void note_missing(FontSet *set, uint32_t character) {
 static Font *fall_back(FontSet *set, Font *font, uint32_t character) {
   _Atomic(uint16_t) *const known = &set->details->fallback_ids[character];
   if (UNLIKELY(!*known)) {
+    font_turns_await();
     LOCK_THIS_BLOCK(set);
     if (!*known) *known = find_fallback(set, character);
     if (*known == NO_FALLBACK && !has(font, character)) note_missing(set, character);

@@ -1,6 +1,7 @@
 #include "engine/fonts/word_fonts.h"
 
 #include "engine/fonts/details.h"
+#include "engine/fonts/turns.h"
 
 enum { SOFT_HYPHEN = 0xAD };
 
@@ -23,6 +24,7 @@ static bool sets_script(Font *font, hb_script_t script) {
 
 // The usual font is the main one if that has any of the script's letters, else the first fallback.
 static bool is_unusual(FontSet *set, FontChoice choice) {
+  font_turns_await();
   LOCK_THIS_BLOCK(set);
   const hb_script_t script = script_of_letter(choice.character);
   if (script == HB_SCRIPT_COMMON) return false;

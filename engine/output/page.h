@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/scaled.h"
 #include "engine/fonts/font_set.h"
+#include "nodes/census.h"
 
 typedef struct {
   scaled_sum x; // of its origin, a node's own offsets included, font_offset's not
@@ -54,8 +55,13 @@ typedef struct {
   ARRAY(PlacedLine) lines;
   bool ends_right_to_left; // its last paragraph, which the next page may continue
   uint64_t nodes,
-      node_bytes; // when a census is asked for: all that the page holds, shared parts once
+      node_bytes;    // when a census is asked for: all that the page holds, shared parts once
+  CensusParts parts; // from which those are summed
 } Page;
+
+// Empties it, and keeps its memory.
+void page_clear(Page *page);
+void page_free(Page *page);
 
 // Folds every glyph's font, index and position into `digest`.
 uint64_t page_digest(const Page *page, uint64_t digest);

@@ -48,6 +48,8 @@ typedef struct {
   bool is_placed;
 } BrokenParagraph;
 
+struct Parcel;
+
 typedef struct {
   // From text to lines. Unless a plugin listens, it neither reads nor changes the main vertical
   // list or the page builder.
@@ -58,6 +60,11 @@ typedef struct {
   // Appends a box with its interline glue, or any other node as it is.
   void (*contribute)(Engine *engine, Node node);
   void (*finish)(Engine *engine);
+
+  // With threads: see pages/handover.h.
+  Node (*set_for_parcel)(Engine *engine, Node last);
+  void (*contribute_parcel)(Engine *engine, const struct Parcel *parcel);
+  void (*free_list)(Engine *engine, Node list);
 
   // \hbox: hyphenated, ligatured, kerned, filtered and packed.
   Node (*hbox)(Engine *engine, const Source *source, const char *group, scaled size, PackMode mode);

@@ -28,6 +28,7 @@
 #include "engine/passes/lines/packing.c"
 #include "engine/passes/lines/stacking.c"
 #include "engine/passes/pages/builder.c"
+#include "engine/passes/pages/handover.c"
 #include "engine/passes/pages/mirroring.c"
 #include "engine/passes/pages/ship.c"
 #include "engine/passes/pages/spelling.c"

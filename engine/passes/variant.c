@@ -19,12 +19,19 @@ static Node kern(Engine *engine, Node before, Node last) {
   return kern_range(engine, before, node_after(engine, last));
 }
 
+static void free_list(Engine *engine, Node list) {
+  list_free(&engine->pool, list);
+}
+
 extern const Variant VARIANT_NAME;
 const Variant VARIANT_NAME = {VARIANT_LAYOUT_ADDRESS,
                               {.set_paragraph = set_paragraph,
                                .paragraph = paragraph,
                                .contribute = contribute,
                                .finish = finish_pages,
+                               .set_for_parcel = set_for_parcel,
+                               .contribute_parcel = contribute_parcel,
+                               .free_list = free_list,
                                .hbox = hbox,
                                .hyphenate = hyphenate,
                                .ligature = ligature,

@@ -68,16 +68,18 @@ static Mechanisms random_mechanisms(Random *random) {
 }
 
 static EngineOptions random_options(Random *random, LayoutId layout, PassStyle passes, scaled hsize,
-                                    bool needs_attributes) {
+                                    bool has_macros) {
   static const uint32_t glyph_bytes[] = {0, 0, 0, 0, 16, 40, 48, 200, 1024};
   static const uint32_t counts[] = {0, 0, 1, 3, 10};
+  static const uint32_t threads[] = {1, 1, 1, 2, 2, 3, 9};
   EngineOptions options = {.storage.layout = layout, .passes = passes, .hsize = hsize};
+  options.threads = has_macros ? 1 : PICK(random, threads);
   options.attributes = PICK(random, counts);
   options.attribute_changes = PICK(random, counts);
   options.keep_pages = 1 + PICK(random, counts);
   options.word_cache = (WordCache)random_below(random, 3);
   if (random_below(random, 3)) options.mechanisms = random_mechanisms(random);
-  options.storage.attributes = needs_attributes || options.attributes || options.attribute_changes;
+  options.storage.attributes = has_macros || options.attributes || options.attribute_changes;
   // Half of the time only the links and the allocator change, as in the standard variants.
   const bool turns_all = random_below(random, 2);
   do {
@@ -92,9 +94,9 @@ static void assert_same_lines(const char *lines, const char *expected,
   size_t line = 0;
   for (size_t at = 0; lines[at] || expected[at]; at++) {
     if (lines[at] != expected[at])
-      fail_msg("%s with passes %d at %d sp gives\n%.300s\ninstead of\n%.300s",
-               storage_layout_name(options->storage.layout), options->passes, options->hsize,
-               lines + line, expected + line);
+      fail_msg("%s with passes %d and %u threads at %d sp gives\n%.300s\ninstead of\n%.300s",
+               storage_layout_name(options->storage.layout), options->passes, options->threads,
+               options->hsize, lines + line, expected + line);
     if (lines[at] == '\n') line = at + 1;
   }
 }

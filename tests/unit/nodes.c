@@ -1,7 +1,9 @@
 // Node sizes, allocators and attribute lists.
+#include "nodes/census.h"
 #include "nodes/lists.h"
 
 #include <setjmp.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -21,9 +23,10 @@ static Node letter(Pool *pool, Node attributes) {
 }
 
 static uint64_t bytes_of(Pool *pool, Node list) {
-  uint64_t nodes = 0;
-  uint64_t bytes = 0;
-  list_census(pool, list, &nodes, &bytes);
+  CensusParts parts = {0};
+  census_add_list(&parts, pool, 0, list);
+  const uint64_t bytes = census_total(&parts).bytes;
+  free(parts.items);
   list_free(pool, list);
   return bytes;
 }

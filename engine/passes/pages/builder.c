@@ -6,6 +6,7 @@
 #include "engine/passes/lines/measuring.h"
 #include "engine/passes/lines/packing.h"
 #include "engine/passes/pages/ship.h"
+#include "engine/threads/intake.h"
 
 enum { DEPLORABLE = 100000, AWFUL = MAX_DIMENSION };
 
@@ -30,6 +31,8 @@ static inline void retire_page(Engine *engine, Node box) {
     *oldest = box;
     box = displaced;
   }
+  if (UNLIKELY(engine->intake))
+    intake_retire(engine->intake, count_lines(&engine->pool, box_list(&engine->pool, box)));
   list_free(&engine->pool, box);
   pool_end_page(&engine->pool);
 }

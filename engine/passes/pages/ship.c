@@ -4,6 +4,7 @@
 #include "engine/passes/lines/measuring.h"
 #include "engine/passes/pages/mirroring.h"
 #include "engine/passes/runs/reading.h"
+#include "engine/threads/intake.h"
 
 scaled_sum set_width(Pen *pen, GlueSpec spec) {
   const GlueSetting setting = pen->setting;
@@ -188,6 +189,10 @@ NEVER_INLINE void ship_box(const Pen *outer, Node node, scaled_sum x, scaled_sum
   Engine *const engine = outer->engine;
   const Pool *const pool = &engine->pool;
   Page *const page = &engine->workspace->page;
+  if (UNLIKELY(engine->intake) && node_type(pool, node) == NODE_HLIST) {
+    if (!intake_place_line(engine->intake, baseline, page)) pool_out_of_memory(pool);
+    return;
+  }
   Pen pen = {.engine = engine,
              .size = solid_dimensions(pool, node),
              .setting = box_setting(pool, node),
@@ -204,19 +209,44 @@ NEVER_INLINE void ship_box(const Pen *outer, Node node, scaled_sum x, scaled_sum
     if (is_turned) mirror_stretch(engine, stretch, x + pen.size.width);
     return;
   }
+  // A parcel's line is placed before it is known whether its page will need ordering.
+  const bool may_be_ordered = engine->fonts->has_right_to_left || engine->parcel;
   PlacedLine line = {.first_glyph = page->glyphs.count,
                      .first_mark = page->marks.count,
                      .x = x,
                      .y = scaled_clamp(baseline),
                      .width = box_width(pool, node),
                      .right_to_left = pen.direction == DIRECTION_TRT,
-                     .starts_paragraph = engine->fonts->has_right_to_left &&
-                                         has_indent(pool, box_list(pool, node))};
+                     .starts_paragraph = may_be_ordered && has_indent(pool, box_list(pool, node))};
   ship_horizontal(&pen, box_list(pool, node), false);
   if (is_turned) mirror_stretch(engine, stretch, x + pen.size.width);
   line.glyph_count = page->glyphs.count - line.first_glyph;
   line.mark_count = page->marks.count - line.first_mark;
   if (node_subtype(pool, node) == BOX_LINE) PUSH_OR_FAIL(engine, &page->lines, line);
+}
+
+static inline void swap_pages(Page *one, Page *other) {
+  const Page held = *one;
+  *one = *other;
+  *other = held;
+}
+
+void ship_lines(Engine *engine, Node list, Page *placed) {
+  const Pool *const pool = &engine->pool;
+  engine_phase(engine, PHASE_OUTPUT);
+  swap_pages(&engine->workspace->page, placed);
+  for (Node node = list; node; node = node_next(pool, node))
+    if (node_type(pool, node) == NODE_HLIST)
+      ship_box(&(Pen){.engine = engine}, node, box_shift(pool, node), 0);
+  swap_pages(&engine->workspace->page, placed);
+}
+
+// The lines of threads have added their parts already.
+static inline void take_census(Engine *engine, Node box, Page *page) {
+  census_add_list(&page->parts, &engine->pool, 0, box);
+  const CensusPart total = census_total(&page->parts);
+  page->nodes = total.nodes;
+  page->node_bytes = total.bytes;
 }
 
 void ship_page(Engine *engine, Node node) {
@@ -226,10 +256,10 @@ void ship_page(Engine *engine, Node node) {
   page->fonts = engine->fonts;
   page->width = engine->parameters.hsize;
   page->height = engine->parameters.vsize;
-  page->glyphs.count = page->marks.count = page->lines.count = 0;
+  page_clear(page);
   ship_box(&(Pen){.engine = engine}, node, 0, box_height(pool, node));
   if (engine->fonts->has_right_to_left && !page_order_lines(page)) pool_out_of_memory(pool);
-  if (engine->output.census) list_census(pool, node, &page->nodes, &page->node_bytes);
+  if (engine->output.census) take_census(engine, node, page);
   Error error;
   if (!engine->output.page(engine->output.context, page, &error))
     pool_fail(pool, "%s", error.message);

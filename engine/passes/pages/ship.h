@@ -19,5 +19,8 @@ STAGE_INLINE PlacedGlyph placed_glyph(GlyphCode code, const Character *metrics, 
                                       scaled_sum x, scaled y);
 STAGE_INLINE void advance(Pen *pen, MarkKind outline, scaled_sum width);
 
+// With threads: adds the lines of a paragraph to `placed`, each on the baseline 0.
+STAGE void ship_lines(Engine *engine, Node list, Page *placed);
+
 // Hands a packed page to the output.
 STAGE void ship_page(Engine *engine, Node node);

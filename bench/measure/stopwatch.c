@@ -1,0 +1,39 @@
+#include "bench/measure/stopwatch.h"
+
+#include "base/clock.h"
+#include "base/compiler.h"
+
+// Asking the kernel takes a microsecond or two, so only a gap this long is looked into.
+enum { SUSPECT_GAP_NS = 200000 };
+
+void stopwatch_start(Stopwatch *watch) {
+  *watch = (Stopwatch){.phase = PHASE_IDLE, .checked = work_clock_start()};
+  watch->last_ns = watch->checked.wall_ns;
+}
+
+// Leaves out of a gap between marks the time that other programs held the core.
+NEVER_INLINE void book_long_gap(Stopwatch *watch, uint64_t gap_ns) {
+  const uint64_t lost_ns = work_clock_lost_ns(&watch->checked);
+  if (lost_ns < SUSPECT_GAP_NS / 2)
+    watch->spent_ns[watch->phase] += gap_ns;
+  else if (lost_ns < gap_ns)
+    watch->spent_ns[watch->phase] += gap_ns - lost_ns;
+  watch->last_ns = watch->checked.wall_ns;
+}
+
+void stopwatch_mark(void *watch, Phase phase) {
+  Stopwatch *const own = watch;
+  const uint64_t now_ns = clock_ns(), gap_ns = now_ns - own->last_ns;
+  own->last_ns = now_ns;
+  if (UNLIKELY(gap_ns > SUSPECT_GAP_NS))
+    book_long_gap(own, gap_ns);
+  else
+    own->spent_ns[own->phase] += gap_ns;
+  own->phase = phase;
+  own->reads++;
+}
+
+const uint64_t *stopwatch_read(Stopwatch *watch) {
+  stopwatch_mark(watch, watch->phase);
+  return watch->spent_ns;
+}

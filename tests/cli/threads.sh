@@ -1,0 +1,47 @@
+#!/bin/bash
+# --threads gives the same pages in every command that takes it, and says what it cannot do.
+# shellcheck source=tests/harness.sh
+source tests/harness.sh
+need_tools jq
+
+# expect_json FILTER
+expect_json() { jq -e "$1" "$work/result.json" >/dev/null || fail "not so: $1"; }
+
+for text in english.txt japanese.txt mixed.txt; do
+  for layout in luatex runs; do
+    for threads in 1 2; do
+      "$TSBENCH" typeset "$text" --layout "$layout" --threads "$threads" --dump lines \
+        -o "$work/$threads.pdf" >"$work/$threads.lines"
+    done
+    expect_same "$work/1.pdf" "$work/2.pdf"
+    expect_same "$work/1.lines" "$work/2.lines"
+  done
+done
+
+expect_status 0 "$TSBENCH" --threads 1,2 --callbacks none,empty --pages --cache off --rounds 2 \
+  --json "$work/result.json" --csv "$work/result.csv" english.txt
+expect_match 'serial share +on 8 cores +on 64 cores' "$work/out"
+expect_match 'computed, not measured' "$work/out"
+expect_match 'Skipped .*threads=2 callbacks=empty: Lua callbacks and plugins .* in order' "$work/out"
+expect_match ',threads,.*' "$work/result.csv"
+expect_json '[.runs[] | [.config.threads, .threads_run]] == [[1, 1], [1, 1], [2, 2]]'
+expect_json '.runs[0].serial_share == null and (.runs[2].serial_share | . > 0 and . < 1)'
+expect_json '[.runs[0, 2] | [.digest, [.pages[] | .lines, .glyphs, .nodes, .node_bytes]]] | .[0] == .[1]'
+expect_json '.runs[2] | (([.pages[].ns] | add) / .ns - 1 | fabs) < 0.001'
+expect_json '.runs[2].pages | all(.phases | .build > 0 and .break > 0 and .free > 0)'
+
+# Misses are absent, and never 0.
+expect_status 0 "$TSBENCH" --threads 2 --rounds 1 --json "$work/result.json" english.txt
+expect_json '.runs[0] | .cache == null and .cache_source == "none" and .pages[0].l1d_misses == null'
+
+cores=$(nproc)
+expect_status 0 "$TSBENCH" --threads 256 --cache off --rounds 1 --json "$work/result.json" english.txt
+expect_json ".runs[0].threads_run == ([([$cores, 2] | max), 256] | min)"
+[ "$cores" -ge 256 ] || expect_match 'warning: --threads 256 runs [0-9]+ threads' "$work/err"
+
+echo 'return' >"$work/idle.lua"
+expect_refusal 'Lua callbacks and plugins' typeset --threads 2 --plugin "$work/idle.lua" english.txt
+expect_refusal 'Lua callbacks and plugins' verify --threads 2 english.txt
+expect_refusal 'macros must be expanded in order' typeset --threads 2 macros.tex
+expect_refusal 'counted in one thread' layout luatex --threads 2 english.txt
+expect_refusal 'threads' typeset --threads 0 english.txt

@@ -157,11 +157,12 @@ void engine_free(Engine *engine) {
 bool engine_check_threads(const EngineOptions *options, const Text *text, Error *error) {
   if (options->threads <= 1) return true;
   if (text->format == FORMAT_TEX)
-    return error_set(error, "macros must be expanded in order, so TeX input takes one thread");
+    return error_set(error, "macros are expanded in order, so TeX input needs --threads 1");
   if (options->storage.guarded)
     return error_set(error,
-                     "Lua callbacks and plugins must see paragraphs in order, so take one thread");
-  return !options->storage.tally || error_set(error, "fields are counted in one thread only");
+                     "Lua callbacks and plugins see paragraphs in order, so they need --threads 1");
+  return !options->storage.tally ||
+         error_set(error, "fields are counted in one table, which needs --threads 1");
 }
 
 void engine_mark_threads(Engine *engine, const ThreadMarks *marks) {

@@ -22,7 +22,7 @@ expect_status 0 "$TSBENCH" --threads 1,2 --callbacks none,empty --pages --cache 
   --json "$work/result.json" --csv "$work/result.csv" english.txt
 expect_match 'serial share +on 8 cores +on 64 cores' "$work/out"
 expect_match 'computed, not measured' "$work/out"
-expect_match 'Skipped .*threads=2 callbacks=empty: Lua callbacks and plugins .* in order' "$work/out"
+expect_match 'Skipped .*threads=2 callbacks=empty: Lua callbacks and plugins' "$work/out"
 expect_match ',threads,.*' "$work/result.csv"
 expect_json '[.runs[] | [.config.threads, .threads_run]] == [[1, 1], [1, 1], [2, 2]]'
 expect_json '.runs[0].serial_share == null and (.runs[2].serial_share | . > 0 and . < 1)'
@@ -42,6 +42,6 @@ expect_json ".runs[0].threads_run == ([([$cores, 2] | max), 256] | min)"
 echo 'return' >"$work/idle.lua"
 expect_refusal 'Lua callbacks and plugins' typeset --threads 2 --plugin "$work/idle.lua" english.txt
 expect_refusal 'Lua callbacks and plugins' verify --threads 2 english.txt
-expect_refusal 'macros must be expanded in order' typeset --threads 2 macros.tex
-expect_refusal 'counted in one thread' layout luatex --threads 2 english.txt
+expect_refusal 'macros are expanded in order' typeset --threads 2 macros.tex
+expect_refusal 'counted in one table' layout luatex --threads 2 english.txt
 expect_refusal 'threads' typeset --threads 0 english.txt

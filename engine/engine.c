@@ -74,6 +74,12 @@ bool engine_caches_words(const EngineOptions *options) {
                                                      : options->word_cache == WORD_CACHE_ON;
 }
 
+bool engine_hyphenates_on_demand(const EngineOptions *options) {
+  return options->passes == PASSES_FUSED ||
+         (options->mechanisms.hyphenate == HYPHENATE_NEEDED &&
+          storage_has_glyph_nodes(&options->storage) && !engine_caches_words(options));
+}
+
 static bool open_mechanisms(Engine *engine) {
   const Mechanisms *const mechanisms = &engine->options.mechanisms;
   Workspace *const workspace = engine->workspace;

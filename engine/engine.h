@@ -35,6 +35,8 @@ typedef struct {
 
 // Whether a word is set once and then remembered. Left to the layout, only one with runs does so.
 bool engine_caches_words(const EngineOptions *options);
+// Whether only a paragraph that fails the first breaking pass is hyphenated.
+bool engine_hyphenates_on_demand(const EngineOptions *options);
 
 // False, with the reason, if the options ask for threads that cannot set this text.
 bool engine_check_threads(const EngineOptions *options, const Text *text, Error *error);

@@ -55,6 +55,7 @@ typedef struct {
   uint32_t disabled; // a bit for each of the first three that is not to run at all
   // The plugins set Japanese spacing themselves, so the engine leaves it out.
   bool replace_japanese_spacing;
+  bool trusts_links;   // node.fix_node_lists(false)
   bool has_directions; // a plugin has made a dir node
 
   // hyphenate, ligaturing and kerning: `head` is a temp node.

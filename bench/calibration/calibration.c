@@ -55,6 +55,9 @@ static bool prepare(Calibration *calibration, const Job *job, json_t *result, Er
     Contest *const contest = &calibration->contests[index];
     const bool is_open = open_contest(contest, index, job, error);
     if (interrupt_is_pending()) return error_set(error, "interrupted");
+    // Hyphens and ligatures change the count, and a difference needs one divisor.
+    if (is_open && index != PDFTEX && setups[index].factor)
+      contest->twins.glyphs = calibration->contests[setups[index].baseline].twins.glyphs;
     if (is_open)
       enter_contest(calibration, contest);
     else if (index < SETUP_ASSIGNMENTS)
@@ -93,6 +96,7 @@ static json_t *contest_json(const char *name, const Contest *contest, const Cont
   json_object_update_new(row, json_pack("{so so so}", "glyphs", json_figure(contest->twins.glyphs),
                                         "model_pages", json_figure(contest->twins.model_pages),
                                         "engine_pages", json_figure(contest->twins.engine_pages)));
+  if (contest->twins.is_excerpt) json_object_set_new(row, "excerpt", json_true());
   return row;
 }
 
@@ -113,18 +117,22 @@ static void describe_stretches(const Calibration *calibration, json_t *result) {
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)
     predicted[stretch_of_phase(phase)] += phase_ns[phase] / glyphs;
   for (Stretch stretch = 0; stretch < STRETCH_COUNT; stretch++) sampled_ns += probe->ns[stretch];
-  const double total_ns = cost(plain->engine, NULL).value;
-  for (Stretch stretch = 0; stretch < STRETCH_COUNT; stretch++)
+  const Estimate total = cost(plain->engine, NULL);
+  for (Stretch stretch = 0; stretch < STRETCH_COUNT; stretch++) {
+    const Estimate share = sampled_share(probe->ns[stretch] / sampled_ns, probe->samples);
+    const Estimate ns = {total.value * share.value, total.low * share.low, total.high * share.high};
     if (stretch != STRETCH_LUA || config_has_lua(&plain->twins.config))
       json_append_at(result, "by_phase",
-                     row_json(stretch_name(stretch), exactly(predicted[stretch]),
-                              exactly(total_ns * probe->ns[stretch] / sampled_ns)));
+                     row_json(stretch_name(stretch), exactly(predicted[stretch]), ns));
+  }
 }
 
 static void describe(const Calibration *calibration, json_t *result) {
   const Contest *const contests = calibration->contests;
   rounds_describe(&calibration->rounds, result);
   json_object_set_new(result, "engine", json_text(buffer_text(&calibration->probe.engine)));
+  json_object_set_new(result, "spacing_in_lua",
+                      json_boolean(config_has_lua(&contests[SETUP_PLAIN].twins.config)));
   if (contests[PDFTEX].model)
     json_append_at(result, "totals", contest_json(contest_name(PDFTEX), &contests[PDFTEX], NULL));
   json_append_at(result, "totals",

@@ -37,6 +37,8 @@ static void present_time(Estimate ns, Document *document) {
 }
 
 static const char *verdict(const Section *section, Estimate model, Estimate real) {
+  if (isnan(real.low)) return "unclear";
+  if (isnan(model.low)) model.low = model.high = model.value; // a phase, which is clocked
   const double allowed_ns = fmax(section->share * fabs(real.value), section->ns);
   if (fabs(model.value - real.value) <= allowed_ns) return "close";
   return fmax(model.low - real.high, real.low - model.high) <= allowed_ns ? "unclear" : "off";
@@ -59,7 +61,7 @@ static void present_section(const Section *section, const json_t *rows, Document
   static const char *const figures[] = {"predicted",    "95% interval", "measured",
                                         "its interval", "error",        "share"};
   if (!json_array_size(rows)) return;
-  document_table(document, FOR_BOTH, "%s, in ns for each glyph", section->title);
+  document_table(document, FOR_READING, "%s, in ns for each glyph", section->title);
   table_column(document, COLUMN_TEXT, "what");
   for (size_t index = 0; index < COUNT_OF(figures); index++)
     table_column(document, COLUMN_NUMBER, "%s", figures[index]);
@@ -67,13 +69,58 @@ static void present_section(const Section *section, const json_t *rows, Document
   size_t index = 0;
   const json_t *row = NULL;
   json_array_foreach(rows, index, row) present_row(section, row, document);
+}
+
+static void present_for_csv(const json_t *result, Document *document) {
+  static const char *const figures[] = {"predicted_ns", "predicted_low", "predicted_high",
+                                        "measured_ns",  "measured_low",  "measured_high"};
+  document_table(document, FOR_CSV, "For each glyph");
+  table_column(document, COLUMN_TEXT, "section");
+  table_column(document, COLUMN_TEXT, "what");
+  for (size_t index = 0; index < COUNT_OF(figures); index++)
+    table_column(document, COLUMN_NUMBER, "%s", figures[index]);
+  table_column(document, COLUMN_TEXT, "verdict");
+  for (const Section *section = sections; section < sections + COUNT_OF(sections); section++) {
+    size_t index = 0;
+    const json_t *row = NULL;
+    json_array_foreach(json_object_get(result, section->key), index, row) {
+      const Estimate model = predicted(row), real = measured(row);
+      const double values[] = {model.value, model.low, model.high, real.value, real.low, real.high};
+      table_text(document, "%s", section->key);
+      table_text(document, "%s", json_text_at(row, "name"));
+      for (size_t cell = 0; cell < COUNT_OF(values); cell++)
+        table_number(document, values[cell], 1);
+      table_text(document, "%s", verdict(section, model, real));
+    }
+  }
+}
+
+static void add_row_caveats(const json_t *rows, WordList *lines) {
+  size_t index = 0;
+  const json_t *row = NULL;
   json_array_foreach(rows, index, row) {
+    const char *const name = json_text_at(row, "name");
     const double model = json_figure_at(row, "model_pages"),
                  real = json_figure_at(row, "engine_pages");
+    if (json_is_true(json_object_get(row, "excerpt")))
+      word_list_add(lines, "On the first %s only: %s.", format_plural(model, "page").text, name);
     if (fabs(model - real) > fmax(1, PAGE_TOLERANCE * real))
-      document_warning(document, "%s: the model set %s, and the engine %s.",
-                       json_text_at(row, "name"), format_plural(model, "page").text,
-                       format_count(real, 0).text);
+      word_list_add(lines, "Warning: %s: the model set %s, and the engine %s.", name,
+                    format_plural(model, "page").text, format_count(real, 0).text);
+  }
+}
+
+// For the report and for the chart.
+static void add_caveats(const json_t *result, WordList *lines) {
+  if (json_is_true(json_object_get(result, "spacing_in_lua")))
+    word_list_add(lines, "Both sides do the CJK spacing in Lua, as with --callbacks spacing.");
+  add_row_caveats(json_object_get(result, "totals"), lines);
+  add_row_caveats(json_object_get(result, "factors"), lines);
+  size_t index = 0;
+  const json_t *skipped = NULL;
+  json_array_foreach(json_object_get(result, "skipped"), index, skipped) {
+    word_list_add(lines, "Left out: %s, as %s.", json_text_at(skipped, "label"),
+                  json_text_at(skipped, "reason"));
   }
 }
 
@@ -81,18 +128,19 @@ void calibration_present(const json_t *result, Document *document) {
   present_text(json_array_get(json_object_get(result, "texts"), 0), document);
   for (const Section *section = sections; section < sections + COUNT_OF(sections); section++)
     present_section(section, json_object_get(result, section->key), document);
-  document_note(
-      document,
-      "Predicted by --like pdftex and --like luatex; measured in pdfTeX and %s, without "
-      "start-up. `close` is within %.0f%% for a total, and else within %.0f%% or %.0f ns.",
-      json_text_at(result, "engine"), 100 * sections[TOTALS].share, 100 * sections[FACTORS].share,
-      sections[FACTORS].ns);
-  size_t index = 0;
-  const json_t *skipped = NULL;
-  json_array_foreach(json_object_get(result, "skipped"), index, skipped) {
-    document_note(document, "Left out: %s, as %s.", json_text_at(skipped, "label"),
-                  json_text_at(skipped, "reason"));
-  }
+  present_for_csv(result, document);
+  const bool has_pdftex = json_array_size(json_object_get(result, "totals")) > 1;
+  document_note(document,
+                "Predicted by --like; measured in %s%s, without start-up. `close` is within %.0f%% "
+                "for a total, and else within %.0f%% or %.0f ns.",
+                has_pdftex ? "pdfTeX and " : "", json_text_at(result, "engine"),
+                100 * sections[TOTALS].share, 100 * sections[FACTORS].share, sections[FACTORS].ns);
+  WordList caveats = {0};
+  add_caveats(result, &caveats);
+  for (size_t index = 0; index < caveats.words.count; index++)
+    document_note(document, "%s", caveats.words.items[index]);
+  document->failed |= caveats.failed;
+  word_list_free(&caveats);
   present_rounds(result, document);
 }
 
@@ -117,6 +165,7 @@ void charts_of_calibration(const json_t *result, Charts *charts) {
   const json_t *const totals = json_object_get(result, "totals");
   const json_t *const factors = json_object_get(result, "factors");
   const double luatex_ns = measured(json_array_get(totals, json_array_size(totals) - 1)).value;
+  add_caveats(result, &charts->caveats);
   chart_begin(charts);
   chart_bars(charts, axis, "The model beside the real engines, with 95%% intervals: %s",
              chart_subject(result));

@@ -10,6 +10,7 @@ const Setup setups[SETUP_COUNT] = {
     {"hyphenation off", SETUP_IDLE_PLUGIN, .plugin = "calibration/no-hyphenation.lua"},
     {"ligatures and kerns off", SETUP_IDLE_PLUGIN,
      .plugin = "calibration/no-ligatures-or-kerns.lua"},
+    {"links trusted", SETUP_IDLE_PLUGIN, .plugin = "calibration/trusted-links.lua"},
     {"ten attributes", SETUP_PLAIN, .attributes = 10},
     {"one of them changing", SETUP_ASSIGNMENTS, .attributes = 10, .attribute_changes = 10},
     {"empty callbacks", SETUP_IDLE_PLUGIN, .plugin = "callbacks/empty.lua"},

@@ -15,7 +15,7 @@ typedef struct {
   bool is_slow;       // so it sets only the start of the text
 } Setup;
 
-enum { SETUP_PLAIN, SETUP_IDLE_PLUGIN, SETUP_SHORT, SETUP_ASSIGNMENTS, SETUP_COUNT = 12 };
+enum { SETUP_PLAIN, SETUP_IDLE_PLUGIN, SETUP_SHORT, SETUP_ASSIGNMENTS, SETUP_COUNT = 13 };
 extern const Setup setups[SETUP_COUNT];
 
 // LuaTeX has no spacing of its own for CJK text, so there both sides always do it in Lua.

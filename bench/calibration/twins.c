@@ -44,6 +44,7 @@ static bool list_plugins(const Setup *setup, bool has_callbacks, WordList *plugi
 bool twins_open_luatex(Twins *twins, const Job *job, const Setup *setup, Error *error) {
   *twins = (Twins){.job = *job, .config = setup_config(setup, job->text.flags & PARAGRAPH_HAS_CJK)};
   if (setup->is_slow) twins->job.text.paragraph_count = paragraphs_of_short_text(&job->text);
+  twins->is_excerpt = twins->job.text.paragraph_count < job->text.paragraph_count;
   const bool has_callbacks = twins->config.values[KNOB_CALLBACKS] != CALLBACKS_NONE;
   if (!list_plugins(setup, has_callbacks, &twins->plugins, error)) return false;
   twins->job.settings.plugins = word_list_argv(&twins->plugins);
@@ -68,6 +69,8 @@ bool twins_open_luatex(Twins *twins, const Job *job, const Setup *setup, Error *
 bool twins_open_pdftex(Twins *twins, const Job *job, Error *error) {
   *twins = (Twins){.job = *job, .config = config_like(LIKE_PDFTEX), .pdftex.peer = peers};
   while (strcmp(twins->pdftex.peer->name, "pdftex") != 0) twins->pdftex.peer++;
+  if (job->settings.fonts.font)
+    return error_set(error, "its job has Latin Modern, whatever --font says");
   Workload workload;
   if (!workload_open(&workload, job, false, error) ||
       !entrant_prepare(&twins->pdftex, &workload, error))

@@ -14,8 +14,9 @@ typedef struct {
   Trial trial;
   double glyphs, model_pages, engine_pages;
   LuatexJob luatex;
-  char *folder;   // of LuaTeX's job
-  Entrant pdftex; // instead of it
+  char *folder;    // of LuaTeX's job
+  Entrant pdftex;  // instead of it
+  bool is_excerpt; // only the start of the text is set
 } Twins;
 
 // Each side runs once. The caller ends the twins with twins_close, also after a failure.

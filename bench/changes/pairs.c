@@ -44,28 +44,30 @@ static bool same_at(const json_t *left, const json_t *right, const char *key) {
 }
 
 // A knob that came after the older result was saved must be at its default, so not in the label.
-static bool same_config(Side before, Side after) {
+// Returns the key of the first knob that differs; else NULL.
+static const char *config_difference(Side before, Side after) {
   const json_t *const older = json_object_get(before.run, "config");
   const json_t *const newer = json_object_get(after.run, "config");
-  if (!older || !newer) return older == newer;
+  if (!older || !newer) return older == newer ? NULL : "engine";
   // A profile's labels name no knob.
   if (!json_object_get(older, "like") && json_object_get(newer, "like") &&
       strcmp(json_text_at(newer, "like"), "none") != 0)
-    return false;
+    return "like";
   for (const Knob *knob = knobs; knob < knobs + KNOB_COUNT; knob++) {
     const bool in_older = json_object_get(older, knob->key),
                in_newer = json_object_get(newer, knob->key);
     const char *const label = json_text_at(in_newer ? after.run : before.run, "label");
     if (in_older == in_newer ? !same_at(older, newer, knob->key)
                              : strstr(label, knob->option.name) != NULL)
-      return false;
+      return knob->key;
   }
-  return same_at(older, newer, "plugins");
+  return same_at(older, newer, "plugins") ? NULL : "plugins";
 }
 
 static bool matches(Side before, Side after, Match match) {
   const bool has_config = json_object_get(after.run, "config");
-  return (has_config ? same_config(before, after) : same_at(before.run, after.run, "label")) &&
+  return (has_config ? !config_difference(before, after)
+                     : same_at(before.run, after.run, "label")) &&
          (match != MATCH_WITH_LABEL || same_at(before.run, after.run, "label")) &&
          (match > MATCH_WITH_TEXT || same_at(text_of(before), text_of(after), "name"));
 }
@@ -97,9 +99,10 @@ static void warn_of_differences(Side before, Side after, json_t *result) {
   for (size_t index = 0; index < COUNT_OF(settings); index++)
     if (!same_at(old_text, new_text, settings[index]))
       warn(result, json_sprintf("the page settings differ in %s", settings[index]));
-  if (!same_config(before, after))
-    warn(result, json_sprintf("the configurations differ: %s, then %s",
-                              json_text_at(before.run, "label"), label));
+  const char *const knob = config_difference(before, after);
+  if (knob)
+    warn(result, json_sprintf("the configurations differ: %s, then %s; first in `%s`",
+                              json_text_at(before.run, "label"), label, knob));
   if (!same_at(profile_of(before), profile_of(after), "engine"))
     warn(result,
          json_sprintf("the engines differ: %s, then %s", json_text_at(profile_of(before), "engine"),

@@ -57,6 +57,10 @@ const Knob knobs[KNOB_COUNT] = {
                       CHOICES("separate", "fused")},
                      "passes",
                      .is_named_by_value = true},
+    [KNOB_HYPHENATE] = {{"hyphenate", VALUE_CHOICE, NULL, "every paragraph, or those that need it",
+                         CHOICES("passes", "always", "needed")},
+                        "hyphenate",
+                        .zero_is_inherited = true},
     [KNOB_WORD_CACHE] = {{"word-cache", VALUE_CHOICE, NULL, "set each distinct word only once",
                           CHOICES("layout", "on", "off")},
                          "word_cache",
@@ -203,6 +207,7 @@ EngineOptions config_engine_options(const Config *config, scaled hsize) {
                      .nodes = values[KNOB_NODES],
                      .font_lookup = values[KNOB_FONT_LOOKUP],
                      .code_lookup = values[KNOB_CODE_LOOKUP],
+                     .hyphenate = values[KNOB_HYPHENATE],
                      .hyphenator = values[KNOB_HYPHENATOR],
                      .word_buffer = values[KNOB_WORD_BUFFER],
                      .link_repair = values[KNOB_LINK_REPAIR],
@@ -252,6 +257,8 @@ json_t *config_json(const Config *config) {
   effective.values[KNOB_ATTRIBUTE_STORE] = storage.attribute_store;
   effective.values[KNOB_WORD_CACHE] =
       engine_caches_words(&options) ? WORD_CACHE_ON : WORD_CACHE_OFF;
+  effective.values[KNOB_HYPHENATE] =
+      engine_hyphenates_on_demand(&options) ? HYPHENATE_NEEDED : HYPHENATE_ALWAYS;
   json_t *const object = json_object();
   for (KnobId knob = 0; knob < KNOB_COUNT; knob++)
     json_object_set_new(object, knobs[knob].key, value_json(&effective, knob));

@@ -30,9 +30,18 @@ Config config_like(Like like) {
   return config;
 }
 
+static const char *unmet_need_to_hyphenate(const EngineOptions *options) {
+  const HyphenationTime time = options->mechanisms.hyphenate;
+  if (engine_hyphenates_on_demand(options))
+    return time == HYPHENATE_ALWAYS ? "--passes separate" : NULL;
+  return time == HYPHENATE_NEEDED ? "fused passes, or a node for each glyph and --word-cache off"
+                                  : NULL;
+}
+
 // What a mechanism's slow way needs and the configuration lacks; else NULL.
 static const char *unmet_need(const Config *config, KnobId knob) {
   const EngineOptions options = config_engine_options(config, 0);
+  if (knob == KNOB_HYPHENATE) return unmet_need_to_hyphenate(&options);
   const bool is_part_of_pass = knob == KNOB_WORD_BUFFER || knob == KNOB_LINK_REPAIR;
   if (!is_part_of_pass && knob != KNOB_INPUT && knob != KNOB_FONT_LOOKUP &&
       knob != KNOB_DIRECTION_WALK)

@@ -31,6 +31,7 @@ static const Route routes[WALK_COUNT] = {
                     {"back links", KNOB_LINKS, LINKS_DOUBLE},
                     {"node size", KNOB_LAYOUT, LAYOUT_ID_luatex},
                     {"separate passes", KNOB_PASSES, PASSES_SEPARATE},
+                    {"hyphenating every word", KNOB_HYPHENATE, HYPHENATE_ALWAYS},
                     {"link repair", KNOB_LINK_REPAIR, LINK_REPAIR_ON},
                     {"direction walk", KNOB_DIRECTION_WALK, DIRECTION_WALK_ALWAYS},
                     {"hyphenator's lists", KNOB_HYPHENATOR, HYPHENATOR_LISTS},
@@ -43,7 +44,9 @@ static const Route routes[WALK_COUNT] = {
                 {{"attributes", KNOB_ATTRIBUTES, ATTRIBUTES_SET},
                  {"empty callbacks", KNOB_CALLBACKS, CALLBACKS_EMPTY},
                  {"work in Lua", KNOB_CALLBACKS, CALLBACKS_ALL}}},
-    // Fused passes, small glyphs and single links would each take something from the Lua API.
+    // Fused passes, small glyphs and single links would each take something from the Lua API, as
+    // would hyphenating only where needed. The word cache would not, but gains nothing after the
+    // rest.
     [TO_FASTEST] = {"LuaTeX's way",
                     "the fastest with its API",
                     "faster: ",
@@ -56,8 +59,7 @@ static const Route routes[WALK_COUNT] = {
                      {"arena", KNOB_ALLOC, ALLOC_ARENA},
                      {"nodes in batches", KNOB_NODES, NODES_BATCHED},
                      {"input in batches", KNOB_INPUT, INPUT_BATCHES},
-                     {"breaks in an array", KNOB_BREAKER, BREAKER_ARRAY},
-                     {"word cache", KNOB_WORD_CACHE, WORD_CACHE_ON}}},
+                     {"breaks in an array", KNOB_BREAKER, BREAKER_ARRAY}}},
 };
 
 static size_t step_count(const Route *route) {
@@ -108,10 +110,11 @@ static void plan_walk(Plan *plan, size_t route_index, size_t start, const Text *
 static void plan_runs(Plan *plan, const Text *text) {
   const Route *const route = &routes[TO_LUATEX];
   const size_t luatex = step_count(route);
-  plan_walk(plan, TO_LUATEX, add_run(plan, config_like(LIKE_PDFTEX), 0, "", route->from), text);
+  Config pdftex = config_like(LIKE_PDFTEX);
+  pdftex.values[KNOB_HYPHENATE] = HYPHENATE_NEEDED;
+  plan_walk(plan, TO_LUATEX, add_run(plan, pdftex, 0, "", route->from), text);
   plan->configs[luatex].values[KNOB_LIKE] = LIKE_LUATEX;
   plan->configs[luatex].values[KNOB_LUA_HEAP] = LUA_HEAP_MALLOC; // no step, as pdfTeX has no Lua
-  Config pdftex = plan->configs[0];
   pdftex.values[KNOB_LINKS] = LINKS_SINGLE;
   for (size_t index = 0; index + 1 < luatex; index++) {
     const Step *const step = &route->steps[index];
@@ -148,7 +151,9 @@ static json_t *removal_json(Effect removed, double gap_ns, bool takes_others) {
                    "removed_with_others", takes_others);
 }
 
-static void describe_walk(const Plan *plan, size_t route_index, const json_t *runs, json_t *walk) {
+static void describe_walk(const Plan *plan, size_t route_index, const json_t *result,
+                          json_t *walk) {
+  const json_t *const runs = json_object_get(result, "runs");
   const Route *const route = &routes[route_index];
   const size_t *const stations = plan->stations[route_index], count = step_count(route);
   Effect added[MOST_STEPS];
@@ -157,7 +162,8 @@ static void describe_walk(const Plan *plan, size_t route_index, const json_t *ru
     added[index] = effect_between(runs, stations[index + 1], stations[index]);
     gap_ns += added[index].ns.value;
   }
-  const double start_ns = json_figure_at(json_array_get(runs, stations[0]), "ns");
+  const double start_ns = route_index == TO_LUATEX ? json_figure_at(json_array_get(runs, 0), "ns")
+                                                   : json_figure_at(result, "end_ns");
   json_object_update_new(walk, json_pack("{ss ss so so}", "from", route->from, "to", route->to,
                                          "start_ns", json_figure(start_ns), "end_ns",
                                          json_figure(start_ns + gap_ns)));
@@ -189,7 +195,7 @@ static bool explain(const Arguments *arguments, const Job *job, json_t *result, 
     json_t *const walk = walk_keys[index] ? json_object() : result;
     if (walk != result && json_object_set_new(result, walk_keys[index], walk) != 0)
       return error_out_of_memory(error);
-    describe_walk(&plan, index, json_object_get(result, "runs"), walk);
+    describe_walk(&plan, index, result, walk);
   }
   return true;
 }

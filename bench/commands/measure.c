@@ -21,15 +21,19 @@ static void note_varied_knobs(const ConfigList *configs, json_t *result) {
 // What a knob needs in order to act, if no configuration has it.
 static const char *unmet_need(const Job *job, const ConfigList *configs, KnobId knob) {
   bool has_callbacks = false, has_lua = job->needs_lua, has_attributes = false;
+  bool has_hyphenator = false;
   for (size_t index = 0; index < configs->count; index++) {
     has_callbacks |= configs->items[index].values[KNOB_CALLBACKS] != CALLBACKS_NONE;
     has_attributes |= job_engine_options(job, &configs->items[index]).storage.attributes;
+    has_hyphenator |= configs->items[index].values[KNOB_CALLBACKS] != CALLBACKS_ALL;
     has_lua |= config_has_lua(&configs->items[index]);
   }
   switch (knob) {
   case KNOB_LUA_API: return has_callbacks ? NULL : "--callbacks";
   case KNOB_GC:
   case KNOB_LUA_HEAP: return has_lua ? NULL : "--callbacks or --plugin";
+  case KNOB_HYPHENATOR:
+  case KNOB_WORD_BUFFER: return has_hyphenator ? NULL : "the pass that --callbacks all replaces";
   case KNOB_ATTRIBUTE_STORE: return has_attributes ? NULL : "--attributes";
   case KNOB_TOKENS:
   case KNOB_TOKEN_BYTES: return job->text.format == FORMAT_TEX ? NULL : "TeX input";

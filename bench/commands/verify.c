@@ -57,8 +57,8 @@ static bool prepare(Verification *verification, const Arguments *given, Error *e
   buffer_append_text(&verification->dumper, "/luatex/dump-pages.lua");
   buffer_format(&verification->our_pages, "%s/tsbench.pages", verification->folder);
   buffer_format(&verification->their_pages, "%s/luatex.pages", verification->folder);
-  // Fused passes, like TeX, hyphenate only the paragraphs that need it.
-  const char *const flattens = given->config.values[KNOB_PASSES] == PASSES_FUSED ? "yes" : "no";
+  const EngineOptions options = config_engine_options(&given->config, 0);
+  const char *const flattens = engine_hyphenates_on_demand(&options) ? "yes" : "no";
   buffer_format(&verification->their_setting, PAGES_VARIABLE "=%s",
                 buffer_text(&verification->their_pages));
   if (verification->dumper.failed || verification->our_pages.failed ||

@@ -83,9 +83,13 @@ void chart_bytes(Charts *charts, bool has_key, const char *format, ...) {
               (Panel){PANEL_BARS, .values = bytes, .shows_bytes = true, .hides_key = !has_key},
               format, arguments);
   va_end(arguments);
+  chart_order_series(charts, byte_series, BYTE_SERIES);
+}
+
+void chart_order_series(Charts *charts, const char *const *names, size_t count) {
   Panel *const panel = last_panel(charts);
-  for (size_t series = 0; panel && series < BYTE_SERIES; series++)
-    word_list_add(&panel->series, "%s", byte_series[series]);
+  for (size_t series = 0; panel && series < count; series++)
+    word_list_add(&panel->series, "%s", names[series]);
 }
 
 void chart_lines(Charts *charts, Axis positions, Axis values, const char *format, ...) {

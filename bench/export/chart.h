@@ -52,6 +52,8 @@ void chart_bars(Charts *charts, Axis values, const char *format, ...) PRINTF_LIK
 // with its own colour.
 void chart_bytes(Charts *charts, bool has_key, const char *format, ...) PRINTF_LIKE(3);
 void chart_row(Charts *charts, const char *label, const char *format, ...) PRINTF_LIKE(3);
+// For a new panel, so that a series has the same colour as in the others.
+void chart_order_series(Charts *charts, const char *const *names, size_t count);
 void chart_bar(Charts *charts, const char *series, double start, Estimate end);
 void chart_lines(Charts *charts, Axis positions, Axis values, const char *format, ...)
     PRINTF_LIKE(4);

@@ -30,6 +30,7 @@ static void chart_waterfall(const json_t *walk, const char *subject, Charts *cha
   double reached = json_figure_at(walk, "start_ns");
   chart_bars(charts, (Axis){"time in the model", .is_time = true},
              "From %s to %s, with 95%% intervals: %s", walk_start(walk), walk_end(walk), subject);
+  chart_order_series(charts, (const char *const[]){"total", "added", "saved"}, 3);
   chart_total(charts, walk_start(walk), reached);
   json_array_foreach(steps, index, step) {
     const Estimate added = time_from_json(step);

@@ -152,6 +152,8 @@ bool job_check_config(const Job *job, const Config *config, Error *error) {
   if (!engine_check_threads(&options, &job->text, error)) return false;
   if (options.passes == PASSES_FUSED && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
     return error_set(error, "fused passes cannot be replaced by callbacks");
+  if (engine_hyphenates_on_demand(&options) && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
+    return error_set(error, "the callbacks hyphenate every word, not only those that need it");
   if (options.word_cache == WORD_CACHE_ON && config->values[KNOB_CALLBACKS] == CALLBACKS_ALL)
     return error_set(error,
                      "the word cache cannot hold what callbacks hyphenate, ligature and kern");

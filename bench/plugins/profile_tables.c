@@ -4,6 +4,7 @@
 #include "bench/report/listing.h"
 
 #include <math.h>
+#include <string.h>
 
 static const Listing tables[] = {
     {"Filters",
@@ -44,6 +45,10 @@ static void present_cost(const json_t *runs, Document *document) {
     table_number(document, json_figure_at(run, "pages_per_second"), 0);
     present_ratio(json_object_get(run, "versus_baseline"), document);
   }
+  const json_t *const config = json_object_get(json_array_get(runs, 0), "config");
+  if (strcmp(json_text_at(config, "like"), "luatex") == 0)
+    document_note(document,
+                  "All times are the model's, under --like luatex: they predict LuaTeX's.");
 }
 
 void present_profile(const json_t *result, Document *document) {

@@ -101,6 +101,14 @@ Estimate unpaired_ratio(const double *times, size_t count, const double *baselin
   return ratio;
 }
 
+Estimate sampled_share(double share, size_t count) {
+  if (!count) return unknown;
+  const double weight = NORMAL_QUANTILE * NORMAL_QUANTILE / (double)count;
+  const double middle = share + weight / 2;
+  const double reach = sqrt(weight * (share * (1 - share) + weight / 4));
+  return (Estimate){share, fmax(0, middle - reach) / (1 + weight), (middle + reach) / (1 + weight)};
+}
+
 Verdict ratio_verdict(Estimate ratio) {
   if (ratio.low > 1 && ratio.value >= 1 + SMALLEST_EFFECT) return VERDICT_SLOWER;
   if (ratio.high < 1 && ratio.value <= 1 - SMALLEST_EFFECT) return VERDICT_FASTER;

@@ -29,6 +29,9 @@ Estimate paired_difference(const double *times, const double *baseline, size_t c
 Estimate unpaired_ratio(const double *times, size_t count, const double *baseline,
                         size_t baseline_count);
 
+// A share of `count` independent samples, with Wilson's interval.
+Estimate sampled_share(double share, size_t count);
+
 // `same` takes an interval that holds no effect of SMALLEST_EFFECT.
 Verdict ratio_verdict(Estimate ratio);
 // Whether it is faster or slower.

@@ -12,11 +12,15 @@ typedef enum { LINK_REPAIR_OFF, LINK_REPAIR_ON } LinkRepair;
 typedef enum { BREAKER_ARRAY, BREAKER_LIST } BreakerStyle;
 typedef enum { DIRECTION_WALK_NEEDED, DIRECTION_WALK_ALWAYS } DirectionWalk;
 
+// Left to the passes, only fused ones wait until the first breaking pass has failed.
+typedef enum { HYPHENATE_AS_PASSES, HYPHENATE_ALWAYS, HYPHENATE_NEEDED } HyphenationTime;
+
 typedef struct {
   InputStyle input;
   NodeHandling nodes;
   FontLookup font_lookup;
   CodeLookup code_lookup;
+  HyphenationTime hyphenate;
   HyphenatorStyle hyphenator;
   WordBuffer word_buffer;
   LinkRepair link_repair;

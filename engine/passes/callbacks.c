@@ -53,7 +53,9 @@ NEVER_INLINE void verify_inlines(Engine *engine, const Source *source) {
 
 static inline Node filter_list(Engine *engine, Hook hook, Node list, FilterArguments arguments) {
   if (!engine_hooked(engine, hook) || !list) return list;
-  return engine->hooks.filter(engine->hooks.context, hook, list, &arguments);
+  list = engine->hooks.filter(engine->hooks.context, hook, list, &arguments);
+  repair_distrusted_links(engine, list);
+  return list;
 }
 
 // Filters the horizontal list, and ends it. What the filter writes to that list comes last.
@@ -106,15 +108,19 @@ Node run_pass(Engine *engine, Hook pass, Node (*built_in)(Engine *engine, Node b
   static const Phase phases[] = {[HOOK_HYPHENATE] = PHASE_HYPHENATE,
                                  [HOOK_LIGATURING] = PHASE_LIGATURE,
                                  [HOOK_KERNING] = PHASE_KERN};
-  if (pass == HOOK_HYPHENATE) repair_links(engine, head, phases[pass]);
+  if (pass == HOOK_HYPHENATE && UNLIKELY(engine->options.mechanisms.link_repair)) {
+    engine_phase(engine, PHASE_HYPHENATE);
+    repair_links(engine, head);
+  }
   if (engine_hooked(engine, pass)) {
     engine->hooks.pass(engine->hooks.context, pass, head, tail);
+    if (pass != HOOK_HYPHENATE) repair_distrusted_links(engine, head);
     return node_tail(&engine->pool, head);
   }
   if (plugin_takes_pass(engine, pass) || (pass != HOOK_HYPHENATE && shapes_everything(engine)))
     return tail;
   engine_phase(engine, phases[pass]);
-  if (pass == HOOK_LIGATURING) repair_links(engine, head, phases[pass]);
+  if (pass == HOOK_LIGATURING) repair_distrusted_links(engine, head);
   return built_in(engine, head, NO_NODE);
 }
 

@@ -46,7 +46,7 @@ static Node add_source(Engine *engine, Node head, const Source *source) {
   Builder builder = start_builder(engine, head, source, cached_reader(engine, head));
   Node tail = build_list(&builder, source);
   if (!builder.sets_tokens) {
-    tail = run_pass(engine, HOOK_HYPHENATE, hyphenate_list, head, tail);
+    tail = run_pass(engine, HOOK_HYPHENATE, hyphenate_new_list, head, tail);
     tail = shape_list(engine, head, tail);
     tail = run_pass(engine, HOOK_LIGATURING, ligature_range, head, tail);
     tail = run_pass(engine, HOOK_KERNING, kern_range, head, tail);

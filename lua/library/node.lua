@@ -128,8 +128,9 @@ local function nothing() end
 for name in ("fam nucleus sub sup"):gmatch("%S+") do
   direct["get" .. name], direct["set" .. name] = function() return nil end, nothing
 end
--- Back links are always put right.
-node.fix_node_lists = nothing
+function node.fix_node_lists(on)
+  if type(on) == "boolean" or type(on) == "number" then internal.trust_links(not on or on == 0) end
+end
 for _, library in ipairs({ node, direct }) do
   for name in ("node id glyph char list"):gmatch("%S+") do library["next_" .. name] = nil end
 end

@@ -302,6 +302,8 @@ static int api_internal_set_hook(Api api) {
   const bool is_pass = hook <= HOOK_KERNING;
   if (is_pass && !lua_isnil(lua, 2) && engine->options.passes == PASSES_FUSED)
     api_fail(lua, "fused passes have no '%s' step to replace: use --passes separate", name);
+  if (is_pass && !lua_isnil(lua, 2) && engine_hyphenates_on_demand(&engine->options))
+    api_fail(lua, "--hyphenate needed sets words again, without the '%s' callback", name);
   const uint32_t bit = 1U << hook;
   const bool is_off = is_pass && lua_isboolean(lua, 2);
   script->lua_hooks = (script->lua_hooks & ~bit) | (lua_isfunction(lua, 2) ? bit : 0);
@@ -339,6 +341,11 @@ static int api_internal_watched(Api api) {
   return 1;
 }
 
+static int api_internal_trust_links(Api api) {
+  script_of(api.lua)->engine->hooks.trusts_links = lua_toboolean(api.lua, 1);
+  return 0;
+}
+
 static int api_tsbench_replace_japanese_spacing(Api api) {
   script_of(api.lua)->engine->hooks.replace_japanese_spacing =
       lua_isnone(api.lua, 1) || lua_toboolean(api.lua, 1);
@@ -346,5 +353,6 @@ static int api_tsbench_replace_japanese_spacing(Api api) {
 }
 
 #define FUNCTIONS(BOTH, DIRECT, IN)                                                                \
-  IN(internal, set_hook) IN(internal, watched) IN(tsbench, replace_japanese_spacing)
+  IN(internal, set_hook)                                                                           \
+  IN(internal, watched) IN(internal, trust_links) IN(tsbench, replace_japanese_spacing)
 DEFINE_LIBRARY(callbacks, FUNCTIONS)

@@ -59,6 +59,7 @@ static Mechanisms random_mechanisms(Random *random) {
   mechanisms.nodes = random_below(random, NODES_SINGLY + 1);
   mechanisms.font_lookup = random_below(random, FONTS_SPARSE + 1);
   mechanisms.code_lookup = random_below(random, CODES_SPARSE + 1);
+  mechanisms.hyphenate = random_below(random, HYPHENATE_NEEDED + 1);
   mechanisms.hyphenator = random_below(random, HYPHENATOR_LISTS + 1);
   mechanisms.word_buffer = random_below(random, WORD_BUFFER_CLEARED + 1);
   mechanisms.link_repair = random_below(random, LINK_REPAIR_ON + 1);

@@ -98,6 +98,15 @@ static void exponent_is_that_of_a_power_law(void **state) {
   assert_true(isnan(growth_exponent(sizes, (double[]){0, 0, 0, 5}, 4)));
 }
 
+// The bounds are the roots of Wilson's equation.
+static void sampled_share_has_wilsons_interval(void **state) {
+  (void)state;
+  const Estimate half = sampled_share(0.5, 100), none = sampled_share(0, 100);
+  assert_true(fabs(half.low - 0.4038) < 1e-4 && fabs(half.high - 0.5962) < 1e-4);
+  assert_true(none.low < 1e-9 && fabs(none.high - 0.0370) < 1e-4);
+  assert_true(isnan(sampled_share(0, 0).value));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(median_is_bounded_by_the_tabled_ranks),
@@ -106,6 +115,7 @@ int main(void) {
       cmocka_unit_test(unpaired_ratio_follows_the_rank_sum_test),
       cmocka_unit_test(verdict_needs_both_confidence_and_size),
       cmocka_unit_test(intervals_cover_the_true_median),
+      cmocka_unit_test(sampled_share_has_wilsons_interval),
       cmocka_unit_test(exponent_is_that_of_a_power_law),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

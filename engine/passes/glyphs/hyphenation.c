@@ -221,9 +221,18 @@ Node hyphenate_range(Engine *engine, Node before, Node end, HyphenationDepth dep
   return before;
 }
 
-Node hyphenate_list(Engine *engine, Node before, Node end) {
+static inline Node hyphenate_whole(Engine *engine, Node before, Node end, HyphenationDepth depth) {
   // LuaTeX has room for its longest word on the stack, and clears all of that for each list.
   if (UNLIKELY(engine->options.mechanisms.word_buffer == WORD_BUFFER_CLEARED))
     memset(engine->workspace->letters, 0, sizeof engine->workspace->letters);
-  return hyphenate_range(engine, before, end, WITH_PATTERNS, true);
+  return hyphenate_range(engine, before, end, depth, true);
+}
+
+Node hyphenate_list(Engine *engine, Node before, Node end) {
+  return hyphenate_whole(engine, before, end, WITH_PATTERNS);
+}
+
+Node hyphenate_new_list(Engine *engine, Node before, Node end) {
+  const bool waits = engine_hyphenates_on_demand(&engine->options);
+  return hyphenate_whole(engine, before, end, waits ? TYPED_HYPHENS_ONLY : WITH_PATTERNS);
 }

@@ -19,5 +19,7 @@ STAGE_INLINE Node hyphen_new(Engine *engine, uint32_t subtype, Node attributes);
 STAGE Node hyphenate_range(Engine *engine, Node before, Node end, HyphenationDepth depth,
                            bool is_first);
 
-// The separate pass.
+// All of a list, as a plugin asks for it.
 STAGE_INLINE Node hyphenate_list(Engine *engine, Node before, Node end);
+// The separate pass. With --hyphenate needed it breaks only at typed hyphens.
+STAGE_INLINE Node hyphenate_new_list(Engine *engine, Node before, Node end);

@@ -1,0 +1,1 @@
+node.fix_node_lists(false)

@@ -33,7 +33,7 @@ endforeach()
 
 file(GLOB command_tests CONFIGURE_DEPENDS cli/*.sh)
 if(TSBENCH_SANITIZE) # Callgrind cannot run such a program
-  list(FILTER command_tests EXCLUDE REGEX "/(simulation|counters_simulated|micro_instructions)\\.sh$")
+  list(FILTER command_tests EXCLUDE REGEX "/(simulation|counters_simulated|like_simulated|micro_instructions)\\.sh$")
 endif()
 foreach(script ${command_tests})
   get_filename_component(name ${script} NAME_WE)

@@ -17,7 +17,7 @@ return {
       traverse_char traverse_glyph traverse_id traverse_list type types unprotect_glyph
       unprotect_glyphs unset_attribute uses_font values vpack whatsits write]],
     ignored = {
-      { "fix_node_lists", "Only spares the walks of `--link-repair on`; back links are always put right" },
+      { "fix_node_lists", "Links are put right anyway; it only spares `--link-repair` its walks" },
     },
     refused = "family_font make_extensible mlist_to_hlist protrusion_skippable usedlist",
   },

@@ -40,19 +40,7 @@ expect_json 'all(.runs[].config; .like == "luatex" and .font_lookup == "sparse")
 quickly --like luatex --lua-heap all --callbacks all "$work/english.txt"
 expect_json '[.runs[].config.lua_heap] == ["pooled", "malloc"] and .runs[0].digest == .runs[1].digest'
 
-# Each slow way does work that the fast way does not.
 excerpt english.txt 40
-slow_ways=(nodes=singly input=tokens font-lookup=tfm font-lookup=sparse code-lookup=sparse
-  hyphenator=lists word-buffer=cleared link-repair=on breaker=list direction-walk=always)
-instructions() {
-  expect_status 0 "$TSBENCH" --rounds 1 --cache simulate --json - --layout luatex "$@" "$work/english.txt"
-  jq '.runs[0].cache.instructions' "$work/out"
-}
-usual=$(instructions)
-for way in "${slow_ways[@]}"; do
-  [ "$(instructions "--$way")" -gt $((usual + usual / 200)) ] || fail "--$way adds no instructions"
-done
-
 quickly --like luatex --hyphenate always,needed "$work/english.txt"
 expect_json '.runs | .[0].digest == .[1].digest
   and .[1].counters.words_hyphenated * 2 < .[0].counters.words_hyphenated'

@@ -113,6 +113,7 @@ static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) 
   if (!engine->passes) return false;
   if (!open_mechanisms(engine)) return error_out_of_memory(error);
   engine->workspace->caches_words = engine_caches_words(&engine->options);
+  engine->workspace->hyphenates_on_demand = engine_hyphenates_on_demand(&engine->options);
   engine->counts[0] = 1; // plain TeX's first page
   engine->parameters = default_parameters;
   engine->parameters.hsize = engine->options.hsize;

@@ -30,6 +30,7 @@ typedef struct Workspace {
 
   CellParagraph cells;
   bool caches_words;
+  bool hyphenates_on_demand;
   WordStore *words;
   size_t words_peak_bytes;
   uint64_t word_lookups;

@@ -233,6 +233,6 @@ Node hyphenate_list(Engine *engine, Node before, Node end) {
 }
 
 Node hyphenate_new_list(Engine *engine, Node before, Node end) {
-  const bool waits = engine_hyphenates_on_demand(&engine->options);
+  const bool waits = engine->workspace->hyphenates_on_demand;
   return hyphenate_whole(engine, before, end, waits ? TYPED_HYPHENS_ONLY : WITH_PATTERNS);
 }

@@ -27,7 +27,7 @@ void choose_breaks(Engine *engine, Node head, const Material *material,
     gather(engine, head, material, false);
     if (try_pass(engine, parameters, (SearchPass){.threshold = parameters->pretolerance})) return;
   }
-  if (engine_hyphenates_on_demand(&engine->options)) {
+  if (engine->workspace->hyphenates_on_demand) {
     engine_phase(engine, PHASE_HYPHENATE);
     material->hyphenate(engine, head);
     engine_phase(engine, PHASE_BREAK);

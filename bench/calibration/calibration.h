@@ -1,5 +1,5 @@
 // `tsbench calibrate`: the model's predictions beside the real engines' times. See
-// docs/calibrate.md.
+// docs/like.md.
 #pragma once
 
 #include "bench/export/chart.h"

@@ -5,6 +5,8 @@
 
 // Asking the kernel takes a microsecond or two, so only a gap this long is looked into.
 enum { SUSPECT_GAP_NS = 200000 };
+// An idle thread may have slept. Unless the kernel is asked now, that hides a later preemption.
+enum { SUSPECT_IDLE_NS = 2000 };
 
 void stopwatch_start(Stopwatch *watch) {
   *watch = (Stopwatch){.phase = PHASE_IDLE, .checked = work_clock_start()};
@@ -25,7 +27,7 @@ void stopwatch_mark(void *watch, Phase phase) {
   Stopwatch *const own = watch;
   const uint64_t now_ns = clock_ns(), gap_ns = now_ns - own->last_ns;
   own->last_ns = now_ns;
-  if (UNLIKELY(gap_ns > SUSPECT_GAP_NS))
+  if (UNLIKELY(gap_ns > (own->phase == PHASE_IDLE ? SUSPECT_IDLE_NS : SUSPECT_GAP_NS)))
     book_long_gap(own, gap_ns);
   else
     own->spent_ns[own->phase] += gap_ns;

@@ -30,6 +30,11 @@ expect_json '[.runs[0, 2] | [.digest, [.pages[] | .lines, .glyphs, .nodes, .node
 expect_json '.runs[2] | (([.pages[].ns] | add) / .ns - 1 | fabs) < 0.001'
 expect_json '.runs[2].pages | all(.phases | .build > 0 and .break > 0 and .free > 0)'
 
+# Lines are freed as their pages are, so memory does not grow with the text.
+expect_status 0 "$TSBENCH" --threads 2 --keep-pages 1,1000 --cache off --rounds 1 \
+  --json "$work/result.json" english.txt
+expect_json '.runs[0].peak_bytes < .runs[1].peak_bytes / 4'
+
 # Misses are absent, and never 0.
 expect_status 0 "$TSBENCH" --threads 2 --rounds 1 --json "$work/result.json" english.txt
 expect_json '.runs[0] | .cache == null and .cache_source == "none" and .pages[0].l1d_misses == null'

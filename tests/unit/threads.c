@@ -1,4 +1,4 @@
-// Threads give what one thread gives, in bounded memory, and fail as it does. CI also runs this
+// Threads give what one thread gives, and fail as it does. CI also runs this
 // under ThreadSanitizer.
 #include "base/hash.h"
 #include "base/random.h"
@@ -55,7 +55,7 @@ typedef struct {
 
   bool done;
   Error error;
-  uint64_t digest, spelling, pages, nodes, node_bytes;
+  uint64_t digest, font_ids, spelling, pages, nodes, node_bytes;
   size_t peak_bytes;
   Counters counters;
   Pdf *pdf;
@@ -69,6 +69,8 @@ static bool take_page(void *context, Page *page, Error *error) {
   assert_true(pthread_equal(pthread_self(), outcome->caller));
   if (++outcome->pages == outcome->failing_page) return error_set(error, "the disk is full");
   outcome->digest = page_digest(page, outcome->digest);
+  for (size_t index = 0; index < page->glyphs.count; index++)
+    outcome->font_ids = hash_mix(outcome->font_ids, page->glyphs.items[index].font);
   outcome->nodes += page->nodes;
   outcome->node_bytes += page->node_bytes;
   return !outcome->pdf || pdf_add_page(outcome->pdf, page, error);
@@ -124,22 +126,36 @@ static void assert_same_pages(const Outcome *outcome, const Outcome *expected) {
   assert_int_equal(outcome->counters.overfull_lines, expected->counters.overfull_lines);
 }
 
-// The PDF names fonts in the order in which they were first needed.
+static void assert_same_pdf(EngineOptions options, Text text, Outcome wanted) {
+  wanted.writes_pdf = true;
+  const Outcome outcome = typeset(options, &text, NULL, wanted);
+  options.threads = 1;
+  const Outcome expected = typeset(options, &text, NULL, wanted);
+  assert_same_pages(&outcome, &expected);
+  assert_int_equal(outcome.font_ids, expected.font_ids);
+  assert_int_equal(outcome.pdf_length, expected.pdf_length);
+  assert_memory_equal(outcome.pdf_bytes, expected.pdf_bytes, expected.pdf_length);
+  free(expected.pdf_bytes);
+  free(outcome.pdf_bytes);
+  text_free(&text);
+}
+
 static void cold_fonts_give_the_same_pdf(void **state) {
   (void)state;
-  for (uint32_t layout = 0; layout < LAYOUT_COUNT; layout++) {
-    Text text = random_text(layout + 1, 30, COUNT_OF(sentences));
-    EngineOptions options = {.storage.layout = layout, .passes = layout % 2};
-    Outcome expected = typeset(options, &text, NULL, (Outcome){.writes_pdf = true});
-    options.threads = 2 + 2 * layout;
-    Outcome outcome = typeset(options, &text, NULL, (Outcome){.writes_pdf = true});
-    assert_same_pages(&outcome, &expected);
-    assert_int_equal(outcome.pdf_length, expected.pdf_length);
-    assert_memory_equal(outcome.pdf_bytes, expected.pdf_bytes, expected.pdf_length);
-    free(expected.pdf_bytes);
-    free(outcome.pdf_bytes);
-    text_free(&text);
-  }
+  for (uint32_t layout = 0; layout < LAYOUT_COUNT; layout++)
+    assert_same_pdf(
+        (EngineOptions){.storage.layout = layout, .passes = layout % 2, .threads = 2 + 2 * layout},
+        random_text(layout + 1, 30, COUNT_OF(sentences)), (Outcome){0});
+}
+
+// Left alone, the second paragraph would ask for its font long before the first. A census gives
+// each to a thread of its own.
+static void fallback_fonts_are_chosen_in_the_order_of_the_text(void **state) {
+  (void)state;
+  Buffer source = {0};
+  for (uint32_t count = 0; count < 200; count++) buffer_append_text(&source, sentences[0]);
+  buffer_append_text(&source, "Тургенев\n\n猫 Тургенев\n");
+  assert_same_pdf((EngineOptions){.threads = 2}, text_of(&source), (Outcome){.takes_census = true});
 }
 
 static void allocators_and_mechanisms_agree(void **state) {
@@ -193,18 +209,6 @@ static void a_census_repeats_and_counts_the_lines(void **state) {
   const Outcome second = typeset(options, &text, *state, census);
   assert_true(first.counters.word_cache_misses > 0);
   assert_memory_equal(&first.counters, &second.counters, sizeof first.counters);
-  text_free(&text);
-}
-
-static void memory_does_not_grow_with_the_text(void **state) {
-  Text text = random_text(5, 3000, 2);
-  EngineOptions options = {
-      .storage.layout = LAYOUT_ID_luatex, .passes = PASSES_FUSED, .threads = 2};
-  const Outcome freeing = typeset(options, &text, *state, (Outcome){0});
-  options.keep_pages = 1000000;
-  const Outcome keeping = typeset(options, &text, *state, (Outcome){0});
-  assert_same_pages(&freeing, &keeping);
-  assert_true(freeing.peak_bytes < keeping.peak_bytes / 3);
   text_free(&text);
 }
 
@@ -265,12 +269,13 @@ static int close_resources(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(cold_fonts_give_the_same_pdf),
-                                     cmocka_unit_test(allocators_and_mechanisms_agree),
-                                     cmocka_unit_test(more_threads_than_paragraphs_agree),
-                                     cmocka_unit_test(a_census_repeats_and_counts_the_lines),
-                                     cmocka_unit_test(memory_does_not_grow_with_the_text),
-                                     cmocka_unit_test(the_earliest_failure_is_reported),
-                                     cmocka_unit_test(a_failing_output_stops_the_threads)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(cold_fonts_give_the_same_pdf),
+      cmocka_unit_test(fallback_fonts_are_chosen_in_the_order_of_the_text),
+      cmocka_unit_test(allocators_and_mechanisms_agree),
+      cmocka_unit_test(more_threads_than_paragraphs_agree),
+      cmocka_unit_test(a_census_repeats_and_counts_the_lines),
+      cmocka_unit_test(the_earliest_failure_is_reported),
+      cmocka_unit_test(a_failing_output_stops_the_threads)};
   return cmocka_run_group_tests(tests, open_resources, close_resources);
 }

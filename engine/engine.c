@@ -211,13 +211,7 @@ void engine_counters(const Engine *engine, Counters *counters) {
   counters->nodes_copied = engine->pool.copied;
   counters->attribute_lists_built = engine->pool.attributes.lists_built;
   counters->word_cache_hits = engine->workspace->word_lookups - counters->word_cache_misses;
-  const Setter *setter = NULL;
-  for (uint32_t thread = 0; (setter = crew_setter(engine->crew, thread)); thread++) {
-    Counters more;
-    engine_counters(setter->engine, &more);
-#define ADD_COUNTER(member) counters->member += more.member;
-    COUNTERS(ADD_COUNTER)
-  }
+  if (engine->crew) crew_add_counters(engine->crew, counters);
 }
 
 size_t engine_peak_bytes(const Engine *engine) {

@@ -69,10 +69,11 @@ bool engine_run(Engine *engine, const Text *text, const Marks *marks, const Outp
 // Before a run. Without threads, none of the marks is made.
 void engine_mark_threads(Engine *engine, const ThreadMarks *marks);
 
-// The totals so far; a listener may ask during a run. Here and below, the engines of threads count
-// only before and after it.
+// The totals so far; a listener may ask during a run. Then, unless the output takes a census, they
+// lack the threads' counts.
 void engine_counters(const Engine *engine, Counters *counters);
-// The most memory that the engine has held: nodes, caches and the line breaker's arrays.
+// The most memory that the engine has held: nodes, caches and the line breaker's arrays. During
+// a run, that of its threads is left out.
 size_t engine_peak_bytes(const Engine *engine);
 // Nodes that are alive but in none of the engine's lists: 0 after a run, unless a plugin holds
 // some.

@@ -52,6 +52,11 @@ typedef struct {
   COUNTERS(AS_COUNTER)
 } Counters;
 
+static inline void counters_add(Counters *sum, const Counters *more) {
+#define ADD_COUNTER(member) sum->member += more->member;
+  COUNTERS(ADD_COUNTER)
+}
+
 // Any member may be NULL.
 typedef struct {
   void *context;

@@ -63,7 +63,8 @@ Crew *crew_new(const EngineOptions *options, FontSet *fonts, const Patterns *pat
   crew->slot_count = (size_t)SLOTS_A_THREAD * count;
   crew->slots = calloc(crew->slot_count, sizeof *crew->slots);
   crew->members = calloc(count, sizeof *crew->members);
-  bool done = (crew->slots && crew->members) || error_out_of_memory(error);
+  bool done = crew->slots && crew->members;
+  if (!done) error_out_of_memory(error);
   EngineOptions alone = *options;
   alone.threads = 1;
   while (done && crew->member_count < count) {
@@ -91,6 +92,15 @@ void crew_free(Crew *crew) {
 
 void crew_mark(Crew *crew, const ThreadMarks *marks) {
   crew->intake.marks = *marks;
+}
+
+void crew_add_counters(const Crew *crew, Counters *counters) {
+  if (crew->is_running) counters_add(counters, &crew->intake.counters);
+  for (uint32_t index = 0; index < crew->member_count && !crew->is_running; index++) {
+    Counters more;
+    engine_counters(crew->members[index].setter.engine, &more);
+    counters_add(counters, &more);
+  }
 }
 
 const Setter *crew_setter(const Crew *crew, uint32_t thread) {

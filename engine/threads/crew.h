@@ -21,5 +21,7 @@ void crew_mark(Crew *crew, const ThreadMarks *marks);
 void crew_run(Crew *crew, Engine *engine, const Text *text);
 void crew_stop(Crew *crew);
 
+// While threads are running, only a census has any: those of the paragraphs that reached the pages.
+void crew_add_counters(const Crew *crew, Counters *counters);
 // NULL after the last, and for all while threads are running.
 const Setter *crew_setter(const Crew *crew, uint32_t thread);

@@ -6,11 +6,11 @@ void intake_add(Intake *intake, Parcel *parcel) {
   if (!intake->placing) intake->placing = parcel;
 }
 
-void intake_report(const Intake *intake, const Parcel *parcel, size_t paragraph,
-                   size_t first_line) {
+void intake_report(Intake *intake, const Parcel *parcel, size_t paragraph, size_t first_line) {
   if (intake->marks.take_over)
     intake->marks.take_over(intake->marks.context, &parcel->costs.items[paragraph]);
   const Output *const output = &intake->output;
+  if (output->census) counters_add(&intake->counters, &parcel->counters.items[paragraph]);
   if (!output->line) return;
   const SpeltLine *const lines = parcel->spelt.items + first_line;
   for (int32_t index = 0; index < parcel->paragraphs.items[paragraph].line_count; index++)

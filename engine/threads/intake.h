@@ -15,12 +15,13 @@ typedef struct Intake {
   uint64_t parcels_retired; // so many are done with, and their threads may free them
   const Parcel *placing;    // holds the next line to be placed
   size_t lines_placed;      // of that one
+  Counters counters;        // for a census: of the paragraphs so far
 } Intake;
 
 // For a parcel with at least one line.
 void intake_add(Intake *intake, Parcel *parcel);
 // Tells the output and the meter about a paragraph, whose first line has that number in the parcel.
-void intake_report(const Intake *intake, const Parcel *parcel, size_t paragraph, size_t first_line);
+void intake_report(Intake *intake, const Parcel *parcel, size_t paragraph, size_t first_line);
 // Adds the next line to the page. False when memory runs out.
 bool intake_place_line(Intake *intake, scaled_sum baseline, Page *page);
 // The oldest page, of so many lines, is freed.

@@ -5,7 +5,7 @@
 void parcel_clear(Parcel *parcel) {
   parcel->lines = NO_NODE;
   parcel->line_count = 0;
-  parcel->paragraphs.count = parcel->items.count = parcel->costs.count = 0;
+  parcel->paragraphs.count = parcel->items.count = parcel->costs.count = parcel->counters.count = 0;
   parcel->parts_ends.count = parcel->spelt.count = 0;
   page_clear(&parcel->placed);
   buffer_clear(&parcel->spelling);
@@ -22,6 +22,7 @@ void parcels_free(Parcel *parcel) {
     buffer_free(&parcel->spelling);
     free(parcel->spelt.items);
     free(parcel->costs.items);
+    free(parcel->counters.items);
     free(parcel);
   }
 }

@@ -45,7 +45,8 @@ typedef struct Parcel {
   ARRAY(size_t) parts_ends; // by line, in `placed`
   Buffer spelling;
   ARRAY(SpeltLine) spelt;
-  ARRAY(PhaseCosts) costs; // by paragraph
+  ARRAY(PhaseCosts) costs;  // by paragraph
+  ARRAY(Counters) counters; // likewise
 
   struct Parcel *next_of_thread;
   struct Parcel *next_in_text; // the page builder's

@@ -52,19 +52,29 @@ typedef struct {
   Parcel *parcel;
 } Task;
 
+static void hand_over_counters(Setter *setter, Counters *gains) {
+  const Counters before = setter->handed;
+  engine_counters(setter->engine, &setter->handed);
+#define SET_GAIN(member) gains->member = setter->handed.member - before.member;
+  COUNTERS(SET_GAIN)
+}
+
 static void set_parcel(Engine *engine, void *argument) {
   Task *const task = argument;
   Setter *const setter = task->setter;
   retire_parcels(setter, task->assignment.parcels_retired);
   engine_phase(engine, PHASE_BUILD);
   Parcel *const parcel = task->parcel = open_parcel(setter, &task->assignment);
-  if (setter->hand_over && !ARRAY_RESERVE(&parcel->costs, parcel->text_count))
+  if ((setter->hand_over && !ARRAY_RESERVE(&parcel->costs, parcel->text_count)) ||
+      (engine->output.census && !ARRAY_RESERVE(&parcel->counters, parcel->text_count)))
     pool_out_of_memory(&engine->pool);
   engine->parcel = engine->output.context = parcel;
   for (Node last = NO_NODE; parcel->paragraphs.count < parcel->text_count;) {
     last = engine->passes->set_for_parcel(engine, last);
     if (setter->hand_over)
       setter->hand_over(engine->marks.context, &parcel->costs.items[parcel->costs.count++]);
+    if (engine->output.census)
+      hand_over_counters(setter, &parcel->counters.items[parcel->counters.count++]);
   }
 }
 

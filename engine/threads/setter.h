@@ -10,6 +10,7 @@ typedef struct {
   Parcel *oldest, *newest; // those whose lines are alive
   Parcel *spare;
   void (*hand_over)(void *context, PhaseCosts *costs); // see ThreadMarks
+  Counters handed; // for a census: the engine's, after the last paragraph
   Error error;
 } Setter;
 

@@ -56,8 +56,9 @@ typedef struct {
   bool done;
   Error error;
   uint64_t digest, font_ids, spelling, pages, nodes, node_bytes;
-  size_t peak_bytes;
   Counters counters;
+  uint64_t passes_by_page; // hashes the count of breaking passes at each
+  const Engine *engine;
   Pdf *pdf;
   char *pdf_bytes;
   size_t pdf_length;
@@ -71,6 +72,9 @@ static bool take_page(void *context, Page *page, Error *error) {
   outcome->digest = page_digest(page, outcome->digest);
   for (size_t index = 0; index < page->glyphs.count; index++)
     outcome->font_ids = hash_mix(outcome->font_ids, page->glyphs.items[index].font);
+  Counters counters;
+  engine_counters(outcome->engine, &counters);
+  outcome->passes_by_page = hash_mix(outcome->passes_by_page, counters.break_passes);
   outcome->nodes += page->nodes;
   outcome->node_bytes += page->node_bytes;
   return !outcome->pdf || pdf_add_page(outcome->pdf, page, error);
@@ -97,6 +101,7 @@ static Outcome typeset(EngineOptions options, const Text *text, FontSet *given, 
   FILE *const stream =
       outcome.writes_pdf ? open_memstream(&outcome.pdf_bytes, &outcome.pdf_length) : NULL;
   outcome.pdf = stream ? pdf_new(stream, error) : NULL;
+  outcome.engine = engine;
   outcome.caller = pthread_self();
   const Output output = {.context = &outcome,
                          .page = take_page,
@@ -107,7 +112,6 @@ static Outcome typeset(EngineOptions options, const Text *text, FontSet *given, 
   outcome.done = engine_run(engine, text, NULL, &output, error);
   if (outcome.done) assert_int_equal(engine_stray_nodes(engine), 0);
   engine_counters(engine, &outcome.counters);
-  outcome.peak_bytes = engine_peak_bytes(engine);
   if (stream) {
     assert_true(pdf_finish(outcome.pdf, error));
     pdf_free(outcome.pdf);
@@ -203,6 +207,7 @@ static void a_census_repeats_and_counts_the_lines(void **state) {
   assert_int_equal(three.nodes, one.nodes);
   assert_int_equal(three.node_bytes, one.node_bytes);
   assert_int_equal(three.counters.break_candidates, one.counters.break_candidates);
+  assert_int_equal(three.passes_by_page, one.passes_by_page);
   assert_true(three.counters.nodes_made > one.counters.nodes_made);
   options.storage.layout = LAYOUT_ID_runs;
   const Outcome first = typeset(options, &text, *state, census);

@@ -37,7 +37,7 @@ include(cmake/versions.cmake)
 include(cmake/helpers.cmake)
 
 add_custom_target(product) # everything but the tests
-foreach(folder base nodes engine lua probe bench bench/peers corpora packaging)
+foreach(folder base nodes engine lua probe simulator bench bench/peers corpora packaging)
   add_subdirectory(${folder})
   tsbench_depend_on_folder(product ${folder})
 endforeach()

@@ -31,9 +31,13 @@ foreach(function syscall read close fopen glob sched_getaffinity sched_setaffini
   target_link_options(tsbench_mock_kernel PRIVATE LINKER:--wrap=${function})
 endforeach()
 
+if(TARGET simulator)
+  add_executable(walker mocks/walker.c) # for cli/simulator
+endif()
+
 file(GLOB command_tests CONFIGURE_DEPENDS cli/*.sh)
-if(TSBENCH_SANITIZE) # Callgrind cannot run such a program
-  list(FILTER command_tests EXCLUDE REGEX "/(simulation|counters_simulated|like_simulated|micro_instructions)\\.sh$")
+if(TSBENCH_SANITIZE) # Valgrind cannot run such a program
+  list(FILTER command_tests EXCLUDE REGEX "/(simulation|simulator|counters_simulated|like_simulated|micro_instructions)\\.sh$")
 endif()
 foreach(script ${command_tests})
   get_filename_component(name ${script} NAME_WE)

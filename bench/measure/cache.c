@@ -154,7 +154,7 @@ static bool book_dumps(const Simulation *simulation, Ledger *pages, Error *error
     }
   }
   if (pages->failed) return error_out_of_memory(error);
-  return pages->pages.count || error_set(error, "Callgrind wrote no figures");
+  return pages->pages.count || error_set(error, "the simulator wrote no figures");
 }
 
 static bool simulate(Subject *subjects, size_t count, Error *error) {

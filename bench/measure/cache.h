@@ -4,7 +4,7 @@
 #include "bench/measure/pmu.h"
 #include "bench/measure/subject.h"
 
-// The hidden option of `measure` that makes it Callgrind's child.
+// The hidden option of `measure` that makes it the simulator's child.
 #define SIMULATE_OPTION "simulate"
 
 // Settles `auto`. `note` says why there is no better source; a source that was asked for by name

@@ -206,7 +206,7 @@ static void present_cache_source(const RunGroup *group, Document *document) {
                       : "L1 ");
   if (strcmp(ll_source(run), "simulated") == 0)
     document_note(
-        document, "%s are simulated by Callgrind (L1 %d KiB, last level %d MiB) on %s %s%s%s.",
+        document, "%s are simulated under Valgrind (L1 %d KiB, last level %d MiB) on %s %s%s%s.",
         is_counted ? "LL misses" : "Instructions and misses", SIMULATED_L1_BYTES >> 10,
         SIMULATED_LL_BYTES >> 20, pages < json_figure_at(run, "page_count") ? "the first" : "all",
         format_plural(pages, "page").text, *note ? ", as " : "", note);

@@ -1,5 +1,6 @@
 #include "bench/measure/simulation.h"
 
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
 
@@ -10,14 +11,13 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#if __has_include(<valgrind/callgrind.h>)
-#include <valgrind/callgrind.h>
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
 #define OBSTACLE NULL
+#define REQUEST(request, argument) VALGRIND_DO_CLIENT_REQUEST_STMT(request, argument, 0, 0, 0, 0)
 #else
 #define OBSTACLE "this build was made without Valgrind's headers"
-#define CALLGRIND_START_INSTRUMENTATION
-#define CALLGRIND_STOP_INSTRUMENTATION
-#define CALLGRIND_DUMP_STATS_AT(name) (void)(name)
+#define REQUEST(request, argument) (void)(argument)
 #endif
 #ifdef __SANITIZE_ADDRESS__
 #undef OBSTACLE
@@ -27,74 +27,80 @@
 #define AS_NAME(enumerator, name) name,
 const char *const event_names[EVENT_COUNT] = {EVENTS(AS_NAME)};
 
-enum { POLL_MICROSECONDS = 20000, TAG_DIGITS = 8 };
-
-// The columns of Callgrind's totals. Those left off the end are 0.
-enum { IR, DR, DW, I1_MISSES, D1_READ, D1_WRITE, IL_MISSES, DL_READ, DL_WRITE, COLUMN_COUNT };
+enum { POLL_MICROSECONDS = 10000 };
 
 void simulation_start(void) {
   prctl(PR_SET_PDEATHSIG, SIGKILL); // there is no point in outliving the parent
-  CALLGRIND_START_INSTRUMENTATION;
+  REQUEST(REQUEST_START, 0);
 }
 
-// This is counted too, so it does without printf.
 void simulation_dump(int32_t tag) {
-  char name[TAG_DIGITS + 1] = {0};
-  for (int digit = 0; digit < TAG_DIGITS; digit++)
-    name[digit] = "0123456789abcdef"[(uint32_t)tag >> 4 * (TAG_DIGITS - 1 - digit) & 0xF];
-  CALLGRIND_DUMP_STATS_AT(name);
+  REQUEST(REQUEST_DUMP, tag);
 }
 
 void simulation_stop(void) {
-  CALLGRIND_STOP_INSTRUMENTATION;
+  REQUEST(REQUEST_STOP, 0);
+}
+
+typedef struct {
+  Buffer valgrind, simulator;
+} Programs;
+
+static bool find_programs(Programs *programs, Error *reason) {
+  const char *const obstacle = OBSTACLE;
+  if (obstacle) return error_set(reason, "%s", obstacle);
+  if (!program_find("valgrind", &programs->valgrind))
+    return error_set(reason, "Valgrind is not installed (package valgrind)");
+  if (!data_folder(&programs->simulator, reason)) return false;
+  buffer_append_text(&programs->simulator, "/../../lib/tsbench/simulator");
+  if (programs->valgrind.failed || programs->simulator.failed) return error_out_of_memory(reason);
+  return access(programs->simulator.bytes, X_OK) == 0 ||
+         error_set(reason, "this build has no simulator, which needs a 64-bit Valgrind's libraries");
+}
+
+static void programs_free(Programs *programs) {
+  buffer_free(&programs->valgrind);
+  buffer_free(&programs->simulator);
 }
 
 bool simulation_is_possible(Error *reason) {
-  const char *const obstacle = OBSTACLE;
-  if (obstacle) return error_set(reason, "%s", obstacle);
-  return program_find("valgrind", NULL) ||
-         error_set(reason, "Callgrind is not installed (package valgrind)");
+  Programs programs = {0};
+  const bool are_found = find_programs(&programs, reason);
+  programs_free(&programs);
+  return are_found;
 }
 
 typedef struct {
   Simulation *simulation;
   Process process;
-  Buffer dump_path; // Callgrind adds a number to it
+  Buffer dump_path;
   bool has_started;
 } Child;
 
 typedef struct {
   Child *children;
   size_t count, running;
+  Programs programs;
   char *program, *folder;
 } Batch;
 
 static bool start_child(Batch *batch, Child *child, Error *error) {
   const Simulation *const simulation = child->simulation;
   WordList words = {.failed = simulation->words.failed};
-  static const char *const fixed[] = {"valgrind",
-                                      "--command-line-only=yes",
-                                      "--tool=callgrind",
-                                      "--quiet",
-                                      "--vgdb=no",
-                                      "--instr-atstart=no",
-                                      "--dump-line=no",
-                                      "--separate-recs=1",
-                                      "--read-inline-info=no"};
+  word_list_add(&words, "%s", batch->programs.simulator.bytes);
+  static const char *const fixed[] = {"--command-line-only=yes", "--tool=tsbench", "--quiet",
+                                      "--vgdb=no", "--read-inline-info=no"};
   for (size_t index = 0; index < COUNT_OF(fixed); index++)
     word_list_add(&words, "%s", fixed[index]);
-  word_list_add(&words, "--cache-sim=%s", simulation->counts_only ? "no" : "yes");
-  word_list_add(&words, "--I1=%d,8,64", SIMULATED_L1_BYTES);
-  word_list_add(&words, "--D1=%d,8,64", SIMULATED_L1_BYTES);
-  word_list_add(&words, "--LL=%d,16,64", SIMULATED_LL_BYTES);
-  // By way of the environment, as Valgrind would expand a % in the path itself.
-  word_list_add(&words, "--callgrind-out-file=%%q{TSBENCH_DUMPS}");
+  word_list_add(&words, "--misses=%s", simulation->counts_only ? "no" : "yes");
+  buffer_format(&child->dump_path, "%s/%zu", batch->folder, (size_t)(child - batch->children));
+  word_list_add(&words, "--dumps=%s", buffer_text(&child->dump_path));
   word_list_add(&words, "%s", batch->program);
   for (size_t index = 0; index < simulation->words.words.count; index++)
     word_list_add(&words, "%s", simulation->words.words.items[index]);
+  // Valgrind's launcher looks for tools only among its own, so this does what it would.
   WordList environment = {0};
-  buffer_format(&child->dump_path, "%s/%zu", batch->folder, (size_t)(child - batch->children));
-  word_list_add(&environment, "TSBENCH_DUMPS=%s", buffer_text(&child->dump_path));
+  word_list_add(&environment, "VALGRIND_LAUNCHER=%s", batch->programs.valgrind.bytes);
   words.failed |= environment.failed || child->dump_path.failed;
   const ProcessOptions options = {.argv = word_list_argv(&words),
                                   .environment = word_list_argv(&environment),
@@ -108,44 +114,16 @@ static bool start_child(Batch *batch, Child *child, Error *error) {
   return started;
 }
 
-// False until the dump is complete, which its last line, the totals, shows.
-static bool parse_dump(FILE *stream, Dump *dump) {
-  static const char trigger[] = "desc: Trigger: Client Request: ", totals[] = "totals:";
-  uint64_t columns[COLUMN_COUNT] = {0};
-  char *line = NULL;
-  size_t capacity = 0;
-  bool is_complete = false;
-  while (!is_complete && getline(&line, &capacity, stream) > 0) {
-    if (strncmp(line, trigger, strlen(trigger)) == 0)
-      dump->tag = (int32_t)strtoul(line + strlen(trigger), NULL, 16);
-    is_complete = strncmp(line, totals, strlen(totals)) == 0 && strchr(line, '\n');
-  }
-  char *at = is_complete ? line + strlen(totals) : NULL;
-  for (size_t column = 0; at && column < COLUMN_COUNT; column++)
-    columns[column] = strtoull(at, &at, 10);
-  free(line);
-  dump->events[EVENT_INSTRUCTIONS] = columns[IR];
-  dump->events[EVENT_L1D_MISSES] = columns[D1_READ] + columns[D1_WRITE];
-  dump->events[EVENT_LL_MISSES] = columns[DL_READ] + columns[DL_WRITE];
-  return is_complete;
-}
-
-// Reads and removes the dumps that are complete. Callgrind numbers them from 1.
+// Reads the dumps that have come since the last call.
 static bool collect_dumps(Child *child, Error *error) {
   Simulation *const simulation = child->simulation;
-  Buffer path = {0};
+  FILE *const stream = fopen(child->dump_path.bytes, "re");
+  if (!stream) return true;
+  fseek(stream, (long)(simulation->dumps.count * sizeof(Dump)), SEEK_SET);
   bool has_memory = true;
-  for (bool found = true; found && has_memory;) {
-    buffer_clear(&path);
-    buffer_format(&path, "%s.%zu", child->dump_path.bytes, simulation->dumps.count + 1);
-    FILE *const stream = fopen(buffer_text(&path), "re");
-    Dump dump = {0};
-    found = stream && parse_dump(stream, &dump);
-    if (stream) fclose(stream);
-    if (found) unlink(path.bytes);
-    has_memory = !path.failed && (!found || ARRAY_PUSH(&simulation->dumps, dump));
-  }
-  buffer_free(&path);
+  for (Dump dump; has_memory && fread(&dump, sizeof dump, 1, stream) == 1;)
+    has_memory = ARRAY_PUSH(&simulation->dumps, dump);
+  fclose(stream);
   return has_memory || error_out_of_memory(error);
 }
 
@@ -164,7 +142,7 @@ static bool attend_child(Batch *batch, Child *child, Error *error) {
   const char *const complaint = last_line(&child->process.errors);
   const bool succeeded =
       child->process.status == 0 ||
-      error_set(error, "Callgrind ended with status %d: %s", child->process.status, complaint);
+      error_set(error, "the simulator ended with status %d: %s", child->process.status, complaint);
   process_free(&child->process);
   return succeeded;
 }
@@ -212,7 +190,7 @@ bool simulations_run(Simulation *simulations, size_t count, Error *error) {
   Progress progress;
   interrupt_catch();
   progress_start(&progress, "Simulating caches (Ctrl-C skips this)");
-  batch.program = program_own_path(error);
+  batch.program = find_programs(&batch.programs, error) ? program_own_path(error) : NULL;
   batch.folder = batch.program ? scratch_folder_new(error) : NULL;
   const bool done = batch.folder && run_batch(&batch, &progress, error);
   progress_end(&progress);
@@ -221,6 +199,7 @@ bool simulations_run(Simulation *simulations, size_t count, Error *error) {
     buffer_free(&batch.children[index].dump_path);
   }
   scratch_folder_free(batch.folder);
+  programs_free(&batch.programs);
   free(batch.program);
   free(batch.children);
   return done;

@@ -13,7 +13,7 @@ typedef struct {
   const char *name; // of the experiment that is running
   RoundPlan plan;   // for each race
   bool is_quick;
-  bool is_counting;         // this is Callgrind's copy of the program, which times nothing
+  bool is_counting;         // this is the simulator's copy of the program, which times nothing
   const Simulation *counts; // what that copy counted, or NULL
   Error *error;
 } Lab;
@@ -27,7 +27,7 @@ typedef struct {
   json_t *entry;
   WorkClock clock;
   uint64_t ns;
-  int32_t tag; // of Callgrind's dump; 0 for none
+  int32_t tag; // of the simulator's dump; 0 for none
 } Probe;
 
 // Around the work that counts. The times of several stretches add up.

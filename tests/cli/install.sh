@@ -1,7 +1,7 @@
 #!/bin/bash
 # An installed tree works on its own, wherever it is moved, with its manual and its completion.
 source tests/harness.sh
-need_tools luatex
+need_tools luatex valgrind
 cmake --install "$(dirname "$TSBENCH")" --prefix "$work/first" >/dev/null
 prefix="$work/moved here"
 mv "$work/first" "$prefix"
@@ -9,6 +9,10 @@ cd /
 
 expect_status 0 "$prefix/bin/tsbench" --rounds 1 --cache off --pages mixed.txt
 expect_match 'callbacks=spacing' "$work/out"
+if [[ $(ldd "$TSBENCH") != *libasan* ]]; then # Valgrind cannot run such a program
+  expect_status 0 "$prefix/bin/tsbench" --rounds 1 --layout tex --cache simulated --cache-pages 1 mixed.txt
+  expect_match 'L1 misses' "$work/out"
+fi
 printf '%s\n' 'Text.\bye' >"$work/plain.tex"
 expect_status 0 "$prefix/bin/tsbench" profile "$work/plain.tex" --html "$work/plain.html"
 expect_match '^plain.tex: .* for 1 page' "$work/out"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# No variant is optimised away: under Callgrind, each further item takes further instructions.
+# No variant is optimised away: under Valgrind, each further item takes further instructions.
 source tests/harness.sh
 source tests/measuring.sh
 need_tools valgrind

@@ -5,7 +5,7 @@ source tests/measuring.sh
 excerpt japanese.txt 36
 text=$work/japanese.txt
 
-# With no Callgrind, either the hardware counts or the report says why nothing does.
+# With no Valgrind, either the hardware counts or the report says why nothing does.
 expect_status 0 env PATH="$work" "$TSBENCH" --layout tex --rounds 1 "$text"
 expect_match "No cache misses: .*, and |from the processor's counters" "$work/out"
 expect_status 2 env PATH="$work" "$TSBENCH" --cache simulated "$text"
@@ -14,7 +14,7 @@ need_tools valgrind
 simulate() { expect_status 0 "$TSBENCH" --cache simulated --rounds 1 "$@"; }
 
 simulate --glyph-bytes 56,1024 --keep-pages 1,6 --json "$work/knobs.json" - <"$text"
-expect_match 'simulated by Callgrind .* on all 6 pages' "$work/out"
+expect_match 'simulated under Valgrind .* on all 6 pages' "$work/out"
 expect_json 'all(.runs[]; .cache_source == "simulated" and all(.pages[]; .l1d_misses > 0)
   and ([.pages[].instructions] | add) == .cache.instructions)' "$work/knobs.json"
 # shellcheck disable=SC2016 # the variables are jq's

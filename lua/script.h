@@ -35,6 +35,8 @@ bool script_load_text(Script *script, const char *name, const char *text, size_t
 
 // What Lua's heap holds now.
 size_t script_memory_bytes(const Script *script);
+// Of that, what Lua's objects take, garbage included. Only a collection lowers it by much.
+size_t script_object_bytes(const Script *script);
 
 // Calls `visit` for each API function that has been called, such as "node.direct.getnext".
 void script_each_call_count(const Script *script,

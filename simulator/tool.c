@@ -22,8 +22,7 @@ static void print_usage(void) {
   VG_(printf)("    --dumps=FILE       where the dumps go\n    --misses=no|yes    [yes]\n");
 }
 
-static void do_nothing(void) {
-}
+static void do_nothing(void) {}
 
 static void finish(Int status) {
   (void)status;

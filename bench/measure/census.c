@@ -100,6 +100,7 @@ static void mark_page(void *context, uint32_t lines) {
   Taker *const taker = context;
   Census *const census = taker->census;
   taker->page.lines = lines;
+  if (taker->gauge.script) taker->page.lua_heap_bytes = script_object_bytes(taker->gauge.script);
   census->counters.failed |= !ARRAY_PUSH(&census->pages, taker->page);
   ledger_page(&census->counters, read_counters(taker), lines);
 }

@@ -9,12 +9,19 @@
 typedef enum { COUNTERS(AS_COUNTER_ID) COUNTER_COUNT } CounterId;
 extern const char *const counter_names[COUNTER_COUNT];
 
-// Lua's counters are kept for each page, and for TeX input the macro processor's, which follow.
-enum { FIRST_PAGE_COUNTER = COUNTER_lua_callbacks, FIRST_MACRO_COUNTER = COUNTER_expansions };
+// The ledger has the counters from the first of these on; the macro processor's only for TeX input.
+enum { FIRST_PAGE_COUNTER = COUNTER_break_candidates, FIRST_MACRO_COUNTER = COUNTER_expansions };
+
+// Those that a result gives for each page.
+static inline bool counter_is_by_page(size_t id) {
+  return id >= COUNTER_lua_callbacks || id == COUNTER_break_candidates ||
+         id == COUNTER_words_hyphenated || id == COUNTER_word_cache_misses ||
+         id == COUNTER_shaper_cache_misses;
+}
 
 typedef struct {
   uint64_t lines, glyphs, nodes, node_bytes;
-  size_t paragraphs_done; // when the page was
+  size_t paragraphs_done, lua_heap_bytes; // when the page was
 } PageCensus;
 
 typedef struct {

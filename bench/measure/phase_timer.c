@@ -10,9 +10,6 @@
 #include <stdlib.h>
 
 enum { ENOUGH_REPEATS = 3 };
-// A page is dear above this many times the median, and a run repeats it within as many of its
-// least.
-#define DEAR_FACTOR 1.5
 
 #define AS_PHASE_NAME(enumerator, name) name,
 const char *const phase_names[PHASE_COUNT] = {PHASES(AS_PHASE_NAME)};

@@ -5,6 +5,10 @@
 #include "bench/measure/ledger.h"
 #include "bench/statistics/rounds.h"
 
+// A page is dear above this many times the median, and a run repeats it within as many of its
+// least.
+#define DEAR_FACTOR 1.5
+
 extern const char *const phase_names[PHASE_COUNT];
 
 // Zeroed but for its trial, it is ready.

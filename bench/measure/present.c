@@ -3,6 +3,8 @@
 
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
+#include "bench/measure/present_pages.h"
+#include "bench/measure/remarks/remarks.h"
 #include "bench/measure/simulation.h"
 #include "bench/report/estimates.h"
 
@@ -29,6 +31,14 @@ bool any_run_has(const RunGroup *group, const char *within, const char *key) {
   return false;
 }
 
+double time_in_phase(const json_t *object, Phase phase) {
+  return json_number_value(json_object_get(json_object_get(object, "phases"), phase_names[phase]));
+}
+
+bool group_is_simulated(const RunGroup *group) {
+  return strcmp(json_text_at(run_with_misses(group), "cache_source"), "simulated") == 0;
+}
+
 const char *ll_source(const json_t *run) {
   const char *const source = json_text_at(json_object_get(run, "cache"), "ll_source");
   return *source ? source : json_text_at(run, "cache_source");
@@ -49,8 +59,7 @@ const json_t *run_with_misses(const RunGroup *group) {
 
 const char *cache_caveat(const RunGroup *group) {
   const json_t *const run = run_with_misses(group);
-  if (strcmp(json_text_at(run, "cache_source"), "simulated") == 0)
-    return " (instructions and misses simulated)";
+  if (group_is_simulated(group)) return " (instructions and misses simulated)";
   return strcmp(ll_source(run), "simulated") == 0 ? " (LL misses simulated)" : "";
 }
 
@@ -239,8 +248,17 @@ static void present_unsettled(const RunGroup *group, Document *document) {
   }
 }
 
-static void present_group(const RunGroup *group, bool by_page, Document *document) {
-  if (by_page) present_pages(group, document);
+static void present_skipped(const json_t *result, size_t text, Document *document) {
+  size_t index = 0;
+  const json_t *entry = NULL;
+  json_array_foreach(json_object_get(result, "skipped"), index, entry) {
+    if (json_figure_at(entry, "text") == (double)text)
+      document_note(document, "Skipped %s: %s.", json_text_at(entry, "label"),
+                    json_text_at(entry, "reason"));
+  }
+}
+
+static void present_summary(const RunGroup *group, bool by_page, Document *document) {
   present_speeds(group, document);
   present_phases(group, document);
   present_threads(group, document);
@@ -258,7 +276,7 @@ static void present_group(const RunGroup *group, bool by_page, Document *documen
 
 void present_measurement(const json_t *result, Document *document) {
   const json_t *const texts = json_object_get(result, "texts");
-  const json_t *const skipped = json_object_get(result, "skipped");
+  const bool by_page = json_is_true(json_object_get(result, "page_rows"));
   RunGroup group = {.all = json_object_get(result, "runs")};
   for (size_t text = 0; text < json_array_size(texts); text++) {
     group.text = json_array_get(texts, text);
@@ -266,12 +284,11 @@ void present_measurement(const json_t *result, Document *document) {
     group.count = 0;
     while (json_figure_at(run_at(&group, group.count), "text") == (double)text) group.count++;
     present_text(group.text, document);
-    present_group(&group, json_is_true(json_object_get(result, "page_rows")), document);
-    for (size_t index = 0; index < json_array_size(skipped); index++) {
-      const json_t *const entry = json_array_get(skipped, index);
-      if (json_figure_at(entry, "text") == (double)text)
-        document_note(document, "Skipped %s: %s.", json_text_at(entry, "label"),
-                      json_text_at(entry, "reason"));
-    }
+    PageSeries *const series = by_page ? series_of_group(&group) : NULL;
+    if (by_page) present_pages(&group, series, document);
+    present_summary(&group, by_page, document);
+    present_skipped(result, text, document);
+    present_remarks(&group, series, document);
+    series_free(series, group.count);
   }
 }

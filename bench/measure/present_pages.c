@@ -1,13 +1,15 @@
-// A measurement's rows for each page, and its CSV.
-#include "bench/measure/present.h"
+#include "bench/measure/present_pages.h"
 
 #include "bench/measure/census.h"
 #include "bench/measure/phase_timer.h"
+#include "bench/measure/remarks/remarks.h"
 #include "bench/measure/simulation.h"
 #include "bench/report/estimates.h"
+#include "bench/report/memory.h"
 #include "bench/report/pages.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 // A column shows a member of the page, or else the sum of some phases.
@@ -55,20 +57,16 @@ static bool is_shown(const RunGroup *group, const PageColumn *column) {
   return false;
 }
 
-// A phase that did not run took no time.
-static double phase_ns(const json_t *object, Phase phase) {
-  return json_number_value(json_object_get(json_object_get(object, "phases"), phase_names[phase]));
-}
-
 static double page_figure(const json_t *page, const PageColumn *column) {
   if (column->key) return json_figure_at(page, column->key);
   double ns = 0;
   for (Phase phase = column->first_phase; phase <= column->last_phase; phase++)
-    ns += phase_ns(page, phase);
+    ns += time_in_phase(page, phase);
   return ns;
 }
 
-static void present_rows(const RunGroup *group, const PageColumn *columns, Document *document) {
+static void present_rows(const RunGroup *group, const PageColumn *columns, const bool *is_sample,
+                         Document *document) {
   table_column(document, COLUMN_NUMBER, "page");
   table_column(document, COLUMN_TEXT, "%s", "");
   uint32_t shown = 0;
@@ -84,6 +82,7 @@ static void present_rows(const RunGroup *group, const PageColumn *columns, Docum
       json_t *const figures = run_page(run_at(group, run), page);
       document->failed |= !figures;
       rows++;
+      if (is_sample[page]) table_sample_row(document);
       table_figure(document, (double)page + 1, "%zu", page + 1);
       table_text(document, "%s", run_letter(run).text);
       for (size_t column = 0; columns[column].title; column++)
@@ -95,15 +94,72 @@ static void present_rows(const RunGroup *group, const PageColumn *columns, Docum
   }
 }
 
-void present_pages(const RunGroup *group, Document *document) {
+// The words that the standard comparison's labels are made of.
+static const char *gloss_of(const char *word, size_t length) {
+  static const char *const glosses[][2] = {
+      {"tex", "TeX's nodes"},
+      {"luatex", "LuaTeX's nodes"},
+      {"fused", "most work done as the list is built"},
+      {"separate", "a pass for each job"},
+      {"callbacks=spacing", "the spacing in Lua"},
+      {"callbacks=all", "those passes in Lua"},
+  };
+  for (size_t index = 0; index < COUNT_OF(glosses); index++)
+    if (strlen(glosses[index][0]) == length && strncmp(glosses[index][0], word, length) == 0)
+      return glosses[index][1];
+  return NULL;
+}
+
+// Empty unless every word has a gloss.
+static void gloss_label(const char *label, Buffer *gloss) {
+  for (const char *word = label; *word; word += strspn(word, " ")) {
+    const size_t length = strcspn(word, " ");
+    const char *const meaning = gloss_of(word, length);
+    if (!meaning) {
+      buffer_clear(gloss);
+      return;
+    }
+    buffer_format(gloss, "%s%s", word == label ? ": " : ", ", meaning);
+    word += length;
+  }
+}
+
+static void present_legend(const RunGroup *group, Document *document) {
+  for (size_t run = 0; run < group->count; run++) {
+    const char *const label = json_text_at(run_at(group, run), "label");
+    Buffer gloss = {0};
+    gloss_label(label, &gloss);
+    document_note(document, "%s  %s%s", run_letter(run).text, label, buffer_text(&gloss));
+    document->failed |= gloss.failed;
+    buffer_free(&gloss);
+  }
+}
+
+// For each page, whether a terminal shows it: the first two, a few through the text, the dearest.
+static bool *choose_samples(const RunGroup *group, const PageSeries *series) {
+  enum { STRETCHES = 4, MOST_DEAR_PAGES = 3 };
+  size_t pages = 0;
   for (size_t run = 0; run < group->count; run++)
-    document_note(document, "%s  %s", run_letter(run).text,
-                  json_text_at(run_at(group, run), "label"));
+    if (series[run].count > pages) pages = series[run].count;
+  bool *const is_sample = result_allocate(pages + 2, sizeof *is_sample);
+  is_sample[0] = is_sample[1] = true;
+  for (size_t stretch = 1; stretch <= STRETCHES && pages; stretch++)
+    is_sample[(pages - 1) * stretch / STRETCHES] = true;
+  for (size_t run = 0; run < group->count && run < MOST_DEAR_PAGES; run++)
+    is_sample[dearest_page(&series[run])] = true;
+  return is_sample;
+}
+
+void present_pages(const RunGroup *group, const PageSeries *series, Document *document) {
+  bool *const is_sample = choose_samples(group, series);
+  present_legend(group, document);
   document_table(document, FOR_READING, "Page by page%s", cache_caveat(group));
-  present_rows(group, cost_columns, document);
-  if (strcmp(json_text_at(group->text, "format"), "tex") != 0) return;
-  document_table(document, FOR_READING, "Macros, page by page");
-  present_rows(group, macro_columns, document);
+  present_rows(group, cost_columns, is_sample, document);
+  if (strcmp(json_text_at(group->text, "format"), "tex") == 0) {
+    document_table(document, FOR_READING, "Macros, page by page");
+    present_rows(group, macro_columns, is_sample, document);
+  }
+  free(is_sample);
 }
 
 // The code that writes a CSV row also writes the titles, so that the two cannot part.
@@ -166,13 +222,15 @@ static void put_row(const CsvRow *row, const RunGroup *group, size_t index, size
   static const char *const keys[] = {"ns", "lines", "glyphs", "nodes", "node_bytes"};
   for (size_t key = 0; key < COUNT_OF(keys); key++) put_member(row, figures, keys[key]);
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-    put_figure(row, phase_names[phase], "_ns", phase_ns(figures, phase));
-  for (size_t id = page ? FIRST_PAGE_COUNTER : 0; id < COUNTER_COUNT; id++)
-    put_member(row, page ? figures : json_object_get(run, "counters"), counter_names[id]);
+    put_figure(row, phase_names[phase], "_ns", time_in_phase(figures, phase));
+  for (size_t id = 0; id < COUNTER_COUNT; id++)
+    if (!page || counter_is_by_page(id))
+      put_member(row, page ? figures : json_object_get(run, "counters"), counter_names[id]);
   put_text(row, "cache_source", json_text_at(run, "cache_source"));
   for (Event event = 0; event < EVENT_COUNT; event++)
     put_member(row, page ? figures : json_object_get(run, "cache"), event_names[event]);
   put_text(row, "ll_source", ll_source(run));
+  if (page) put_member(row, figures, "lua_heap_bytes");
   if (!page) put_figure(row, "ll_pages", "", pages_counted(run, event_names[EVENT_LL_MISSES]));
   json_decref(page_figures);
 }

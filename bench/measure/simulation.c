@@ -55,7 +55,8 @@ static bool find_programs(Programs *programs, Error *reason) {
   buffer_append_text(&programs->simulator, "/../../lib/tsbench/simulator");
   if (programs->valgrind.failed || programs->simulator.failed) return error_out_of_memory(reason);
   return access(programs->simulator.bytes, X_OK) == 0 ||
-         error_set(reason, "this build has no simulator, which needs a 64-bit Valgrind's libraries");
+         error_set(reason,
+                   "this build has no simulator, which needs a 64-bit Valgrind's libraries");
 }
 
 static void programs_free(Programs *programs) {

@@ -63,6 +63,11 @@ void table_column(Document *document, ColumnKind kind, const char *format, ...) 
     lose(document, title);
 }
 
+void table_sample_row(Document *document) {
+  Block *const table = open_table(document);
+  if (table && !ARRAY_PUSH(&table->samples, table_row_count(table))) document->failed = true;
+}
+
 void table_text(Document *document, const char *format, ...) {
   FORMAT_ARGUMENTS(text, format);
   add_cell(document, (TableCell){.text = text, .value = NAN});
@@ -99,6 +104,7 @@ void document_free(Document *document) {
     for (size_t cell = 0; cell < block->cells.count; cell++) free(block->cells.items[cell].text);
     free(block->columns.items);
     free(block->cells.items);
+    free(block->samples.items);
     free(block->text);
   }
   free(document->blocks.items);

@@ -31,6 +31,7 @@ typedef struct {
   TableUse use;
   ARRAY(Column) columns;
   ARRAY(TableCell) cells; // row after row
+  ARRAY(size_t) samples;  // the rows, if any, that stand for a long table in a terminal
 } Block;
 
 typedef struct {
@@ -48,6 +49,8 @@ void document_lines(Document *document, const char *text);
 // Starts a table. Its columns follow, then its cells row by row.
 void document_table(Document *document, TableUse use, const char *format, ...) PRINTF_LIKE(3);
 void table_column(Document *document, ColumnKind kind, const char *format, ...) PRINTF_LIKE(3);
+// Makes the row that comes next a sample.
+void table_sample_row(Document *document);
 void table_text(Document *document, const char *format, ...) PRINTF_LIKE(2);
 // With thousands separated; NAN shows as a dash.
 void table_number(Document *document, double value, int decimals);
@@ -61,7 +64,8 @@ static inline size_t table_row_count(const Block *table) {
 
 void document_free(Document *document);
 
-// Prints for a terminal of 100 columns.
+// Prints in 100 columns. A terminal gets only the samples of a long table; a file or a pipe gets
+// all.
 void document_print(const Document *document, FILE *stream);
 
 // Short texts for use as a printf argument: `format_count(1234, 0).text` is "1,234".

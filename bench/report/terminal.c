@@ -25,7 +25,7 @@ enum {
 
 typedef struct {
   FILE *stream;
-  bool has_colour;
+  bool is_screen, has_colour;
   size_t blanks; // owed to the line, so that none ends in one
 } Terminal;
 
@@ -227,7 +227,10 @@ static void print_row(Terminal *terminal, const Block *table, const TableCell *c
 
 static void print_table(Terminal *terminal, const Block *table) {
   if (*table->text) print_paragraph(terminal, BOLD, "", table->text);
-  const size_t rows = table_row_count(table);
+  const size_t all_rows = table_row_count(table);
+  const bool is_abridged = terminal->is_screen && table->samples.count &&
+                           table->samples.count < all_rows && all_rows > ROWS_UNDER_TITLES;
+  const size_t rows = is_abridged ? table->samples.count : all_rows;
   for (size_t first = 0; first < table->columns.count;) {
     const Fit fit = fit_columns(table, first);
     for (size_t row = 0; row < rows; row++) {
@@ -237,15 +240,21 @@ static void print_table(Terminal *terminal, const Block *table) {
         print_row(terminal, table, NULL, &fit);
         set_style(terminal, PLAIN);
       }
-      print_row(terminal, table, &table->cells.items[row * table->columns.count], &fit);
+      const size_t shown = is_abridged ? table->samples.items[row] : row;
+      print_row(terminal, table, &table->cells.items[shown * table->columns.count], &fit);
     }
     first = fit.columns[fit.count - 1] + 1;
   }
+  if (is_abridged)
+    fprintf(terminal->stream,
+            "%zu of %s rows. A pipe (| less), a file and the exports get them all.\n", rows,
+            format_count((double)all_rows, 0).text);
 }
 
 void document_print(const Document *document, FILE *stream) {
   const char *const no_colour = getenv("NO_COLOR");
-  Terminal terminal = {stream, isatty(fileno(stream)) && !(no_colour && *no_colour), 0};
+  const bool is_screen = isatty(fileno(stream));
+  Terminal terminal = {stream, is_screen, is_screen && !(no_colour && *no_colour), 0};
   const Block *previous = NULL;
   for (size_t index = 0; index < document->blocks.count; index++) {
     const Block *const block = &document->blocks.items[index];

@@ -237,6 +237,11 @@ size_t script_memory_bytes(const Script *script) {
   return script->heap.held_bytes;
 }
 
+size_t script_object_bytes(const Script *script) {
+  return (size_t)lua_gc(script->main, LUA_GCCOUNT) * 1024 +
+         (size_t)lua_gc(script->main, LUA_GCCOUNTB);
+}
+
 void script_each_stored_list(Script *script, void (*visit)(void *context, Node list),
                              void *context) {
   lua_State *const lua = script->running;

@@ -1,4 +1,3 @@
-#include "base/large.h"
 #include "engine/macro/macro.h"
 #include "engine/mechanisms/font_tables.h"
 #include "engine/mechanisms/scanner.h"
@@ -91,18 +90,9 @@ static bool open_mechanisms(Engine *engine) {
           (workspace->scanner = scanner_new(&engine->pool, mechanisms->code_lookup)));
 }
 
-// The tables are read before they are written, and the kernel then copies each fresh page. While
-// threads run, that interrupts every core, so a thread's own tables are written beforehand.
-static Workspace *new_workspace(const EngineOptions *options) {
-  const bool is_of_crew = options->storage.pools > 1 && options->threads <= 1;
-  if (!is_of_crew) return calloc(1, sizeof(Workspace));
-  Workspace *const workspace = large_allocate(sizeof *workspace);
-  return workspace ? memset(workspace, 0, sizeof *workspace) : NULL;
-}
-
 static bool open_engine(Engine *engine, const Patterns *patterns, Error *error) {
   const Storage *const storage = &engine->options.storage;
-  engine->workspace = new_workspace(&engine->options);
+  engine->workspace = workspace_new(storage->pools > 1);
   engine->counts = calloc(COUNT_REGISTERS, sizeof *engine->counts);
   engine->languages = languages_new(patterns);
   if (!engine->workspace || !engine->counts || !engine->languages)

@@ -3,6 +3,18 @@
 #include "engine/mechanisms/scanner.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+
+// Its tables are read before they are written. A private page is then first the kernel's page of
+// zeros, and replacing that interrupts every thread's core. A shared page is its own at once.
+Workspace *workspace_new(bool is_among_threads) {
+  if (!is_among_threads) return calloc(1, sizeof(Workspace));
+  Workspace *const workspace =
+      mmap(NULL, sizeof *workspace, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (workspace == MAP_FAILED) return NULL;
+  workspace->is_mapped = true;
+  return workspace;
+}
 
 void workspace_size_joints(Engine *engine, scaled em) {
   enum { QUARTERS = 4 };
@@ -68,5 +80,8 @@ void workspace_free(Workspace *workspace) {
   free(workspace->cells.cells.items);
   free(workspace->cells.segments.items);
   page_free(&workspace->page);
-  free(workspace);
+  if (workspace->is_mapped)
+    munmap(workspace, sizeof *workspace);
+  else
+    free(workspace);
 }

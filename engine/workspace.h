@@ -39,6 +39,7 @@ typedef struct Workspace {
 
   Page page;
   Buffer line_text;
+  bool is_mapped;
 
   // The word being hyphenated.
   uint32_t letters[LONGEST_WORD + 1];
@@ -53,6 +54,8 @@ typedef struct Workspace {
 #define PUSH_OR_FAIL(engine, array, ...)                                                           \
   (LIKELY(ARRAY_PUSH(array, __VA_ARGS__)) ? (void)0 : pool_out_of_memory(&(engine)->pool))
 
+// Zeroed; NULL when memory runs out.
+Workspace *workspace_new(bool is_among_threads);
 // Makes the Japanese joints fit a font of size `em`.
 void workspace_size_joints(Engine *engine, scaled em);
 // Makes the space fit `font`.

@@ -1,12 +1,15 @@
 #include "bench/cli/comparison.h"
 #include "bench/export/walks.h"
+#include "bench/measure/excerpt.h"
 #include "bench/measure/measure.h"
 #include "bench/report/estimates.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define BUDGET_SECONDS 20.0
+#define BUDGET_SECONDS 12.0
+// About 75 English pages, in which a free list does most of its scattering.
+enum { EXCERPT_CHARACTERS = 300000 };
 
 enum { ATTRIBUTES_SET = 10, WORDS_PER_CHANGE = 10, MOST_STEPS = 12, MOST_RUNS = 4 * MOST_STEPS };
 
@@ -183,14 +186,17 @@ static void describe_walk(const Plan *plan, size_t route_index, const json_t *re
 }
 
 static bool explain(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
+  Job start = *job;
+  const size_t whole_paragraphs = excerpt_text(arguments, EXCERPT_CHARACTERS, &start.text);
   Plan plan = {0};
   plan_runs(&plan, &job->text);
   const ConfigList configs = {plan.configs, plan.count, MOST_RUNS};
   const MeasureOptions options = {.plan = round_plan(arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
                                   .labels = plan.labels,
-                                  .baselines = plan.baselines};
-  if (!measure_configs(job, &configs, &options, result, error)) return false;
+                                  .baselines = plan.baselines,
+                                  .whole_paragraphs = whole_paragraphs};
+  if (!measure_configs(&start, &configs, &options, result, error)) return false;
   for (size_t index = 0; index < WALK_COUNT; index++) {
     json_t *const walk = walk_keys[index] ? json_object() : result;
     if (walk != result && json_object_set_new(result, walk_keys[index], walk) != 0)

@@ -8,7 +8,7 @@
 
 enum { OWN_LIST, OWN_QUICK, OWN_INSTRUCTIONS, OWN_COUNTING };
 
-#define RACE_SECONDS 1.0
+#define RACE_SECONDS 0.25
 #define QUICK_RACE_SECONDS 0.02
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "bench/measure/excerpt.h"
 #include "bench/measure/measure.h"
 #include "bench/plugins/profile_report.h"
 #include "bench/probed/profile/document_profile.h"
@@ -8,13 +9,16 @@
 enum { OWN_ENGINE, OWN_PAGES, OWN_FOLDED, OWN_TOP, OWN_TIMEOUT };
 
 #define BUDGET_SECONDS 1.0
+enum { EXCERPT_CHARACTERS = 2000000 }; // more than most novels have
 
 // Adds the runs without the plugin and with it, and returns the time of the latter. Both load the
-// dependencies, which are all that the `given` arguments name.
-static bool measure_cost(const PluginCommand *command, const Arguments *given, double *plain_ns,
+// dependencies, which are all that the `given` arguments name. A long text is cut, for the profile
+// too.
+static bool measure_cost(PluginCommand *command, const Arguments *given, double *plain_ns,
                          Error *error) {
   const char *const labels[] = {given->plugins.count ? "dependencies alone" : "no plugin",
                                 "with the plugin"};
+  const size_t whole_paragraphs = excerpt_text(given, EXCERPT_CHARACTERS, &command->job.text);
   Job without_plugin = command->job;
   without_plugin.settings = job_settings(given);
   Config configs[] = {command->arguments.config, command->arguments.config};
@@ -23,7 +27,8 @@ static bool measure_cost(const PluginCommand *command, const Arguments *given, d
   const MeasureOptions options = {.plan = round_plan(&command->arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
                                   .labels = labels,
-                                  .first_job = &without_plugin};
+                                  .first_job = &without_plugin,
+                                  .whole_paragraphs = whole_paragraphs};
   if (!measure_configs(&command->job, &list, &options, command->result, error)) return false;
   *plain_ns = json_figure_at(json_array_get(json_object_get(command->result, "runs"), 1), "ns");
   return true;

@@ -51,10 +51,20 @@ static void add_doubts(const json_t *result, WordList *lines) {
     word_list_add(lines, "Too noisy to judge a difference under %.0f%%.", 100 * doubts.noise_floor);
 }
 
+static void add_excerpt(const json_t *result, WordList *lines) {
+  const json_t *const text = json_array_get(json_object_get(result, "texts"), 0);
+  const double whole = json_figure_at(text, "whole_paragraphs");
+  if (whole > 0)
+    word_list_add(lines, "Measured on the first %s of %s.",
+                  format_count(json_figure_at(text, "paragraphs"), 0).text,
+                  format_plural(whole, "paragraph").text);
+}
+
 void caveats_of_result(const json_t *result, WordList *lines) {
   // A comparison's own "machine" is where the two files were read.
   const bool is_comparison = strcmp(json_text_at(result, "command"), "compare") == 0;
   add_hardware(is_comparison ? json_object_get(result, "new_origin") : result, lines);
+  add_excerpt(result, lines);
   add_doubts(result, lines);
   size_t index = 0;
   const json_t *warning = NULL;

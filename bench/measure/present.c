@@ -2,6 +2,7 @@
 #include "bench/measure/present.h"
 
 #include "bench/measure/census.h"
+#include "bench/measure/excerpt.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/measure/present_pages.h"
 #include "bench/measure/remarks/remarks.h"
@@ -71,6 +72,7 @@ void present_text(const json_t *text, Document *document) {
                    format_bytes(json_figure_at(text, "bytes")).text,
                    isnan(paragraphs) ? "TeX input" : format_plural(paragraphs, "paragraph").text,
                    strcmp(rule, "lines") == 0 && paragraphs > 1 ? ", one to a line" : "");
+  present_excerpt(text, document);
 }
 
 static void start_row(size_t index, Document *document) {

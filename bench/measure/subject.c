@@ -31,14 +31,10 @@ static json_t *page_json(const Subject *subject, size_t page, const double phase
   set_figure(object, "ns", ns);
   set_contents(object, subject->census.pages.items[page]);
   const Ledger *const counters = &subject->census.counters;
-  // Threads hand in their counts only at the end.
-  const size_t first_known =
-      config_has_threads(subject->trial.config) ? COUNTER_lua_callbacks : FIRST_PAGE_COUNTER;
   for (size_t id = FIRST_PAGE_COUNTER; id < FIRST_PAGE_COUNTER + counters->width; id++)
     if (counter_is_by_page(id))
       set_figure(object, counter_names[id],
-                 id < first_known ? NAN
-                                  : (double)ledger_row(counters, page)[id - FIRST_PAGE_COUNTER]);
+                 (double)ledger_row(counters, page)[id - FIRST_PAGE_COUNTER]);
   const size_t heap_bytes = subject->census.pages.items[page].lua_heap_bytes;
   if (heap_bytes) set_figure(object, "lua_heap_bytes", (double)heap_bytes);
   for (Event event = 0; event < EVENT_COUNT; event++) {

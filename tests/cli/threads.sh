@@ -26,7 +26,7 @@ expect_match 'Skipped .*threads=2 callbacks=empty: Lua callbacks and plugins' "$
 expect_match ',threads,.*' "$work/result.csv"
 expect_json '[.runs[] | [.config.threads, .threads_run]] == [[1, 1], [1, 1], [2, 2]]'
 expect_json '.runs[0].serial_share == null and (.runs[2].serial_share | . > 0 and . < 1)'
-expect_json '[.runs[0, 2] | [.digest, [.pages[] | .lines, .glyphs, .nodes, .node_bytes]]] | .[0] == .[1]'
+expect_json '[.runs[0, 2] | [.digest, [.pages[] | .lines, .glyphs, .nodes, .node_bytes, .break_candidates]]] | .[0] == .[1]'
 expect_json '.runs[2] | (([.pages[].ns] | add) / .ns - 1 | fabs) < 0.001'
 expect_json '.runs[2].pages | all(.phases | .build > 0 and .break > 0 and .free > 0)'
 

@@ -3,6 +3,7 @@
 #include "engine/fonts/turns.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,7 @@ struct Crew {
   Slot *slots; // a ring, by parcel number
   size_t slot_count;
   Intake intake;
+  cpu_set_t cores; // that the calling thread may use
 
   pthread_mutex_t lock;              // over the slots and what follows
   const Paragraph *next, *end;       // that nobody has claimed
@@ -193,6 +195,7 @@ static void start_member(Member *member) {
 static void *help(void *argument) {
   Member *const member = argument;
   Crew *const crew = member->crew;
+  (void)sched_setaffinity(0, sizeof crew->cores, &crew->cores);
   start_member(member);
   pthread_mutex_lock(&crew->lock);
   while (crew->next < crew->end && !crew->is_stopping && !member->failed)
@@ -205,18 +208,32 @@ static void *help(void *argument) {
   return failed || !setter_finish(&member->setter) ? &member->setter.error : NULL;
 }
 
+// The kernel may queue a new thread behind its parent for milliseconds, though a core is idle. So
+// each starts on another core, and then frees itself.
+static void start_elsewhere(Crew *crew, pthread_attr_t *attributes) {
+  const int own = sched_getcpu();
+  if (own < 0 || sched_getaffinity(0, sizeof crew->cores, &crew->cores) != 0) return;
+  cpu_set_t others = crew->cores;
+  CPU_CLR((size_t)own, &others);
+  if (CPU_COUNT(&others)) pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+}
+
 // Signals are left to the calling thread, whose handlers expect to be alone.
 static void start_threads(Crew *crew, const Pool *pool) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  start_elsewhere(crew, &attributes);
   int failure = 0;
   while (!failure && crew->started + 1 < crew->working) {
     Member *const member = &crew->members[crew->started + 1];
-    failure = pthread_create(&member->thread, NULL, help, member);
+    failure = pthread_create(&member->thread, &attributes, help, member);
     crew->started += !failure;
   }
+  pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   if (failure)
     pool_fail(pool, "cannot start thread %u of %u: %s", crew->started + 2, crew->working,

@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "bench/cli/comparison.h"
 #include "bench/measure/cache.h"
+#include "bench/measure/excerpt.h"
 
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@ enum { OWN_PAGES, OWN_SIMULATE };
 // The standard comparison is a first look at large differences; knobs ask a finer question.
 #define STANDARD_BUDGET_SECONDS 1.2
 #define BUDGET_SECONDS 8.0
+enum { BOOK_CHARACTERS = 2000000 }; // more than most novels have
 
 static void note_varied_knobs(const ConfigList *configs, json_t *result) {
   json_t *const keys = json_array();
@@ -77,13 +79,17 @@ static bool wants_pages(const Arguments *arguments) {
          shared[OPTION_CHART].given || shared[OPTION_HTML].given;
 }
 
-static bool measure_text(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
+static bool measure_text(const Arguments *arguments, Job *job, json_t *result, Error *error) {
   const bool is_standard = !arguments_have_knobs(arguments) && !arguments->config.plugins;
+  const bool is_only_read = !wants_pages(arguments) && !arguments->shared[OPTION_CSV].given;
+  const size_t whole_paragraphs =
+      is_standard && is_only_read ? excerpt_text(arguments, BOOK_CHARACTERS, &job->text) : 0;
   const MeasureOptions options = {
       .plan =
           round_plan(arguments, "Timing", is_standard ? STANDARD_BUDGET_SECONDS : BUDGET_SECONDS),
       .cache = arguments->shared[OPTION_CACHE].number,
-      .keeps_pages = wants_pages(arguments)};
+      .keeps_pages = wants_pages(arguments),
+      .whole_paragraphs = whole_paragraphs};
   ConfigList all = {0}, kept = {0};
   const bool done = comparison_list(arguments, job, &all, error) &&
                     sift(job, &all, &kept, result, error) &&

@@ -9,7 +9,8 @@
 enum { OWN_ENGINE, OWN_PAGES, OWN_FOLDED, OWN_TOP, OWN_TIMEOUT };
 
 #define BUDGET_SECONDS 1.0
-enum { EXCERPT_CHARACTERS = 2000000 }; // more than most novels have
+// About 170 English pages: ample for the samples, and for costs that grow with the document.
+enum { EXCERPT_CHARACTERS = 700000 };
 
 // Adds the runs without the plugin and with it, and returns the time of the latter. Both load the
 // dependencies, which are all that the `given` arguments name. A long text is cut, for the profile

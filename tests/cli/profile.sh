@@ -54,12 +54,12 @@ expect_refusal 'is an input' profile "$work/split.lua" --folded "$work/split.lua
 
 # Of a long text only the start is measured, and the report and its chart say so.
 line="$(printf 'abcdefghi %.0s' {1..99})abcdefghi."
-for _ in {1..2100}; do echo "$line"; done >"$work/long.txt"
+for _ in {1..800}; do echo "$line"; done >"$work/long.txt"
 filter idle ''
 expect_status 0 "$TSBENCH" profile "$work/idle.lua" "$work/long.txt" --paragraphs lines \
   --json "$work/start.json" --chart "$work/start.svg"
-expect_match '^That is only the start of its 2,100 paragraphs' "$work/out"
-expect_match 'the first 2,000 of 2,100 paragraphs' "$work/start.svg"
-expect_json '.texts[0].paragraphs == 2000 and .profile.filters[0].calls == 2000' "$work/start.json"
+expect_match '^That is only the start of its 800 paragraphs' "$work/out"
+expect_match 'the first 700 of 800 paragraphs' "$work/start.svg"
+expect_json '.texts[0].paragraphs == 700 and .profile.filters[0].calls == 700' "$work/start.json"
 expect_status 0 "$TSBENCH" profile "$work/idle.lua" "$work/long.txt" --paragraphs lines --rounds 1 --json -
-expect_json '.texts[0] | .paragraphs == 2100 and .whole_paragraphs == null'
+expect_json '.texts[0] | .paragraphs == 800 and .whole_paragraphs == null'

@@ -74,15 +74,46 @@ static uint32_t last_line_of(const Piece *piece) {
   return line;
 }
 
+// The next control sequence on this line, before any comment; or NULL.
+static const char *next_control(const char *at) {
+  at += strcspn(at, "\\%\r\n");
+  return *at == '\\' ? at : NULL;
+}
+
+// Scans a file once, as a macro with Lua code may run on each line of a long document.
+static const TracedFile *scanned(Trace *trace, FileId file) {
+  TracedFile *const source = &trace->files.items[file];
+  const char *at = NULL;
+  for (uint32_t line = 1; !source->is_scanned && *(at = source_from_line(trace, file, line));
+       line++) {
+    while ((at = next_control(at)) && !piece_at(at, &(Piece){0})) at = word_at(at).end;
+    if (at) result_require(ARRAY_PUSH(&source->code_lines, line));
+  }
+  source->is_scanned = true;
+  return source;
+}
+
+static size_t code_lines_up_to(const TracedFile *source, uint32_t line) {
+  size_t low = 0, high = source->code_lines.count;
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    if (source->code_lines.items[middle] <= line)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 static size_t find_pieces(Trace *trace, FileId file, uint32_t line, Piece pieces[PIECE_LIMIT]) {
+  const TracedFile *const source = scanned(trace, file);
   size_t count = 0;
-  for (uint32_t first = line; first && count < PIECE_LIMIT; first--) {
-    const char *at = source_from_line(trace, file, first);
-    for (; *at && *at != '\n' && *at != '%' && count < PIECE_LIMIT; at++) {
-      if (*at != '\\') continue;
+  for (size_t index = code_lines_up_to(source, line); index && count < PIECE_LIMIT; index--) {
+    const uint32_t first = source->code_lines.items[index - 1];
+    for (const char *at = source_from_line(trace, file, first);
+         count < PIECE_LIMIT && (at = next_control(at)); at = word_at(at).end) {
       pieces[count].line = first;
       count += piece_at(at, &pieces[count]);
-      at = word_at(at).end - 1;
     }
   }
   return count;
@@ -175,9 +206,11 @@ bool directlua_find(Trace *trace, FileId file, uint32_t line, const FunctionReco
 
 bool directlua_search(Trace *trace, FileId file, bool is_late, const FunctionRecord *record,
                       TracedFunction *function) {
-  const char *at = NULL;
-  for (uint32_t line = 1; *(at = source_from_line(trace, file, line)); line++)
-    for (; *(at += strcspn(at, "\\%\r\n")) == '\\'; at = word_at(at).end) {
+  const TracedFile *const source = scanned(trace, file);
+  for (size_t index = 0; index < source->code_lines.count; index++) {
+    const uint32_t line = source->code_lines.items[index];
+    for (const char *at = source_from_line(trace, file, line); (at = next_control(at));
+         at = word_at(at).end) {
       Piece piece = {.line = line};
       if (is_among(word_at(at).text, LATE_COMMANDS) != is_late || !piece_at(at, &piece) ||
           !match(trace, &piece, record, function))
@@ -185,6 +218,7 @@ bool directlua_search(Trace *trace, FileId file, bool is_late, const FunctionRec
       function->file = file;
       return function->is_in_tex_file = true;
     }
+  }
   return false;
 }
 

@@ -21,6 +21,7 @@ void trace_free(Trace *trace) {
   for (size_t index = 0; index < trace->files.count; index++) {
     buffer_free(&trace->files.items[index].contents);
     free(trace->files.items[index].line_starts.items);
+    free(trace->files.items[index].code_lines.items);
   }
   void *const arrays[] = {trace->texts.items,     trace->files.items,     trace->packages.items,
                           trace->functions.items, trace->filters.items,   trace->lines.items,

@@ -27,6 +27,8 @@ typedef struct {
   bool is_read;
   Buffer contents;
   ARRAY(uint32_t) line_starts;
+  bool is_scanned;
+  ARRAY(uint32_t) code_lines; // those on which a piece of Lua code starts, once it is scanned
 } TracedFile;
 
 typedef struct {

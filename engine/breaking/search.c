@@ -324,11 +324,11 @@ static void rate_all_ratios(Search *search, int32_t linepenalty) {
 }
 
 // The least ratio whose badness is over the threshold.
-static scaled_sum hopeless_ratio(const Search *search, int32_t threshold) {
-  uint32_t low = 0;
-  for (uint32_t count = INFINITE_RATIO + 1; count > 1; count -= count / 2)
-    low += count / 2 & -(uint32_t)(search->ratings[low + count / 2 - 1][0].badness <= threshold);
-  return low;
+static scaled_sum hopeless_ratio(Search *search, int32_t threshold) {
+  if (threshold < 0) return 0;
+  uint16_t *const known = &search->hopeless_ratios[threshold];
+  while (*known < INFINITE_RATIO && search->ratings[*known][0].badness <= threshold) ++*known;
+  return *known;
 }
 
 static void add_background(Pass *pass, const GlueSpec *skip) {

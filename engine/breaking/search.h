@@ -76,7 +76,8 @@ typedef struct {
   ByClass jumps[FITNESS_COUNT]; // \adjdemerits, as a key, between unlike classes
   bool is_rated;
   int32_t rated_linepenalty;
-  Rating ratings[INFINITE_RATIO + 1][2]; // by glue_ratio, and by whether the line shrinks
+  Rating ratings[INFINITE_RATIO + 1][2];          // by glue_ratio, and by whether the line shrinks
+  uint16_t hopeless_ratios[INFINITE_BADNESS + 1]; // by threshold, each found on first use
 } Search;
 
 typedef struct {

@@ -14,5 +14,8 @@ uint32_t pair_source_ligature(PairSource *source, hb_script_t script, const uint
                               uint32_t count);
 // In font units.
 int32_t pair_source_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right);
+// The same, always from HarfBuzz.
+int32_t pair_source_shape_kern(PairSource *source, hb_script_t script, uint32_t left,
+                               uint32_t right);
 // False when no ligature holds the glyph.
 bool pair_source_may_ligate(const PairSource *source, uint32_t glyph);

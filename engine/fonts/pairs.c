@@ -51,8 +51,6 @@ static uint32_t ligature_glyph(Font *font, PairSource *source, uint32_t left, ui
                                const Spelling *spelling) {
   uint32_t glyphs[LONGEST_LIGATURE] = {font_character(font, left)->glyph,
                                        font_character(font, right)->glyph};
-  if (!pair_source_may_ligate(source, glyphs[0]) || !pair_source_may_ligate(source, glyphs[1]))
-    return 0;
   const hb_script_t script = script_of_pair(font, left, right);
   const uint32_t joined = pair_source_ligature(source, script, glyphs, 2);
   uint32_t count = 0;
@@ -65,7 +63,10 @@ static uint32_t ligature_glyph(Font *font, PairSource *source, uint32_t left, ui
 
 static uint32_t read_ligature(Font *font, PairSource *source, uint32_t left, uint32_t right) {
   Spelling spelling;
-  if (!spell_pair(font, left, right, &spelling)) return 0;
+  if (!pair_source_may_ligate(source, font_character(font, left)->glyph) ||
+      !pair_source_may_ligate(source, font_character(font, right)->glyph) ||
+      !spell_pair(font, left, right, &spelling))
+    return 0;
   const uint32_t glyph = ligature_glyph(font, source, left, right, &spelling);
   if (!glyph) return 0;
   Face *const face = font->details->face;

@@ -317,16 +317,31 @@ void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32
   if (UNLIKELY(has_long_pattern)) score_long_patterns(automaton, letters, length, scores);
 }
 
-void automaton_fetch(const Automaton *automaton, const uint32_t *const *words, size_t count) {
+void automaton_score_short(const Automaton *automaton, ShortWord *words, size_t count) {
   const Automaton own = *automaton;
-  const State *states[FETCHED_WORDS];
   const State *const start = step(&own, state_at(&own, ROOT), WORD_EDGE);
-  for (size_t word = 0; word < count; word++) states[word] = start;
-  for (size_t index = 0; index < FETCHED_LETTERS; index++) {
+  uint16_t columns[SHORT_WORD_LETTERS + 1][WORDS_SIDE_BY_SIDE] = {{0}};
+  Offset rows[WORDS_SIDE_BY_SIDE];
+  Lanes windows[WORDS_SIDE_BY_SIDE];
+  uint32_t steps = 0;
+  for (size_t word = 0; word < count; word++) {
+    const uint32_t length = words[word].length;
+    for (uint32_t index = 0; index < length; index++)
+      columns[index][word] = (uint16_t)column_of(&own, words[word].letters[index]);
+    columns[length][word] = (uint16_t)column_of(&own, WORD_EDGE);
+    steps = length < steps ? steps : length + 1;
+    rows[word] = start->row;
+    windows[word] = start->digits;
+  }
+  for (uint32_t index = 0; index < steps; index++) {
     for (size_t word = 0; word < count; word++) {
-      const uint32_t letter = words[word][index];
-      states[word] = step(&own, states[word], letter | (WORD_EDGE & (0U - !letter)));
-      __builtin_prefetch(states[word]);
+      const Offset *const row = (const Offset *)(void *)(own.block + rows[word]);
+      const State *const state = state_at(&own, row[columns[index][word]]);
+      rows[word] = state->row;
+      windows[word] = lanes_maximum(lanes_shift_down(windows[word]), state->digits);
     }
   }
+  for (size_t word = 0; word < count; word++)
+    words[word].odd_scores =
+        lanes_bits(lanes_equal(windows[word] & 1, 1)) >> (LANE_COUNT - 1 - steps);
 }

@@ -36,9 +36,15 @@ bool automaton_has_letter(const Automaton *automaton, uint32_t letter);
 void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32_t length,
                      uint8_t *scores);
 
-enum { FETCHED_WORDS = 16, FETCHED_LETTERS = 12 };
+// With its two edges, a short word is too short for any pattern that a state's digits cannot hold.
+enum { WORDS_SIDE_BY_SIDE = 16, SHORT_WORD_LETTERS = 13 };
 
-// Brings into the cache what scoring up to FETCHED_WORDS will read. One word alone would wait for
-// each step in turn; side by side, their misses overlap. Each word has FETCHED_LETTERS, padded with
-// zeros.
-void automaton_fetch(const Automaton *automaton, const uint32_t *const *words, size_t count);
+typedef struct {
+  const uint32_t *letters;
+  uint32_t length;
+  uint32_t odd_scores; // the result: a bit for the place before each letter
+} ShortWord;
+
+// Scores up to WORDS_SIDE_BY_SIDE words. One word alone would wait for each step in turn; side by
+// side, their cache misses overlap.
+void automaton_score_short(const Automaton *automaton, ShortWord *words, size_t count);

@@ -4,6 +4,7 @@
 #include "engine/language/state_lists.h"
 #include "engine/language/word_strings.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -170,14 +171,21 @@ NEVER_INLINE bool consult_lists(Language *language, const WordToHyphenate *word,
            state_lists_score(language->state_lists, word->letters, word->length, scores)));
 }
 
+static uint32_t at_least_one(uint32_t minimum) {
+  return minimum ? minimum : 1;
+}
+
+static bool has_fit_length(const Language *language, const WordToHyphenate *word) {
+  return word->length >= at_least_one(word->left_minimum) + at_least_one(word->right_minimum) &&
+         word->length <= LONGEST_WORD &&
+         (int32_t)word->length >= language->values[LANGUAGE_HYPHENATION_MIN];
+}
+
 bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool *breaks) {
   const Language *const language = find(languages, word->language);
   const uint32_t length = word->length;
-  const uint32_t left = word->left_minimum ? word->left_minimum : 1;
-  const uint32_t right = word->right_minimum ? word->right_minimum : 1;
-  if (length < left + right || length > LONGEST_WORD ||
-      (int32_t)length < language->values[LANGUAGE_HYPHENATION_MIN])
-    return false;
+  const uint32_t left = at_least_one(word->left_minimum), right = at_least_one(word->right_minimum);
+  if (!has_fit_length(language, word)) return false;
   const Exceptions *const exceptions = exceptions_of(language);
   uint8_t *const scores = languages->scores + SCORE_MARGIN;
   const bool has_table = languages->hyphenator == HYPHENATOR_TABLE;
@@ -200,10 +208,46 @@ bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool 
   return has_break;
 }
 
-void language_fetch(const Languages *languages, uint32_t language, const uint32_t *const *words,
-                    size_t count) {
-  const Patterns *const patterns = find(languages, language)->patterns;
-  if (patterns) automaton_fetch(patterns->automaton, words, count);
+// Whether it is short, and the table of patterns alone decides its breaks.
+static bool is_for_table(const Languages *languages, const Language *language,
+                         const WordToHyphenate *word) {
+  const Exceptions *const exceptions = exceptions_of(language);
+  return languages->hyphenator == HYPHENATOR_TABLE && language->patterns &&
+         word->length <= SHORT_WORD_LETTERS && !word->exceptions_only &&
+         has_fit_length(language, word) &&
+         !(exceptions->words.count && exceptions_find(exceptions, word->letters, word->length));
+}
+
+static uint64_t hyphenate_alone(Languages *languages, const WordToHyphenate *word) {
+  bool breaks[sizeof(uint64_t) * CHAR_BIT];
+  uint64_t mask = 0;
+  if (language_hyphenate(languages, word, breaks))
+    for (uint32_t index = 0; index < word->length; index++)
+      mask |= (uint64_t)breaks[index] << index;
+  return mask;
+}
+
+void language_hyphenate_many(Languages *languages, const WordToHyphenate *words, size_t count,
+                             uint64_t *breaks) {
+  for (size_t next = 0; next < count;) {
+    const uint32_t id = words[next].language;
+    const Language *const language = find(languages, id);
+    ShortWord batch[WORDS_SIDE_BY_SIDE];
+    size_t places[WORDS_SIDE_BY_SIDE], taken = 0;
+    for (; next < count && taken < WORDS_SIDE_BY_SIDE && words[next].language == id; next++) {
+      const WordToHyphenate *const word = &words[next];
+      if (!is_for_table(languages, language, word)) {
+        breaks[next] = hyphenate_alone(languages, word);
+        continue;
+      }
+      breaks[next] = (2U << (word->length - at_least_one(word->right_minimum))) -
+                     (1U << at_least_one(word->left_minimum));
+      batch[taken] = (ShortWord){word->letters, word->length, 0};
+      places[taken++] = next;
+    }
+    if (taken) automaton_score_short(language->patterns->automaton, batch, taken);
+    for (size_t index = 0; index < taken; index++) breaks[places[index]] &= batch[index].odd_scores;
+  }
 }
 
 int32_t language_value(const Languages *languages, uint32_t language, LanguageValue which) {

@@ -71,9 +71,9 @@ typedef struct {
 // When it returns false, `breaks` is unspecified.
 bool language_hyphenate(Languages *languages, const WordToHyphenate *word, bool *breaks);
 
-// Prepares for hyphenating several words: see automaton_fetch.
-void language_fetch(const Languages *languages, uint32_t language, const uint32_t *const *words,
-                    size_t count);
+// The same for words of fewer than 64 letters, and much faster. Each gets a mask of its breaks.
+void language_hyphenate_many(Languages *languages, const WordToHyphenate *words, size_t count,
+                             uint64_t *breaks);
 
 // The characters set before and after a break in a word (hyphen, none); 0 for none.
 uint32_t language_pre_hyphen(const Languages *languages, uint32_t language);

@@ -9,9 +9,9 @@
 
 enum {
   CELL_IRREGULAR = WORD_IRREGULAR,
-  CELL_HAS_BREAKS = WORD_HAS_BREAKS,
   CELL_HYPHENATED = WORD_HYPHENATED,
-  CELL_IDEOGRAPH = 8, // its `word` is a GlyphCode
+  CELL_IDEOGRAPH = 4, // its `word` is a GlyphCode
+  CELL_BREAK_UNIT = WORD_BREAK_UNIT,
 };
 
 // With the size of its word or ideograph, so that no later stage has to look that up.
@@ -43,10 +43,15 @@ ALWAYS_INLINE void cell_fit_word(SizedCell *sized, const Word *word) {
   sized->depth = word->depth;
 }
 
+// A word ends as a cell does, in flags and size, so one move brings them.
 ALWAYS_INLINE void cell_set_word(SizedCell *sized, const Word *word, uint32_t number,
                                  uint8_t glue) {
-  sized->cell = (Cell){.word = number, .glue = glue};
-  cell_fit_word(sized, word);
+  enum { TAIL_BYTES = sizeof(Word) - sizeof(WordKey) };
+  _Static_assert(offsetof(SizedCell, cell.penalty) + TAIL_BYTES == sizeof(SizedCell), "they fit");
+  memcpy((char *)(sized + 1) - TAIL_BYTES, (const char *)(word + 1) - TAIL_BYTES, TAIL_BYTES);
+  sized->cell.word = number;
+  sized->cell.penalty = 0;
+  sized->cell.glue = glue;
 }
 
 ALWAYS_INLINE void cell_set_ideograph(SizedCell *sized, GlyphCode code, const Character *metrics) {

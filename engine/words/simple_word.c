@@ -14,7 +14,6 @@ bool simple_word_spell(const Engine *engine, SimpleWord *token) {
     in_all &= code | (is_letter - 1);
     in_any |= code & -is_letter;
   }
-  memset(token->letters + token->length, 0, FETCHED_LETTERS * sizeof *token->letters);
   token->first_letter = places ? (uint32_t)__builtin_ctzll(places) : 0;
   token->letter_count = places ? 64 - (uint32_t)__builtin_clzll(places) - token->first_letter : 0;
   places >>= token->first_letter;

@@ -2,9 +2,7 @@
 // ligature. Nothing moves into its discretionaries but kerns, so it need not be set again.
 #pragma once
 
-#include "engine/language/automaton.h"
 #include "engine/state.h"
-#include "engine/words/word_store.h"
 
 enum { LONGEST_SIMPLE_TOKEN = 64 };
 
@@ -12,7 +10,7 @@ typedef struct {
   GlyphCode codes[LONGEST_SIMPLE_TOKEN];
   uint32_t length;
   // Found by simple_word_spell:
-  uint32_t letters[LONGEST_SIMPLE_TOKEN + FETCHED_LETTERS]; // for each code, or 0; then zeros
+  uint32_t letters[LONGEST_SIMPLE_TOKEN]; // for each code, or 0
   uint32_t first_letter, letter_count;
   // Found by simple_word_hyphenate:
   GlyphCode hyphen;
@@ -20,11 +18,10 @@ typedef struct {
   uint32_t break_count;
 } SimpleWord;
 
-// Adds a piece, or a glyph with the default rules. False if that makes the token no simple one.
+// Adds a glyph with the default rules. False if that makes the token no simple one.
 ALWAYS_INLINE bool simple_word_add(SimpleWord *word, GlyphCode code) {
   const uint32_t character = code_character(code);
-  if (code >= PIECE_LIGATURE || character_is_made(character) || character == '-' ||
-      word->length == LONGEST_SIMPLE_TOKEN)
+  if (character_is_made(character) || character == '-' || word->length == LONGEST_SIMPLE_TOKEN)
     return false;
   word->codes[word->length++] = code;
   return true;

@@ -1,5 +1,6 @@
 #include "engine/words/word_store.h"
 
+#include "base/lanes.h"
 #include "base/large.h"
 
 #include <stdlib.h>
@@ -11,9 +12,9 @@ static void free_one(WordStore *store) {
   free(store->slots);
   free(store->words.items);
   free(store->pieces.items);
-  free(store->extras.items);
+  free(store->parts.items);
   free(store->breaks.items);
-  free(store->break_ranges.items);
+  free(store->discs.items);
   buffer_free(&store->texts);
   free(store);
 }
@@ -22,9 +23,7 @@ static void free_one(WordStore *store) {
 static bool reserve_cache(WordStore *store) {
   store->slots = large_allocate(WORD_SLOTS * sizeof *store->slots);
   return store->slots && RESERVE_LARGE(&store->words, UINT16_MAX) &&
-         RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
-         RESERVE_LARGE(&store->breaks, CACHED_WORDS) &&
-         RESERVE_LARGE(&store->break_ranges, CACHED_WORDS);
+         RESERVE_LARGE(&store->parts, UINT16_MAX);
 }
 
 // Takes the unused stores out of the chain, and returns one of them, or NULL.
@@ -51,10 +50,11 @@ bool word_store_renew(WordStore **stores, bool caches) {
   *stores = store;
   if (caches && !store->slots && !reserve_cache(store)) return false;
   if (caches) memset(store->slots, 0, WORD_SLOTS * sizeof *store->slots);
-  store->words.count = store->pieces.count = store->extras.count = store->breaks.count = 0;
+  store->words.count = store->pieces.count = store->parts.count = 0;
+  store->breaks.count = store->discs.count = store->hyphen_disc = 0;
   buffer_clear(&store->texts);
   return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
-         ARRAY_PUSH(&store->extras, (WordExtra){0});
+         ARRAY_PUSH(&store->parts, (WordParts){0}) && ARRAY_PUSH(&store->discs, (WordDisc){0});
 }
 
 void word_store_free(WordStore *stores) {
@@ -70,25 +70,24 @@ size_t word_store_bytes(const WordStore *stores) {
   for (const WordStore *store = stores; store; store = store->older)
     bytes += (store->slots ? WORD_SLOTS * sizeof *store->slots : 0) +
              store->words.count * sizeof(Word) + store->pieces.count * sizeof(Piece) +
-             ARRAY_BYTES(&store->extras) + ARRAY_BYTES(&store->breaks) +
-             ARRAY_BYTES(&store->break_ranges) + store->texts.capacity;
+             store->parts.count * sizeof(WordParts) + ARRAY_BYTES(&store->breaks) +
+             ARRAY_BYTES(&store->discs) + store->texts.capacity;
   return bytes;
 }
 
-const char *word_text(const WordStore *store, const Word *word, char room[2 * sizeof(WordKey)],
-                      size_t *length) {
+const char *word_text(const WordStore *store, const Word *word, size_t *length) {
   if (word->key.high == LONG_KEY) {
-    const WordExtra *const extra = word_extra(store, word);
-    *length = extra->text_length;
-    return store->texts.bytes + extra->text;
+    const WordParts *const parts = word_parts(store, word);
+    *length = parts->text_length;
+    return store->texts.bytes + parts->text;
   }
-  memcpy(room, &word->key, sizeof word->key);
-  *length = strnlen(room, sizeof word->key);
-  return room;
+  const char *const text = (const char *)&word->key;
+  *length = (size_t)__builtin_ctz(lanes_bits(lanes_equal(lanes_load(text), 0)) | 1U << LANE_COUNT);
+  return text;
 }
 
 bool word_has_long_text(const WordStore *store, const Word *word, const char *text, size_t length) {
-  const WordExtra *const extra = word_extra(store, word);
-  return extra->text_length == length &&
-         memcmp(store->texts.bytes + extra->text, text, length) == 0;
+  const WordParts *const parts = word_parts(store, word);
+  return parts->text_length == length &&
+         memcmp(store->texts.bytes + parts->text, text, length) == 0;
 }

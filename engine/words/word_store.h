@@ -23,27 +23,33 @@ typedef struct {
   uint32_t first, end;
 } PieceRange;
 
-// A discretionary. Its replacement text is part of the word's own pieces.
+// What a discretionary holds. Its replacement text is part of the word's own pieces.
 typedef struct {
-  PieceRange replace, pre, post;
-  scaled_sum end_width;   // from the word's start to the end of a line that breaks here
-  scaled_sum start_width; // from the word's start to where the next line would start
+  PieceRange pre, post;
+  uint32_t replaced; // pieces
   uint8_t subtype;
   bool replaces_kern; // that of the piece before it, which a break here drops
+} WordDisc;
+
+typedef struct {
+  scaled_sum end_width;   // from the word's start to the end of a line that breaks here
+  scaled_sum start_width; // from the word's start to where the next line would start
+  uint32_t place;         // the number of the word's pieces before it
+  uint32_t disc;          // many breaks share one
 } WordBreak;
 
-typedef struct {
-  uint32_t first, count;
-} BreakRange;
+enum { TEXT_LENGTH_BITS = 29, TEXT_LENGTH_LIMIT = 1 << TEXT_LENGTH_BITS };
 
-// What few words need.
+// What a word needs once its size is not enough.
 typedef struct {
   scaled_sum width;
+  PieceRange pieces; // it ends at 0 until they are made: see word_need_pieces
   uint32_t first_break, break_count;
-  uint32_t text, text_length; // for a text that does not fit the key
-  bool has_ligature;
-  bool has_complex_text, has_marks; // see Workspace
-} WordExtra;
+  uint32_t text; // for a text that does not fit the key
+  uint32_t text_length : TEXT_LENGTH_BITS;
+  bool has_ligature : 1;
+  bool has_complex_text : 1, has_marks : 1; // see Workspace
+} WordParts;
 
 // A text of up to 16 bytes, padded with zeros; or a longer one's hash and LONG_KEY.
 typedef struct {
@@ -53,19 +59,19 @@ typedef struct {
 #define LONG_KEY UINT64_MAX
 
 enum {
-  WORD_IRREGULAR =
-      1, // the first pass must look at its extra: it has a typed break, or a huge width
-  WORD_HAS_BREAKS = 2,
-  WORD_HYPHENATED = 4, // its breaks include those from patterns
-  HEADER_BITS = 29,
+  // The first pass must look at its parts: it has a typed break, very many others or a huge width.
+  WORD_IRREGULAR = 1,
+  WORD_HYPHENATED = 2, // its breaks include those from patterns
+  WORD_BREAK_UNIT = 8, // the bits from here up count the breaks of a word that is not irregular
+  MOST_REGULAR_BREAKS = UINT8_MAX / WORD_BREAK_UNIT,
+  PARTS_LIMIT = 1 << 24,
 };
 
 typedef struct {
   WordKey key;
+  uint32_t parts : 24; // 0 gives empty ones
+  uint32_t flags : 8;
   scaled width, height, depth;
-  // A piece that stands before the word's own: `code` is their number, `kern` the extra or 0.
-  uint32_t header : HEADER_BITS;
-  uint32_t flags : 3;
 } Word;
 
 enum {
@@ -84,12 +90,11 @@ typedef struct WordStore {
   uint32_t users; // first, so that a run's pointer to it leads to the store
   struct WordStore *older;
   ARRAY(Word) words;
+  ARRAY(WordParts) parts;
   ARRAY(Piece) pieces;
-  ARRAY(WordExtra) extras;
   ARRAY(WordBreak) breaks;
-  // By word, for those that have breaks. The way through the extra would miss the cache three
-  // times.
-  ARRAY(BreakRange) break_ranges;
+  ARRAY(WordDisc) discs;
+  uint32_t hyphen_disc; // the last that holds just a hyphen from patterns, or 0
   Buffer texts;
   uint64_t edition; // of the languages that its words were hyphenated by
   // The cache, or NULL. It is no Map: at an eighth of the size, it stays in the processor's cache.
@@ -110,33 +115,17 @@ ALWAYS_INLINE WordStore *run_store(const Run *run) {
   return (WordStore *)run->users;
 }
 
-// The limit on a paragraph's length keeps the number of pieces within these bits.
-ALWAYS_INLINE void word_set_header(Word *word, size_t piece) {
-  word->header = piece & ((1U << HEADER_BITS) - 1);
+ALWAYS_INLINE const WordParts *word_parts(const WordStore *store, const Word *word) {
+  return &store->parts.items[word->parts];
 }
 
-ALWAYS_INLINE PieceRange word_pieces(const WordStore *store, const Word *word) {
-  const uint32_t first = word->header + 1U;
-  return (PieceRange){first, first + store->pieces.items[word->header].code};
-}
-
-// The header and first pieces, which nothing may have read since the word was stored.
-ALWAYS_INLINE void word_fetch_pieces(const WordStore *store, const Word *word) {
-  __builtin_prefetch(&store->pieces.items[word->header]);
-  __builtin_prefetch(&store->pieces.items[word->header + PIECE_BLOCK]);
-}
-
-// For a word that has none, an extra with no breaks and no text.
-ALWAYS_INLINE WordExtra *word_extra(const WordStore *store, const Word *word) {
-  return &store->extras.items[store->pieces.items[word->header].kern];
-}
-
-// Whether nothing of the word follows its break number `part`, from 1.
+// Whether nothing of the word follows its break number `part`, from 1. It must have its pieces.
 ALWAYS_INLINE bool word_ends_at(const WordStore *store, const Word *word, uint32_t part) {
-  const WordExtra *const extra = word_extra(store, word);
-  const WordBreak *const found = &store->breaks.items[extra->first_break + part - 1];
-  return part == extra->break_count && found->post.first == found->post.end &&
-         found->replace.end == word_pieces(store, word).end;
+  const WordParts *const parts = word_parts(store, word);
+  const WordBreak *const found = &store->breaks.items[parts->first_break + part - 1];
+  const WordDisc *const disc = &store->discs.items[found->disc];
+  return part == parts->break_count && disc->post.first == disc->post.end &&
+         parts->pieces.first + found->place + disc->replaced == parts->pieces.end;
 }
 
 ALWAYS_INLINE uint64_t load_word(const char *bytes) {
@@ -166,15 +155,8 @@ ALWAYS_INLINE bool keys_equal(WordKey left, WordKey right) {
   return ((left.low ^ right.low) | (left.high ^ right.high)) == 0;
 }
 
-// Whether its text has fewer than `bytes`, which is at least 1.
-ALWAYS_INLINE bool word_is_shorter(const Word *word, size_t bytes) {
-  return bytes <= sizeof word->key && word->key.high != LONG_KEY &&
-         !((const char *)&word->key)[bytes - 1];
-}
-
-// Copies a short text to `room`, which is needed as the words may move.
-const char *word_text(const WordStore *store, const Word *word, char room[2 * sizeof(WordKey)],
-                      size_t *length);
+// It lasts until the next word is added.
+const char *word_text(const WordStore *store, const Word *word, size_t *length);
 bool word_has_long_text(const WordStore *store, const Word *word, const char *text, size_t length);
 
 // The slot that holds the word's number, or the empty one where that belongs.

@@ -1,6 +1,9 @@
 // The figures for Latin Modern are those that LuaTeX gets from luaotfload's base mode.
 #include "engine/fonts/definition.h"
+#include "engine/fonts/details.h"
+#include "engine/fonts/face_pairs.h"
 
+#include <fontconfig/fontconfig.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +58,41 @@ static void ligatures_chain_in_any_order(void **state) {
   uint32_t length = 0;
   assert_memory_equal(font_spelling(font, FFI, &length), U"ffi", 3 * sizeof length);
   assert_int_equal(length, 3);
+}
+
+// Returns how many of the pairs kern.
+static size_t assert_kerns_are_harfbuzzs(Face *face, hb_script_t script, const uint32_t *letters) {
+  PairSource *const source = face_pair_source(face);
+  size_t kerned = 0;
+  for (const uint32_t *first = letters; *first; first++) {
+    for (const uint32_t *second = letters; *second; second++) {
+      const uint32_t left = face_glyph(face, *first), right = face_glyph(face, *second);
+      const int32_t kern = pair_source_kern(source, script, left, right);
+      if (kern != pair_source_shape_kern(source, script, left, right))
+        fail_msg("%s kerns U+%04X U+%04X by %d", face->path, *first, *second, kern);
+      kerned += kern != 0;
+    }
+  }
+  return kerned;
+}
+
+static void kerns_from_the_table_are_harfbuzzs(void **state) {
+  (void)state;
+  FcConfig *const config = FcInitLoadConfigAndFonts();
+  const FcFontSet *const fonts = FcConfigGetFonts(config, FcSetSystem);
+  size_t kerned = 0;
+  for (int index = 0; index < fonts->nfont; index++) {
+    FcChar8 *path = NULL;
+    FcPatternGetString(fonts->fonts[index], FC_FILE, 0, &path);
+    Face *const face = face_open((const char *)path, 0, &(Error){{0}});
+    if (!face) continue;
+    kerned +=
+        assert_kerns_are_harfbuzzs(face, HB_SCRIPT_LATIN, U"AFLPTVY17afjorvyzé.,-’“\uFB01\u0301");
+    kerned += assert_kerns_are_harfbuzzs(face, HB_SCRIPT_CYRILLIC, U"АГТУагдо.,");
+    face_free(face);
+  }
+  FcConfigDestroy(config);
+  assert_true(kerned > 100);
 }
 
 static void pairs_outlast_the_slots(void **state) {
@@ -143,6 +181,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(metrics_equal_luatex),
       TEST(ligatures_chain_in_any_order),
+      TEST(kerns_from_the_table_are_harfbuzzs),
       TEST(pairs_outlast_the_slots),
       TEST(special_characters_are_not_plain),
       TEST(japanese_marks_take_half_an_em),

@@ -7,6 +7,7 @@
 #include "engine/passes/input/batches.h"
 #include "engine/passes/input/builder.h"
 #include "engine/passes/words/entries.h"
+#include "engine/passes/words/maker.h"
 
 // Appends the nodes of the pieces to `tail`, and returns the last.
 ALWAYS_INLINE Node append_pieces(const Builder *builder, Node tail, PieceRange range) {
@@ -27,9 +28,9 @@ ALWAYS_INLINE Node append_pieces(const Builder *builder, Node tail, PieceRange r
   return tail;
 }
 
-static inline void append_disc(Builder *builder, const WordBreak *stored) {
+static inline void append_disc(Builder *builder, const WordDisc *stored, PieceRange replace) {
   Pool *const pool = &builder->engine->pool;
-  const PieceRange parts[DISC_PARTS] = {stored->pre, stored->post, stored->replace};
+  const PieceRange parts[DISC_PARTS] = {stored->pre, stored->post, replace};
   const Node disc = hyphen_new(builder->engine, stored->subtype, builder->attributes);
   for (DiscPart part = DISC_PRE; part < DISC_PARTS; part++) {
     append_pieces(builder, disc, parts[part]);
@@ -40,9 +41,9 @@ static inline void append_disc(Builder *builder, const WordBreak *stored) {
 
 // The cache keeps no components for ligatures. And under fused passes, a word must not come with
 // the breaks that another paragraph has asked for.
-ALWAYS_INLINE bool gives_nodes(const Builder *builder, const Word *word, const WordExtra *extra) {
-  return !extra->has_ligature &&
-         !(builder->fused && word->flags & WORD_HYPHENATED && extra->break_count);
+ALWAYS_INLINE bool gives_nodes(const Builder *builder, const Word *word, const WordParts *parts) {
+  return !parts->has_ligature &&
+         !(builder->fused && word->flags & WORD_HYPHENATED && parts->break_count);
 }
 
 // False, with nothing added, for a token that must be set afresh.
@@ -54,24 +55,26 @@ ALWAYS_INLINE bool add_cached_word(Builder *builder, const char *text, size_t le
   const uint32_t number = find_word(engine, store, text, length);
   if (number == NO_WORD) return false;
   workspace->word_lookups++;
-  const Word *const word = &store->words.items[number];
-  const WordExtra *const extra = word_extra(store, word);
-  if (UNLIKELY(!gives_nodes(builder, word, extra))) {
+  Word *const word = &store->words.items[number];
+  word_need_pieces(engine, store, word);
+  const WordParts *const parts = word_parts(store, word);
+  if (UNLIKELY(!gives_nodes(builder, word, parts))) {
     engine->counters.word_cache_misses = misses + 1;
     return false;
   }
-  workspace->has_complex_text |= extra->has_complex_text;
-  workspace->has_marks |= extra->has_marks;
+  workspace->has_complex_text |= parts->has_complex_text;
+  workspace->has_marks |= parts->has_marks;
   start_word(builder);
-  PieceRange rest = word_pieces(store, word);
+  PieceRange rest = parts->pieces;
   for (uint32_t index = 0;; index++) {
     const WordBreak *const next =
-        index < extra->break_count ? &store->breaks.items[extra->first_break + index] : NULL;
-    builder->tail = append_pieces(builder, builder->tail,
-                                  (PieceRange){rest.first, next ? next->replace.first : rest.end});
+        index < parts->break_count ? &store->breaks.items[parts->first_break + index] : NULL;
+    const uint32_t end = next ? parts->pieces.first + next->place : rest.end;
+    builder->tail = append_pieces(builder, builder->tail, (PieceRange){rest.first, end});
     if (!next) return true;
-    append_disc(builder, next);
-    rest.first = next->replace.end;
+    const WordDisc *const disc = &store->discs.items[next->disc];
+    rest.first = end + disc->replaced;
+    append_disc(builder, disc, (PieceRange){end, rest.first});
   }
 }
 

@@ -1,53 +1,56 @@
 #include "engine/passes/runs/breaks.h"
 
-#include "engine/language/automaton.h"
 #include "engine/passes/glyphs/hyphenation.h"
 #include "engine/passes/glyphs/on_demand.h"
 #include "engine/passes/lines/candidates.h"
 #include "engine/passes/words/word_breaks.h"
 
-// The part of a Gatherer that each cell changes, apart so that it can stay in registers.
-typedef struct {
-  Totals totals;
-  Candidate *next;
-} Position;
+enum { GATHERED_AT_ONCE = 128 }; // cells
 
-// Adds the breaks inside a word, and leaves room for `joints_left` more. Returns whether nothing of
-// the word follows the last of them.
-ALWAYS_INLINE bool gather_word(Gatherer *gatherer, Position *at, const SizedCell *sized,
-                               uint32_t index, uint32_t joints_left) {
+// `word` is a candidate at the word's start.
+ALWAYS_INLINE void write_word_break(Candidate *candidate, const Candidate *word,
+                                    const WordBreak *found, int16_t penalty, uint32_t part) {
+  Candidate made = *word;
+  made.start = made.end;
+  made.end.width += found->end_width;
+  made.start.width += found->start_width;
+  made.penalty = penalty;
+  made.hyphenated = true;
+  made.part = part;
+  *candidate = made;
+}
+
+ALWAYS_INLINE Candidate cell_candidate(const Gatherer *gatherer, Totals end, uint32_t index) {
+  return (Candidate){.end = end,
+                     .place = index,
+                     .is_at_cell = true,
+                     .end_infinite = gatherer->infinite,
+                     .start_infinite = gatherer->infinite};
+}
+
+// Adds the breaks inside an irregular word, and what of its width the cell has no room for. Returns
+// whether nothing of the word follows the last of them.
+NEVER_INLINE bool gather_irregular_word(Gatherer *gatherer, const SizedCell *sized,
+                                        uint32_t index) {
   const Engine *const engine = gatherer->engine;
   const WordStore *const store = engine->workspace->words;
   const Word *const word = &store->words.items[sized->cell.word];
-  const BreakRange range = sized->cell.flags & CELL_HAS_BREAKS
-                               ? store->break_ranges.items[sized->cell.word]
-                               : (BreakRange){0};
-  gatherer->next = at->next;
-  reserve_candidates(gatherer, (size_t)range.count + joints_left);
-  at->next = gatherer->next;
-  const WordBreak *found = &store->breaks.items[range.first];
+  const WordParts *const parts = word_parts(store, word);
+  const Candidate start = cell_candidate(gatherer, gatherer->totals, index);
+  reserve_candidates(gatherer, parts->break_count);
   bool ends_open = false;
-  for (uint32_t part = 1; part <= range.count; part++, found++) {
-    const bool from_patterns = found->subtype == DISC_REGULAR;
-    if (from_patterns && !gatherer->with_patterns) continue;
-    const int32_t penalty = hyphen_penalty(engine, found->subtype);
-    Totals end = at->totals, start = at->totals;
-    end.width += found->end_width;
-    start.width += found->start_width;
-    ends_open = UNLIKELY(!from_patterns) && word_ends_at(store, word, part);
-    if (ends_open) add_finite_glue(&start, &engine->workspace->joints[sized->cell.glue].spec);
-    *at->next++ = (Candidate){.end = end,
-                              .start = start,
-                              .place = index,
-                              .penalty = candidate_penalty(penalty),
-                              .is_at_cell = true,
-                              .hyphenated = true,
-                              .end_infinite = gatherer->infinite,
-                              .start_infinite = gatherer->infinite,
-                              .part = part};
+  for (uint32_t part = 1; part <= parts->break_count; part++) {
+    const WordBreak *const found = &store->breaks.items[parts->first_break + part - 1];
+    const uint32_t subtype = store->discs.items[found->disc].subtype;
+    if (subtype == DISC_REGULAR && !gatherer->with_patterns) continue;
+    write_word_break(gatherer->next, &start, found,
+                     candidate_penalty(hyphen_penalty(engine, subtype)), part);
+    ends_open = subtype != DISC_REGULAR && word_ends_at(store, word, part);
+    if (ends_open)
+      add_finite_glue(&gatherer->next->start, &engine->workspace->joints[sized->cell.glue].spec);
+    gatherer->next++;
   }
-  if (UNLIKELY(sized->cell.flags & CELL_IRREGULAR)) // what a cell has no room for
-    at->totals.width += word_extra(store, word)->width - sized->width;
+  gatherer->totals.width += parts->width - sized->width;
   return ends_open;
 }
 
@@ -55,42 +58,78 @@ ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
   return ((cell->glue | cell->penalty) != 0) & (cell->penalty < INFINITE_PENALTY);
 }
 
-// Fetching the breaks of many words in a row lets their cache misses overlap.
-ALWAYS_INLINE void fetch_breaks(const WordStore *store, const SizedCell *next,
-                                const SizedCell *end) {
-  static const BreakRange none = {0};
-  for (; store->breaks.count && next < end; next++) {
-    const BreakRange *const ranges[] = {&none, store->break_ranges.items + next->cell.word};
-    const WordBreak *const first =
-        &store->breaks.items[ranges[(next->cell.flags & CELL_HAS_BREAKS) != 0]->first];
-    __builtin_prefetch(first);
-    __builtin_prefetch(first + 1);
+// A regular word for whose breaks room has been left among the candidates.
+typedef struct {
+  Totals start;
+  uint32_t cell, first_candidate;
+} HeldPlace;
+
+// Which words have breaks cannot be predicted, and in a loop of their own the cache misses of many
+// overlap.
+ALWAYS_INLINE void fill_places(const Gatherer *gatherer, const HeldPlace *held, size_t count) {
+  const Workspace *const workspace = gatherer->engine->workspace;
+  const WordStore *const store = workspace->words;
+  const SizedCell *const cells = workspace->cells.cells.items;
+  const int16_t penalty = candidate_penalty(hyphen_penalty(gatherer->engine, DISC_REGULAR));
+  const WordBreak *breaks[GATHERED_AT_ONCE];
+  for (size_t index = 0; index < count; index++) {
+    const Word *const word = &store->words.items[cells[held[index].cell].cell.word];
+    breaks[index] = &store->breaks.items[word_parts(store, word)->first_break];
+    __builtin_prefetch(breaks[index]);
+  }
+  for (size_t index = 0; index < count; index++, held++) {
+    const Candidate start = cell_candidate(gatherer, held->start, held->cell);
+    Candidate *const first = gatherer->search->candidates.items + held->first_candidate;
+    const uint32_t break_count = cells[held->cell].cell.flags / CELL_BREAK_UNIT;
+    for (uint32_t part = 0; part < break_count; part++)
+      write_word_break(first + part, &start, breaks[index] + part, penalty, part + 1);
   }
 }
 
-FOR_EACH_CPU NEVER_INLINE void gather_cells(Gatherer *gatherer, uint32_t first, uint32_t end) {
+// Takes cells from `index` on, up to an irregular one other than the first, and returns the next.
+ALWAYS_INLINE uint32_t gather_row(Gatherer *gatherer, uint32_t index, uint32_t end,
+                                  bool with_patterns) {
   const Workspace *const workspace = gatherer->engine->workspace;
-  const SizedCell *const cells = workspace->cells.cells.items;
-  if (gatherer->with_patterns) fetch_breaks(workspace->words, cells + first, cells + end);
-  const uint8_t looks_inside = CELL_IRREGULAR | (gatherer->with_patterns ? CELL_HAS_BREAKS : 0);
-  reserve_candidates(gatherer, end - first);
-  Position at = {gatherer->totals, gatherer->next};
-  Candidate rest = {
-      .is_at_cell = true, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
-  bool ends_open = false;
-  const SizedCell *sized = cells + first;
-  for (uint32_t index = first; index < end; index++, sized++) {
+  if (with_patterns && end - index > GATHERED_AT_ONCE) end = index + GATHERED_AT_ONCE;
+  reserve_candidates(gatherer, (size_t)(end - index) + MOST_REGULAR_BREAKS);
+  const Candidate *const first = gatherer->search->candidates.items;
+  const Candidate *const limit = gatherer->limit - MOST_REGULAR_BREAKS;
+  HeldPlace held[GATHERED_AT_ONCE];
+  FILLED_WITHOUT_BRANCHES(held);
+  size_t held_count = 0;
+  Totals totals = gatherer->totals;
+  Candidate *next = gatherer->next;
+  Candidate rest = cell_candidate(gatherer, totals, 0);
+  const SizedCell *sized = workspace->cells.cells.items + index;
+  do {
     const Cell cell = sized->cell;
-    if (UNLIKELY(cell.flags & looks_inside))
-      ends_open = gather_word(gatherer, &at, sized, index, end - index) && index + 1 == end;
-    at.totals.width += sized->width;
+    if (with_patterns) {
+      held[held_count] = (HeldPlace){totals, index, (uint32_t)(next - first)};
+      held_count += cell.flags >= CELL_BREAK_UNIT;
+      next += cell.flags / CELL_BREAK_UNIT;
+    }
+    totals.width += sized->width;
     rest.penalty = cell.penalty;
     rest.place = index;
-    write_joint(at.next, &at.totals, &workspace->joints[cell.glue].spec, rest);
-    at.next += cell_breaks(&cell);
+    write_joint(next, &totals, &workspace->joints[cell.glue].spec, rest);
+    next += cell_breaks(&cell);
+  } while (++index < end && LIKELY(!((++sized)->cell.flags & CELL_IRREGULAR)) &&
+           (!with_patterns || LIKELY(next < limit)));
+  gatherer->totals = totals;
+  gatherer->next = next;
+  if (with_patterns) fill_places(gatherer, held, held_count);
+  return index;
+}
+
+FOR_EACH_CPU NEVER_INLINE void gather_cells(Gatherer *gatherer, uint32_t index, uint32_t end) {
+  const SizedCell *const cells = gatherer->engine->workspace->cells.cells.items;
+  bool ends_open = false;
+  while (index < end) {
+    if (cells[index].cell.flags & CELL_IRREGULAR)
+      ends_open = gather_irregular_word(gatherer, &cells[index], index) && index + 1 == end;
+    index = gatherer->with_patterns ? gather_row(gatherer, index, end, true)
+                                    : gather_row(gatherer, index, end, false);
   }
-  gatherer->totals = at.totals;
-  gatherer->next = at.next;
   const Cell *const last = &cells[end - 1].cell;
   gatherer->open = (size_t)ends_open + cell_breaks(last);
   gatherer->glue_breaks = !last->glue && !last->penalty;
@@ -112,11 +151,11 @@ void gather_segments(Gatherer *gatherer, Node head) {
 // Takes cells until it has a batch of words to hyphenate, and returns the next.
 ALWAYS_INLINE SizedCell *hyphenate_cells(Engine *engine, SizedCell *next, const SizedCell *end) {
   WordStore *const store = engine->workspace->words;
-  SizedCell *cells[FETCHED_WORDS];
-  uint32_t numbers[FETCHED_WORDS];
+  SizedCell *cells[WORDS_HYPHENATED_AT_ONCE];
+  uint32_t numbers[WORDS_HYPHENATED_AT_ONCE];
   FILLED_WITHOUT_BRANCHES(cells);
   size_t count = 0;
-  for (; next < end && count < FETCHED_WORDS; next++) {
+  for (; next < end && count < WORDS_HYPHENATED_AT_ONCE; next++) {
     cells[count] = next;
     numbers[count] = next->cell.word;
     count += !(next->cell.flags & (CELL_HYPHENATED | CELL_IDEOGRAPH));

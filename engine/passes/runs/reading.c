@@ -2,20 +2,21 @@
 
 #include "engine/passes/pages/ship.h"
 #include "engine/passes/pages/spelling.h"
+#include "engine/passes/words/maker.h"
 
 bool is_run(const Pool *pool, Node node) {
   return pool_layout(pool)->holds_runs && node_type(pool, node) == NODE_RUN;
 }
 
 // An ideograph's one piece is made in `room`. Returns the first, and sets *end.
-ALWAYS_INLINE const Piece *cell_pieces(const WordStore *store, const Cell *cell, Piece *room,
-                                       const Piece **end) {
+ALWAYS_INLINE const Piece *cell_pieces(const Engine *engine, WordStore *store, const Cell *cell,
+                                       Piece *room, const Piece **end) {
   if (cell->flags & CELL_IDEOGRAPH) {
     *room = (Piece){cell->word, 0};
     *end = room + 1;
     return room;
   }
-  const PieceRange range = word_pieces(store, &store->words.items[cell->word]);
+  const PieceRange range = word_need_pieces(engine, store, &store->words.items[cell->word]);
   *end = store->pieces.items + range.end;
   return store->pieces.items + range.first;
 }
@@ -46,17 +47,19 @@ ALWAYS_INLINE void place_pieces(Pen *pen, const Piece *piece, const Piece *end) 
 // in blocks, with the glue added to the last one's kern.
 FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
   const Engine *const engine = pen->engine;
-  const WordStore *const store = run_store(run);
+  WordStore *const store = run_store(run);
   const Cell *const first = run->cells + run->first, *const last = run->cells + run->end;
   for (const Cell *cell = first; cell < last; cell++)
-    if (!(cell->flags & CELL_IDEOGRAPH)) word_fetch_pieces(store, &store->words.items[cell->word]);
+    if (!(cell->flags & CELL_IDEOGRAPH))
+      __builtin_prefetch(store->pieces.items +
+                         word_parts(store, &store->words.items[cell->word])->pieces.first);
   Piece batch[BATCH_PIECES + PIECE_BLOCK];
   FILLED_WITHOUT_BRANCHES(batch);
   Piece *next = batch;
   for (const Cell *cell = first; cell < last; cell++) {
     Piece room;
     const Piece *end = NULL;
-    const Piece *const pieces = cell_pieces(store, cell, &room, &end);
+    const Piece *const pieces = cell_pieces(engine, store, cell, &room, &end);
     const ptrdiff_t count = end - pieces;
     const scaled_sum glue =
         cell->glue ? set_width(pen, engine->workspace->joints[cell->glue].spec) : 0;
@@ -85,7 +88,7 @@ scaled_sum spell_run(const Engine *engine, const Run *run, Buffer *text) {
   for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
     Piece room;
     const Piece *end = NULL;
-    for (const Piece *piece = cell_pieces(run_store(run), cell, &room, &end); piece < end;
+    for (const Piece *piece = cell_pieces(engine, run_store(run), cell, &room, &end); piece < end;
          width += piece++->kern) {
       if (piece->code == PIECE_KERN) continue;
       const GlyphCode code = piece->code & ~PIECE_LIGATURE;

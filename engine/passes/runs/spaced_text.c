@@ -45,25 +45,22 @@ ALWAYS_INLINE size_t find_word_starts(const char *text, size_t offset, size_t le
   return (size_t)(starts - first);
 }
 
-// A word, and the stored word that its first probe of the cache finds.
-typedef struct {
-  WordKey key;
-  const Word *found;
-} Probe;
-
 // Probing for many words at once lets their cache misses overlap. An empty or long word gets a key
 // that nothing matches.
 ALWAYS_INLINE void probe_words(const WordStore *store, const char *text, const uint32_t *starts,
-                               size_t count, Probe *probes) {
-  const Word *const words = store->words.items;
-  const uint16_t *const slots = store->slots;
+                               size_t count, WordKey *keys, uint32_t *numbers) {
   for (size_t index = 0; index < count; index++) {
     const size_t length = starts[index + 1] - 1 - starts[index];
     const WordKey key = LIKELY(length - 1 < sizeof key)
                             ? short_word_key(text + starts[index], length)
                             : (WordKey){0, 1};
-    probes[index] = (Probe){key, &words[slots[home_slot(key)]]};
-    __builtin_prefetch(probes[index].found);
+    keys[index] = key;
+    numbers[index] = (uint32_t)home_slot(key);
+    __builtin_prefetch(&store->slots[numbers[index]]);
+  }
+  for (size_t index = 0; index < count; index++) {
+    numbers[index] = store->slots[numbers[index]];
+    __builtin_prefetch(&store->words.items[numbers[index]]);
   }
 }
 
@@ -79,22 +76,25 @@ ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const char *text, cons
   if (count > words_before_group(engine)) count = words_before_group(engine);
   if (!count || !store->slots) return 0;
   RESERVE_OR_FAIL(engine, &store->words, store->words.count + count); // so that they do not move
-  Probe probes[PROBED_WORDS];
-  probe_words(store, text, starts, count, probes);
+  WordKey keys[PROBED_WORDS];
+  uint32_t numbers[PROBED_WORDS];
+  probe_words(store, text, starts, count, keys, numbers);
   const Word *const words = store->words.items;
   // Which words the first probe misses cannot be predicted, so those are put right afterwards.
   uint32_t missed[PROBED_WORDS];
   FILLED_WITHOUT_BRANCHES(missed);
   size_t missed_count = 0;
-  for (uint32_t index = 0; index < count; index++) {
-    const Word *const word = probes[index].found;
-    cell_set_word(&cells[index], word, (uint32_t)(word - words), JOINT_SPACE);
-    missed[missed_count] = index;
-    missed_count += !keys_equal(word->key, probes[index].key);
+  for (size_t index = 0; index < count; index++) {
+    const uint32_t number = numbers[index];
+    const Word *const word = &words[number];
+    const Lanes same = (Lanes)(lanes_load(&word->key) == lanes_load(&keys[index]));
+    cell_set_word(&cells[index], word, number, JOINT_SPACE);
+    missed[missed_count] = (uint32_t)index;
+    missed_count += lanes_bits(same) < (1U << LANE_COUNT) - 1;
   }
   for (const uint32_t *index = missed; index < missed + missed_count; index++) {
-    const uint32_t number =
-        find_word(engine, store, text + starts[*index], starts[*index + 1] - 1 - starts[*index]);
+    const uint32_t number = find_word_inline(engine, store, text + starts[*index],
+                                             starts[*index + 1] - 1 - starts[*index]);
     if (UNLIKELY(number == NO_WORD)) {
       count = *index;
       break;

@@ -8,50 +8,52 @@
 #include "engine/passes/input/builder.h"
 #include "engine/passes/words/maker.h"
 
-// How far ahead the memory that new words will fill is fetched.
-enum { WORDS_AHEAD = 8, PIECES_AHEAD = 64 };
+enum { WORDS_AHEAD = 8 }; // how far ahead the memory that new words will fill is fetched
 
-// The pre- and post-break pieces go first, so that the word's own stand together after its header.
-static inline void flatten_discs(Engine *engine, WordStore *store, Node list, WordExtra *extra) {
+// The pre- and post-break pieces go first, so that the word's own stand together. Returns whether
+// they hold a ligature.
+static inline bool flatten_discs(Engine *engine, WordStore *store, Node list) {
   const Pool *const pool = &engine->pool;
+  bool has_ligature = false;
   for (Node node = list; node; node = node_next(pool, node)) {
     if (node_type(pool, node) != NODE_DISC) continue;
-    WordMaker pre = {.engine = engine, .store = store};
-    WordMaker post = pre;
-    WordBreak made = {.subtype = (uint8_t)node_subtype(pool, node)};
-    made.pre = maker_add_part(&pre, node, DISC_PRE);
-    made.post = maker_add_part(&post, node, DISC_POST);
-    made.end_width = pre.width;
-    made.start_width = -post.width;
-    extra->has_ligature |= pre.has_ligature || post.has_ligature;
-    PUSH_OR_FAIL(engine, &store->breaks, made);
+    WordMaker pre = start_maker(engine, store), post = pre;
+    WordDisc disc = {.subtype = (uint8_t)node_subtype(pool, node)};
+    disc.pre = maker_add_part(&pre, node, DISC_PRE);
+    disc.post = maker_add_part(&post, node, DISC_POST);
+    has_ligature |= pre.has_ligature || post.has_ligature;
+    PUSH_OR_FAIL(engine, &store->breaks,
+                 (WordBreak){pre.size.width, -post.size.width, 0, (uint32_t)store->discs.count});
+    PUSH_OR_FAIL(engine, &store->discs, disc);
   }
+  return has_ligature;
 }
 
-static inline void flatten(Engine *engine, WordStore *store, Word *word, Node list,
-                           WordExtra extra) {
-  const Pool *const pool = &engine->pool;
-  WordMaker maker = {.engine = engine, .store = store};
-  extra.first_break = (uint32_t)store->breaks.count;
-  extra.break_count = 0;
-  flatten_discs(engine, store, list, &extra);
-  maker_start(&maker, word);
+static inline void flatten(Engine *engine, WordStore *store, Word *word, Node list) {
+  const size_t first_break = store->breaks.count;
+  const bool has_ligature = flatten_discs(engine, store, list);
+  WordMaker maker = start_maker(engine, store);
+  maker.has_ligature = has_ligature;
+  size_t next_break = first_break;
   for (maker_add_nodes(&maker, &list); list; maker_add_nodes(&maker, &list)) {
-    WordBreak *const made = &store->breaks.items[extra.first_break + extra.break_count++];
-    made->end_width += maker.width;
-    made->replace = maker_add_part(&maker, list, DISC_REPLACE);
-    made->start_width += maker.width;
-    if (made->subtype != DISC_REGULAR) word->flags |= WORD_IRREGULAR;
-    list = node_next(pool, list);
+    WordBreak *const made = &store->breaks.items[next_break++];
+    WordDisc *const disc = &store->discs.items[made->disc];
+    made->end_width += maker.size.width;
+    const PieceRange replace = maker_add_part(&maker, list, DISC_REPLACE);
+    made->start_width += maker.size.width;
+    made->place = replace.first - maker.first_piece;
+    disc->replaced = replace.end - replace.first;
+    if (disc->subtype != DISC_REGULAR) word->flags |= WORD_IRREGULAR;
+    list = node_next(&engine->pool, list);
   }
-  extra.has_ligature |= maker.has_ligature;
-  maker_finish(&maker, word, extra);
+  maker_finish(&maker, word);
+  claim_breaks(engine, store, word, first_break);
 }
 
-// Sets a text that has no separator in it, in the scratch list, and returns the last node. `extra`
+// Sets a text that has no separator in it, in the scratch list, and returns the last node. `parts`
 // is told what the text asked of the shaper.
 static inline Node set_in_scratch(Engine *engine, const char *text, size_t length,
-                                  HyphenationDepth depth, WordExtra *extra) {
+                                  HyphenationDepth depth, WordParts *parts) {
   Workspace *const workspace = engine->workspace;
   const Node head = workspace->scratch;
   const bool had_complex_text = workspace->has_complex_text, had_marks = workspace->has_marks;
@@ -66,55 +68,45 @@ static inline Node set_in_scratch(Engine *engine, const char *text, size_t lengt
   }
   if (UNLIKELY(builder.token_has_stray)) unify_word_fonts(engine, head);
   const Node last = set_token(engine, head, NO_NODE, depth, true);
-  extra->has_complex_text = workspace->has_complex_text;
-  extra->has_marks = workspace->has_marks;
+  parts->has_complex_text = workspace->has_complex_text;
+  parts->has_marks = workspace->has_marks;
   workspace->has_complex_text = had_complex_text;
   workspace->has_marks = had_marks;
   return last;
 }
 
-void set_as_nodes(Engine *engine, WordStore *store, Word *word, const char *text, size_t length,
-                  WordExtra extra) {
+void set_as_nodes(Engine *engine, WordStore *store, Word *word, const char *text, size_t length) {
   Pool *const pool = &engine->pool;
   const Node head = engine->workspace->scratch;
   set_in_scratch(engine, text, length,
-                 word->flags & WORD_HYPHENATED ? WITH_PATTERNS : TYPED_HYPHENS_ONLY, &extra);
-  flatten(engine, store, word, node_next(pool, head), extra);
+                 word->flags & WORD_HYPHENATED ? WITH_PATTERNS : TYPED_HYPHENS_ONLY,
+                 own_parts(engine, store, word));
+  flatten(engine, store, word, node_next(pool, head));
   list_free(pool, node_cut_after(pool, head));
 }
 
 void find_sides(Engine *engine, const char *text, size_t length, Side sides[2]) {
   Pool *const pool = &engine->pool;
   const Node head = engine->workspace->scratch;
-  const Node last = set_in_scratch(engine, text, length, TYPED_HYPHENS_ONLY, &(WordExtra){0});
+  const Node last = set_in_scratch(engine, text, length, TYPED_HYPHENS_ONLY, &(WordParts){0});
   sides[0] = side_of_node(engine, node_next(pool, head));
   sides[1] = side_of_node(engine, last);
   list_free(pool, node_cut_after(pool, head));
 }
 
-// False, with nothing stored, for a word that needs more than kerns.
-ALWAYS_INLINE bool set_by_kerns(Engine *engine, WordStore *store, Word *word, const char *text,
-                                size_t length, WordExtra extra) {
-  Shortcuts *const shortcuts = &engine->workspace->shortcuts;
-  RESERVE_OR_FAIL(engine, &store->pieces, store->pieces.count + length + 1);
-  Piece *const header = &store->pieces.items[store->pieces.count];
-  Piece *piece = header;
-  WordMaker maker = {.engine = engine, .store = store};
-  const Letter *left = letter_of(shortcuts, ' ');
-  for (const char *const end = text + length; text < end;) {
-    const uint32_t character = utf8_next(&text);
-    const Pair pair = simple_pair(engine, shortcuts, left, character);
-    if (UNLIKELY(!pair)) return false;
-    left = letter_of(shortcuts, character);
-    piece->kern = pair_kern(pair); // the header gets 0: nothing kerns with a space
-    *++piece = (Piece){left->code, 0};
-    maker.width += (scaled_sum)left->width + pair_kern(pair);
-    maker_note(&maker, left->height, left->depth);
+static inline void store_typed_breaks(const Engine *engine, WordStore *store, Word *word,
+                                      const PlainWord *plain) {
+  const size_t first = store->breaks.count;
+  for (uint64_t rest = plain->hyphens; rest; rest &= rest - 1) {
+    const uint32_t index = (uint32_t)__builtin_ctzll(rest);
+    const Piece hyphen = plain->pieces[index];
+    const uint32_t disc = add_hyphen_disc(engine, store, hyphen.code,
+                                          (WordDisc){.replaced = 1, .subtype = DISC_AUTOMATIC});
+    const scaled_sum after = plain->starts[index + 1];
+    PUSH_OR_FAIL(engine, &store->breaks, (WordBreak){after - hyphen.kern, after, index - 1, disc});
   }
-  word_set_header(word, store->pieces.count);
-  store->pieces.count += (size_t)(piece - header) + 1;
-  maker_finish(&maker, word, extra);
-  return true;
+  word->flags |= WORD_IRREGULAR;
+  claim_breaks(engine, store, word, first);
 }
 
 static inline bool has_separator(const char *text, size_t length) {
@@ -124,34 +116,70 @@ static inline bool has_separator(const char *text, size_t length) {
   return false;
 }
 
-FOR_EACH_CPU uint32_t find_word(Engine *engine, WordStore *store, const char *text, size_t length) {
+// Whether a word is first set without the breaks from patterns, and by the pair tables.
+ALWAYS_INLINE bool sets_plainly(const Engine *engine) {
+  return engine->options.passes == PASSES_FUSED && !shapes_everything(engine);
+}
+
+// Gives a new word all that it has. False if the text is really several words.
+NEVER_INLINE bool set_in_full(Engine *engine, WordStore *store, Word *word, const char *text,
+                              size_t length) {
+  PlainWord plain;
+  if (sets_plainly(engine) &&
+      plain_word_set(engine, &engine->workspace->shortcuts, text, length, &plain)) {
+    if (plain.hyphens) store_typed_breaks(engine, store, word, &plain);
+    store_plain_word(engine, store, word, &plain);
+  } else {
+    if (has_separator(text, length)) return false;
+    // Cells can hold breaks that are not yet wanted, and that spares setting the word twice.
+    if (engine->options.passes == PASSES_SEPARATE ||
+        (pool_layout(&engine->pool)->holds_runs && !shapes_everything(engine)))
+      word->flags |= WORD_HYPHENATED;
+    set_as_nodes(engine, store, word, text, length);
+  }
+  if (LIKELY(length <= sizeof word->key)) return true;
+  WordParts *const parts = own_parts(engine, store, word);
+  parts->text = (uint32_t)store->texts.length;
+  parts->text_length = length & (TEXT_LENGTH_LIMIT - 1);
+  buffer_append(&store->texts, text, length);
+  if (store->texts.failed) pool_out_of_memory(&engine->pool);
+  return true;
+}
+
+// Gives a new word its size alone, if that will do: see word_need_pieces.
+ALWAYS_INLINE bool set_size(const Engine *engine, Word *word, const char *text, size_t length) {
+  WordSize size;
+  if (!pool_layout(&engine->pool)->holds_runs || !sets_plainly(engine) ||
+      UNLIKELY(length > sizeof word->key ||
+               !measure_kerned_word(&engine->workspace->shortcuts, text, length, &size) ||
+               size.width != scaled_clamp(size.width)))
+    return false;
+  const WordRules rules = engine->pool.default_rules;
+  word->flags = length < (size_t)rules.left_minimum + rules.right_minimum ? WORD_HYPHENATED : 0;
+  word->width = (scaled)size.width;
+  word->height = size.height;
+  word->depth = size.depth;
+  return true;
+}
+
+uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, size_t length) {
   if (UNLIKELY(!length)) return NO_WORD;
   const WordKey key = word_key(text, length);
   uint16_t *const slot = store->slots ? word_slot(store, key, text, length) : NULL;
   if (slot && *slot) return *slot;
-  const bool separate = engine->options.passes == PASSES_SEPARATE;
   RESERVE_OR_FAIL(engine, &store->words, store->words.count + 1);
   const uint32_t number = (uint32_t)store->words.count;
   Word *const word = &store->words.items[number];
-  *word = (Word){.key = key, .flags = separate ? WORD_HYPHENATED : 0};
+  *word = (Word){.key = key};
   __builtin_prefetch(word + WORDS_AHEAD, 1);
-  __builtin_prefetch(store->pieces.items + store->pieces.count + PIECES_AHEAD, 1);
-  const WordExtra extra = {.text = (uint32_t)store->texts.length,
-                           .text_length = length > sizeof key ? (uint32_t)length : 0};
-  if (separate || shapes_everything(engine) ||
-      !set_by_kerns(engine, store, word, text, length, extra)) {
-    if (has_separator(text, length)) return NO_WORD;
-    // Cells can hold breaks that are not yet wanted, and that spares setting the word twice.
-    if (pool_layout(&engine->pool)->holds_runs && !shapes_everything(engine))
-      word->flags |= WORD_HYPHENATED;
-    set_as_nodes(engine, store, word, text, length, extra);
-  }
-  if (UNLIKELY(extra.text_length)) {
-    buffer_append(&store->texts, text, length);
-    if (store->texts.failed) pool_out_of_memory(&engine->pool);
-  }
+  if (!set_size(engine, word, text, length) && !set_in_full(engine, store, word, text, length))
+    return NO_WORD;
   engine->counters.word_cache_misses++;
   store->words.count++;
   if (slot && LIKELY(number <= UINT16_MAX)) *slot = (uint16_t)number;
   return number;
+}
+
+FOR_EACH_CPU uint32_t find_word(Engine *engine, WordStore *store, const char *text, size_t length) {
+  return find_word_inline(engine, store, text, length);
 }

@@ -1,16 +1,16 @@
 #include "engine/passes/words/maker.h"
 
-void maker_note(WordMaker *maker, scaled height, scaled depth) {
-  maker->height = height > maker->height ? height : maker->height;
-  maker->depth = depth > maker->depth ? depth : maker->depth;
+WordMaker start_maker(const Engine *engine, WordStore *store) {
+  return (WordMaker){
+      .engine = engine, .store = store, .first_piece = (uint32_t)store->pieces.count};
 }
 
 ALWAYS_INLINE void maker_count(WordMaker *maker, Piece piece) {
-  maker->width += piece.kern;
+  maker->size.width += piece.kern;
   if (piece.code == PIECE_KERN) return;
   const Character *const metrics = engine_character(maker->engine, piece.code & ~PIECE_LIGATURE);
-  maker->width += metrics->width;
-  maker_note(maker, metrics->height, metrics->depth);
+  maker->size.width += metrics->width;
+  word_size_raise(&maker->size, metrics->height, metrics->depth);
 }
 
 void maker_add(WordMaker *maker, Piece piece) {
@@ -43,33 +43,61 @@ PieceRange maker_add_part(WordMaker *maker, Node disc, DiscPart part) {
   return maker_add_nodes(maker, &(Node){disc_list(&maker->engine->pool, disc, part)});
 }
 
-void maker_start(WordMaker *maker, Word *word) {
-  word_set_header(word, maker->store->pieces.count);
-  PUSH_OR_FAIL(maker->engine, &maker->store->pieces, (Piece){0});
-}
-
-void store_extra(Engine *engine, WordStore *store, Word *word, const WordExtra *extra) {
-  if (extra->break_count) {
-    const size_t number = (size_t)(word - store->words.items); // a fragment has no breaks
-    word->flags |= WORD_HAS_BREAKS;
-    RESERVE_OR_FAIL(engine, &store->break_ranges, number + 1);
-    store->break_ranges.items[number] = (BreakRange){extra->first_break, extra->break_count};
+WordParts *own_parts(const Engine *engine, WordStore *store, Word *word) {
+  if (!word->parts) {
+    if (UNLIKELY(store->parts.count == PARTS_LIMIT)) pool_out_of_memory(&engine->pool);
+    word->parts = store->parts.count & (PARTS_LIMIT - 1);
+    PUSH_OR_FAIL(engine, &store->parts, (WordParts){.width = word->width});
   }
-  store->pieces.items[word->header].kern = (scaled)store->extras.count;
-  PUSH_OR_FAIL(engine, &store->extras, *extra);
+  return &store->parts.items[word->parts];
 }
 
-void maker_finish(const WordMaker *maker, Word *word, WordExtra extra) {
+void maker_finish(const WordMaker *maker, Word *word) {
   WordStore *const store = maker->store;
   RESERVE_OR_FAIL(maker->engine, &store->pieces, store->pieces.count + PIECE_BLOCK);
-  store->pieces.items[word->header].code = (uint32_t)store->pieces.count - word->header - 1;
-  word->width = scaled_clamp(maker->width);
-  word->height = maker->height;
-  word->depth = maker->depth;
-  if (word->width != maker->width) word->flags |= WORD_IRREGULAR;
-  if (LIKELY(!(extra.break_count | extra.text_length | extra.has_ligature | extra.has_complex_text |
-               extra.has_marks | (word->flags & WORD_IRREGULAR))))
-    return;
-  extra.width = maker->width;
-  store_extra(maker->engine, store, word, &extra);
+  word->width = scaled_clamp(maker->size.width);
+  word->height = maker->size.height;
+  word->depth = maker->size.depth;
+  if (word->width != maker->size.width) word->flags |= WORD_IRREGULAR;
+  WordParts *const parts = own_parts(maker->engine, store, word);
+  parts->width = maker->size.width;
+  parts->pieces = (PieceRange){maker->first_piece, (uint32_t)store->pieces.count};
+  if (maker->has_ligature) parts->has_ligature = true;
+}
+
+void claim_breaks(const Engine *engine, WordStore *store, Word *word, size_t first) {
+  WordParts *const parts = own_parts(engine, store, word);
+  parts->first_break = (uint32_t)first;
+  parts->break_count = (uint32_t)(store->breaks.count - first);
+  uint32_t flags = word->flags % WORD_BREAK_UNIT;
+  if (parts->break_count > MOST_REGULAR_BREAKS) flags |= WORD_IRREGULAR;
+  word->flags =
+      (uint8_t)(flags & WORD_IRREGULAR ? flags : flags + parts->break_count * WORD_BREAK_UNIT);
+}
+
+uint32_t add_hyphen_disc(const Engine *engine, WordStore *store, GlyphCode hyphen, WordDisc disc) {
+  disc.pre = (PieceRange){(uint32_t)store->pieces.count, (uint32_t)store->pieces.count + 1};
+  PUSH_OR_FAIL(engine, &store->pieces, (Piece){hyphen, 0});
+  PUSH_OR_FAIL(engine, &store->discs, disc);
+  return (uint32_t)store->discs.count - 1;
+}
+
+void store_plain_word(const Engine *engine, WordStore *store, Word *word, const PlainWord *plain) {
+  WordMaker maker = start_maker(engine, store);
+  maker.size = plain->size;
+  maker.has_ligature = plain->joined;
+  RESERVE_OR_FAIL(engine, &store->pieces, store->pieces.count + plain->count);
+  memcpy(store->pieces.items + store->pieces.count, plain->pieces + 1,
+         plain->count * sizeof(Piece));
+  store->pieces.count += plain->count;
+  maker_finish(&maker, word);
+}
+
+void make_pieces(const Engine *engine, WordStore *store, Word *word) {
+  size_t length = 0;
+  const char *const text = word_text(store, word, &length);
+  PlainWord plain;
+  if (!plain_word_set(engine, &engine->workspace->shortcuts, text, length, &plain))
+    pool_fail(&engine->pool, "the main font has changed since \"%.*s\" was set", (int)length, text);
+  store_plain_word(engine, store, word, &plain);
 }

@@ -1,25 +1,48 @@
-// Adds up the pieces of a word that is entering the store.
+// Gives a word in the store its size, pieces and breaks.
 #pragma once
 
 #include "engine/passes/stage.h"
+#include "engine/words/plain_word.h"
 
 typedef struct {
-  Engine *engine;
+  const Engine *engine;
   WordStore *store;
-  scaled_sum width;
-  scaled height, depth;
+  uint32_t first_piece;
+  WordSize size;
   bool has_ligature;
 } WordMaker;
 
-STAGE_INLINE void maker_note(WordMaker *maker, scaled height, scaled depth);
+// The word's pieces are those that the store gets from now on.
+STAGE_INLINE WordMaker start_maker(const Engine *engine, WordStore *store);
+
 STAGE_INLINE void maker_add(WordMaker *maker, Piece piece);
 
 // Adds the glyphs and kerns from *list on, and leaves it at the next disc, or none.
 STAGE_INLINE PieceRange maker_add_nodes(WordMaker *maker, Node *list);
 
 STAGE_INLINE PieceRange maker_add_part(WordMaker *maker, Node disc, DiscPart part);
-STAGE_INLINE void maker_start(WordMaker *maker, Word *word);
-STAGE_INLINE void store_extra(Engine *engine, WordStore *store, Word *word, const WordExtra *extra);
+STAGE_INLINE void maker_finish(const WordMaker *maker, Word *word);
 
-// `extra` is stored only if it says anything.
-STAGE_INLINE void maker_finish(const WordMaker *maker, Word *word, WordExtra extra);
+// The word's own parts, which it gets now if it has none. They last until another word does.
+STAGE_INLINE WordParts *own_parts(const Engine *engine, WordStore *store, Word *word);
+
+// The word's breaks are those that the store has got from number `first` on. A word that has typed
+// ones must be irregular already.
+STAGE_INLINE void claim_breaks(const Engine *engine, WordStore *store, Word *word, size_t first);
+
+// Returns the number of a new disc that holds only `hyphen`, before the break.
+STAGE_INLINE uint32_t add_hyphen_disc(const Engine *engine, WordStore *store, GlyphCode hyphen,
+                                      WordDisc disc);
+
+// Stores a plain word's size and pieces.
+STAGE_INLINE void store_plain_word(const Engine *engine, WordStore *store, Word *word,
+                                   const PlainWord *plain);
+
+STAGE void make_pieces(const Engine *engine, WordStore *store, Word *word);
+
+// A word that has only kerns enters the store with nothing but its size. Most are never asked for
+// more, unless the pages are shipped.
+ALWAYS_INLINE PieceRange word_need_pieces(const Engine *engine, WordStore *store, Word *word) {
+  if (UNLIKELY(!word_parts(store, word)->pieces.end)) make_pieces(engine, store, word);
+  return word_parts(store, word)->pieces;
+}

@@ -3,7 +3,9 @@
 
 #include "engine/passes/stage.h"
 
-// Gives up to FETCHED_WORDS stored words the breaks that patterns allow, unless they have them.
+enum { WORDS_HYPHENATED_AT_ONCE = 16 };
+
+// Gives up to that many stored words the breaks that patterns allow, unless they have them.
 STAGE void hyphenate_stored_words(Engine *engine, WordStore *store, const uint32_t *numbers,
                                   size_t count);
 

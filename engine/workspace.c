@@ -16,28 +16,32 @@ Workspace *workspace_new(bool is_among_threads) {
   return workspace;
 }
 
+static void set_joint(Engine *engine, size_t joint, GlueSpec spec) {
+  glue_source_set(&engine->pool, &engine->workspace->joints[joint], spec);
+  engine->workspace->joint_totals[joint] = (CandidateHalf){spec.width, spec.stretch, spec.shrink};
+}
+
 void workspace_size_joints(Engine *engine, scaled em) {
   enum { QUARTERS = 4 };
   engine->workspace->joint_em = em;
-  glue_source_set(&engine->pool, &engine->workspace->joints[JOINT_WORD_BREAK],
-                  (GlueSpec){.stretch = engine->fonts->fonts[MAIN_FONT]->size / QUARTERS});
+  set_joint(engine, JOINT_WORD_BREAK,
+            (GlueSpec){.stretch = engine->fonts->fonts[MAIN_FONT]->size / QUARTERS});
   for (size_t joint = JOINT_KANJI_SKIP; joint < JOINT_LIMIT; joint++) {
     const JapaneseGlue *const glue = &japanese_glues[joint];
     const scaled_sum shrink = (scaled_sum)glue->shrink_quarters * em / QUARTERS + glue->shrink;
-    glue_source_set(
-        &engine->pool, &engine->workspace->joints[joint],
-        (GlueSpec){.width = (scaled)((scaled_sum)glue->natural_quarters * em / QUARTERS),
-                   .stretch = glue->stretch,
-                   .shrink = (scaled)shrink});
+    set_joint(engine, joint,
+              (GlueSpec){.width = (scaled)((scaled_sum)glue->natural_quarters * em / QUARTERS),
+                         .stretch = glue->stretch,
+                         .shrink = (scaled)shrink});
   }
 }
 
 void workspace_size_space(Engine *engine, const Font *font) {
-  GlueSource *const space = &engine->workspace->joints[JOINT_SPACE];
+  const GlueSource *const space = &engine->workspace->joints[JOINT_SPACE];
   if (space->spec.width != font->space || space->spec.stretch != font->space_stretch ||
       space->spec.shrink != font->space_shrink)
-    glue_source_set(&engine->pool, space,
-                    (GlueSpec){font->space, font->space_stretch, font->space_shrink, 0, 0});
+    set_joint(engine, JOINT_SPACE,
+              (GlueSpec){font->space, font->space_stretch, font->space_shrink, 0, 0});
 }
 
 static size_t words_peak_bytes(const Workspace *workspace) {

@@ -26,7 +26,8 @@ typedef struct Workspace {
   struct Scanner *scanner; // NULL for --input batches
 
   GlueSource joints[JOINT_LIMIT];
-  scaled joint_em; // that the Japanese ones were made for
+  CandidateHalf joint_totals[JOINT_LIMIT]; // the same glues, for adding up cells
+  scaled joint_em;                         // that the Japanese ones were made for
 
   CellParagraph cells;
   bool caches_words;

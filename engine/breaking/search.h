@@ -14,15 +14,18 @@ typedef struct {
   scaled_sum by_order[ORDER_COUNT - 1];
 } InfiniteStretch;
 
+// Each half is totals and one more word, so that a vector can hold it.
 typedef struct {
   Totals end;      // of a line that ends here
-  Totals start;    // of a line that starts here: discarded glue is in, a post-break list is out
   uint32_t place;  // a node, or none at the paragraph's end; with `is_at_cell`, a cell's number
   int16_t penalty; // below INFINITE_PENALTY; its negative forces the break
   bool is_at_cell, hyphenated;
+  Totals start; // of a line that starts here: discarded glue is in, a post-break list is out
   uint16_t end_infinite, start_infinite; // as the totals, but indices into Search.infinite
   uint32_t part; // at a cell: which of its word's breaks, from 1; 0 for its joint
 } Candidate;
+
+typedef int64_t CandidateHalf __attribute__((vector_size(sizeof(Candidate) / 2), aligned(8)));
 
 typedef enum { VERY_LOOSE, LOOSE, DECENT, TIGHT, FITNESS_COUNT } Fitness;
 enum { WORST_DECENT = 12, WORST_LOOSE = 99 }; // badnesses

@@ -37,7 +37,7 @@ void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32
                      uint8_t *scores);
 
 // With its two edges, a short word is too short for any pattern that a state's digits cannot hold.
-enum { WORDS_SIDE_BY_SIDE = 16, SHORT_WORD_LETTERS = 13 };
+enum { WORDS_SIDE_BY_SIDE = 32, SHORT_WORD_LETTERS = 13 };
 
 typedef struct {
   const uint32_t *letters;

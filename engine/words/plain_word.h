@@ -33,7 +33,9 @@ ALWAYS_INLINE bool measure_kerned_word(const Shortcuts *shortcuts, const char *t
   *size = (WordSize){0};
   const Pair *row = shortcuts->pairs[SPACE_SLOT];
   for (const char *const end = text + length; text < end;) {
-    const Letter *const letter = letter_of(shortcuts, utf8_next(&text));
+    const Letter *const letter = LIKELY((uint8_t)*text < 0x80)
+                                     ? &shortcuts->letters[(uint8_t)*text++]
+                                     : letter_of(shortcuts, utf8_next(&text));
     const Pair pair = row[letter->slot];
     if (UNLIKELY(!pair)) return false;
     size->width += (scaled_sum)letter->width + pair_kern(pair);

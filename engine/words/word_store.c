@@ -23,7 +23,8 @@ static void free_one(WordStore *store) {
 static bool reserve_cache(WordStore *store) {
   store->slots = large_allocate(WORD_SLOTS * sizeof *store->slots);
   return store->slots && RESERVE_LARGE(&store->words, UINT16_MAX) &&
-         RESERVE_LARGE(&store->parts, UINT16_MAX);
+         RESERVE_LARGE(&store->parts, UINT16_MAX) && RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
+         RESERVE_LARGE(&store->breaks, UINT16_MAX);
 }
 
 // Takes the unused stores out of the chain, and returns one of them, or NULL.
@@ -50,10 +51,11 @@ bool word_store_renew(WordStore **stores, bool caches) {
   *stores = store;
   if (caches && !store->slots && !reserve_cache(store)) return false;
   if (caches) memset(store->slots, 0, WORD_SLOTS * sizeof *store->slots);
-  store->words.count = store->pieces.count = store->parts.count = 0;
+  store->words.count = store->parts.count = 0;
+  store->pieces.count = 1; // so that no word's pieces end at 0
   store->breaks.count = store->discs.count = store->hyphen_disc = 0;
   buffer_clear(&store->texts);
-  return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_PUSH(&store->pieces, (Piece){0}) &&
+  return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_RESERVE(&store->pieces, 1) &&
          ARRAY_PUSH(&store->parts, (WordParts){0}) && ARRAY_PUSH(&store->discs, (WordDisc){0});
 }
 
@@ -70,7 +72,7 @@ size_t word_store_bytes(const WordStore *stores) {
   for (const WordStore *store = stores; store; store = store->older)
     bytes += (store->slots ? WORD_SLOTS * sizeof *store->slots : 0) +
              store->words.count * sizeof(Word) + store->pieces.count * sizeof(Piece) +
-             store->parts.count * sizeof(WordParts) + ARRAY_BYTES(&store->breaks) +
+             store->parts.count * sizeof(WordParts) + store->breaks.count * sizeof(WordBreak) +
              ARRAY_BYTES(&store->discs) + store->texts.capacity;
   return bytes;
 }

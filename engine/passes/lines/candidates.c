@@ -133,7 +133,9 @@ void add_finite_glue(Totals *totals, const GlueSpec *glue) {
   totals->shrink += glue->shrink;
 }
 
-void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue, Candidate rest) {
+// Writes a candidate at a joint with finite glue, and moves the totals past that.
+ALWAYS_INLINE void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue,
+                               Candidate rest) {
   rest.end = *totals;
   add_finite_glue(totals, glue);
   rest.start = *totals;

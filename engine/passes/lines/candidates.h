@@ -21,10 +21,6 @@ STAGE_INLINE void reserve_candidates(Gatherer *gatherer, size_t wanted);
 STAGE_INLINE int16_t candidate_penalty(int32_t penalty);
 STAGE_INLINE void add_finite_glue(Totals *totals, const GlueSpec *glue);
 
-// Writes a candidate at a joint with finite glue, and moves the totals past that.
-STAGE_INLINE void write_joint(Candidate *candidate, Totals *totals, const GlueSpec *glue,
-                              Candidate rest);
-
 // Adds the breaks of a list to those gathered so far.
 STAGE void gather_list(Gatherer *gatherer, Node list);
 

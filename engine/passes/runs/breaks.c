@@ -7,25 +7,40 @@
 
 enum { GATHERED_AT_ONCE = 128 }; // cells
 
-// `word` is a candidate at the word's start.
-ALWAYS_INLINE void write_word_break(Candidate *candidate, const Candidate *word,
-                                    const WordBreak *found, int16_t penalty, uint32_t part) {
-  Candidate made = *word;
-  made.start = made.end;
-  made.end.width += found->end_width;
-  made.start.width += found->start_width;
-  made.penalty = penalty;
-  made.hyphenated = true;
-  made.part = part;
-  *candidate = made;
+// Totals are added up as the first half of a candidate at a cell, whose place and penalty are 0.
+ALWAYS_INLINE void load_totals(const Gatherer *gatherer, CandidateHalf *totals) {
+  const Candidate candidate = {.end = gatherer->totals, .is_at_cell = true};
+  memcpy(totals, &candidate, sizeof *totals);
 }
 
-ALWAYS_INLINE Candidate cell_candidate(const Gatherer *gatherer, Totals end, uint32_t index) {
-  return (Candidate){.end = end,
-                     .place = index,
-                     .is_at_cell = true,
-                     .end_infinite = gatherer->infinite,
-                     .start_infinite = gatherer->infinite};
+// What turns such a half into a second one.
+ALWAYS_INLINE void find_turn(const Gatherer *gatherer, CandidateHalf *turn) {
+  const Candidate candidate = {
+      .is_at_cell = true, .end_infinite = gatherer->infinite, .start_infinite = gatherer->infinite};
+  CandidateHalf halves[2];
+  memcpy(halves, &candidate, sizeof candidate);
+  *turn = halves[1] - halves[0];
+}
+
+ALWAYS_INLINE void write_candidate(Candidate *candidate, const CandidateHalf *end,
+                                   const CandidateHalf *start, const CandidateHalf *turn,
+                                   uint32_t cell, int16_t penalty) {
+  const CandidateHalf second = *start + *turn;
+  memcpy(candidate, end, sizeof *end);
+  memcpy((char *)candidate + sizeof *end, &second, sizeof second);
+  candidate->place = cell;
+  candidate->penalty = penalty;
+}
+
+// `word` has the totals at the word's start.
+ALWAYS_INLINE void write_word_break(Candidate *candidate, const CandidateHalf *word,
+                                    const CandidateHalf *turn, uint32_t cell,
+                                    const WordBreak *found, int16_t penalty, uint32_t part) {
+  const CandidateHalf end = *word + (CandidateHalf){found->end_width};
+  const CandidateHalf start = *word + (CandidateHalf){found->start_width};
+  write_candidate(candidate, &end, &start, turn, cell, penalty);
+  candidate->hyphenated = true;
+  candidate->part = part;
 }
 
 // Adds the breaks inside an irregular word, and what of its width the cell has no room for. Returns
@@ -36,14 +51,16 @@ NEVER_INLINE bool gather_irregular_word(Gatherer *gatherer, const SizedCell *siz
   const WordStore *const store = engine->workspace->words;
   const Word *const word = &store->words.items[sized->cell.word];
   const WordParts *const parts = word_parts(store, word);
-  const Candidate start = cell_candidate(gatherer, gatherer->totals, index);
+  CandidateHalf start, turn;
+  load_totals(gatherer, &start);
+  find_turn(gatherer, &turn);
   reserve_candidates(gatherer, parts->break_count);
   bool ends_open = false;
   for (uint32_t part = 1; part <= parts->break_count; part++) {
     const WordBreak *const found = &store->breaks.items[parts->first_break + part - 1];
     const uint32_t subtype = store->discs.items[found->disc].subtype;
     if (subtype == DISC_REGULAR && !gatherer->with_patterns) continue;
-    write_word_break(gatherer->next, &start, found,
+    write_word_break(gatherer->next, &start, &turn, index, found,
                      candidate_penalty(hyphen_penalty(engine, subtype)), part);
     ends_open = subtype != DISC_REGULAR && word_ends_at(store, word, part);
     if (ends_open)
@@ -60,13 +77,14 @@ ALWAYS_INLINE bool cell_breaks(const Cell *cell) {
 
 // A regular word for whose breaks room has been left among the candidates.
 typedef struct {
-  Totals start;
+  CandidateHalf start;
   uint32_t cell, first_candidate;
 } HeldPlace;
 
 // Which words have breaks cannot be predicted, and in a loop of their own the cache misses of many
 // overlap.
-ALWAYS_INLINE void fill_places(const Gatherer *gatherer, const HeldPlace *held, size_t count) {
+ALWAYS_INLINE void fill_places(const Gatherer *gatherer, const CandidateHalf *turn,
+                               const HeldPlace *held, size_t count) {
   const Workspace *const workspace = gatherer->engine->workspace;
   const WordStore *const store = workspace->words;
   const SizedCell *const cells = workspace->cells.cells.items;
@@ -78,11 +96,11 @@ ALWAYS_INLINE void fill_places(const Gatherer *gatherer, const HeldPlace *held, 
     __builtin_prefetch(breaks[index]);
   }
   for (size_t index = 0; index < count; index++, held++) {
-    const Candidate start = cell_candidate(gatherer, held->start, held->cell);
     Candidate *const first = gatherer->search->candidates.items + held->first_candidate;
     const uint32_t break_count = cells[held->cell].cell.flags / CELL_BREAK_UNIT;
     for (uint32_t part = 0; part < break_count; part++)
-      write_word_break(first + part, &start, breaks[index] + part, penalty, part + 1);
+      write_word_break(first + part, &held->start, turn, held->cell, breaks[index] + part, penalty,
+                       part + 1);
   }
 }
 
@@ -97,9 +115,10 @@ ALWAYS_INLINE uint32_t gather_row(Gatherer *gatherer, uint32_t index, uint32_t e
   HeldPlace held[GATHERED_AT_ONCE];
   FILLED_WITHOUT_BRANCHES(held);
   size_t held_count = 0;
-  Totals totals = gatherer->totals;
+  CandidateHalf totals, turn;
+  load_totals(gatherer, &totals);
+  find_turn(gatherer, &turn);
   Candidate *next = gatherer->next;
-  Candidate rest = cell_candidate(gatherer, totals, 0);
   const SizedCell *sized = workspace->cells.cells.items + index;
   do {
     const Cell cell = sized->cell;
@@ -108,16 +127,15 @@ ALWAYS_INLINE uint32_t gather_row(Gatherer *gatherer, uint32_t index, uint32_t e
       held_count += cell.flags >= CELL_BREAK_UNIT;
       next += cell.flags / CELL_BREAK_UNIT;
     }
-    totals.width += sized->width;
-    rest.penalty = cell.penalty;
-    rest.place = index;
-    write_joint(next, &totals, &workspace->joints[cell.glue].spec, rest);
+    const CandidateHalf at_end = totals + (CandidateHalf){sized->width};
+    totals = at_end + workspace->joint_totals[cell.glue];
+    write_candidate(next, &at_end, &totals, &turn, index, cell.penalty);
     next += cell_breaks(&cell);
   } while (++index < end && LIKELY(!((++sized)->cell.flags & CELL_IRREGULAR)) &&
            (!with_patterns || LIKELY(next < limit)));
-  gatherer->totals = totals;
+  gatherer->totals = (Totals){totals[0], totals[1], totals[2]};
   gatherer->next = next;
-  if (with_patterns) fill_places(gatherer, held, held_count);
+  if (with_patterns) fill_places(gatherer, &turn, held, held_count);
   return index;
 }
 

@@ -64,6 +64,28 @@ ALWAYS_INLINE void probe_words(const WordStore *store, const char *text, const u
   }
 }
 
+// Fills in the cells of the words that `missed` lists, up to one that is no single word. Returns
+// that one's index, or else `count`.
+ALWAYS_INLINE size_t find_missed_words(Engine *engine, const char *text, const uint32_t *starts,
+                                       size_t count, const WordKey *keys, const uint32_t *missed,
+                                       size_t missed_count, SizedCell *cells) {
+  WordStore *const store = engine->workspace->words;
+  const Word *const words = store->words.items;
+  for (size_t turn = 0; turn < missed_count; turn++)
+    __builtin_prefetch(&words[store->slots[(home_slot(keys[missed[turn]]) + 1) % WORD_SLOTS]]);
+  uint32_t numbers[PROBED_WORDS];
+  size_t found = 0;
+  for (; found < missed_count; found++) {
+    const uint32_t *const start = &starts[missed[found]];
+    numbers[found] = find_word_inline(engine, store, text + *start, start[1] - 1 - *start);
+    if (UNLIKELY(numbers[found] == NO_WORD)) break;
+  }
+  // Reading a word just after writing it would stall the processor.
+  for (size_t turn = 0; turn < found; turn++)
+    cell_set_word(&cells[missed[turn]], &words[numbers[turn]], numbers[turn], JOINT_SPACE);
+  return found < missed_count ? missed[found] : count;
+}
+
 // Takes words with a space after each, and returns how many: all that the segment has room for, or
 // up to one that is no single word.
 ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const char *text, const uint32_t *starts,
@@ -92,15 +114,7 @@ ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const char *text, cons
     missed[missed_count] = (uint32_t)index;
     missed_count += lanes_bits(same) < (1U << LANE_COUNT) - 1;
   }
-  for (const uint32_t *index = missed; index < missed + missed_count; index++) {
-    const uint32_t number = find_word_inline(engine, store, text + starts[*index],
-                                             starts[*index + 1] - 1 - starts[*index]);
-    if (UNLIKELY(number == NO_WORD)) {
-      count = *index;
-      break;
-    }
-    cell_set_word(&cells[*index], &words[number], number, JOINT_SPACE);
-  }
+  count = find_missed_words(engine, text, starts, count, keys, missed, missed_count, cells);
   writer->room.next += count;
   engine->workspace->word_lookups += count;
   engine->workspace->words_since_group += (uint32_t)count;

@@ -121,13 +121,27 @@ ALWAYS_INLINE bool sets_plainly(const Engine *engine) {
   return engine->options.passes == PASSES_FUSED && !shapes_everything(engine);
 }
 
-// Gives a new word all that it has. False if the text is really several words.
-NEVER_INLINE bool set_in_full(Engine *engine, WordStore *store, Word *word, const char *text,
-                              size_t length) {
+// Gives a new word its size alone, if that will do: see word_need_pieces.
+ALWAYS_INLINE bool take_size(const Engine *engine, Word *word, size_t length, WordSize size) {
+  if (UNLIKELY(length > sizeof word->key || size.width != scaled_clamp(size.width))) return false;
+  const WordRules rules = engine->pool.default_rules;
+  word->flags = length < (size_t)rules.left_minimum + rules.right_minimum ? WORD_HYPHENATED : 0;
+  word->width = (scaled)size.width;
+  word->height = size.height;
+  word->depth = size.depth;
+  return true;
+}
+
+// False if the text is really several words.
+NEVER_INLINE bool set_new_word(Engine *engine, WordStore *store, Word *word, const char *text,
+                               size_t length) {
   PlainWord plain;
   if (sets_plainly(engine) &&
       plain_word_set(engine, &engine->workspace->shortcuts, text, length, &plain)) {
-    if (plain.hyphens) store_typed_breaks(engine, store, word, &plain);
+    if (plain.hyphens)
+      store_typed_breaks(engine, store, word, &plain);
+    else if (pool_layout(&engine->pool)->holds_runs && take_size(engine, word, length, plain.size))
+      return true;
     store_plain_word(engine, store, word, &plain);
   } else {
     if (has_separator(text, length)) return false;
@@ -146,22 +160,6 @@ NEVER_INLINE bool set_in_full(Engine *engine, WordStore *store, Word *word, cons
   return true;
 }
 
-// Gives a new word its size alone, if that will do: see word_need_pieces.
-ALWAYS_INLINE bool set_size(const Engine *engine, Word *word, const char *text, size_t length) {
-  WordSize size;
-  if (!pool_layout(&engine->pool)->holds_runs || !sets_plainly(engine) ||
-      UNLIKELY(length > sizeof word->key ||
-               !measure_kerned_word(&engine->workspace->shortcuts, text, length, &size) ||
-               size.width != scaled_clamp(size.width)))
-    return false;
-  const WordRules rules = engine->pool.default_rules;
-  word->flags = length < (size_t)rules.left_minimum + rules.right_minimum ? WORD_HYPHENATED : 0;
-  word->width = (scaled)size.width;
-  word->height = size.height;
-  word->depth = size.depth;
-  return true;
-}
-
 uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, size_t length) {
   if (UNLIKELY(!length)) return NO_WORD;
   const WordKey key = word_key(text, length);
@@ -172,8 +170,11 @@ uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, si
   Word *const word = &store->words.items[number];
   *word = (Word){.key = key};
   __builtin_prefetch(word + WORDS_AHEAD, 1);
-  if (!set_size(engine, word, text, length) && !set_in_full(engine, store, word, text, length))
-    return NO_WORD;
+  WordSize size;
+  const bool is_done = pool_layout(&engine->pool)->holds_runs && sets_plainly(engine) &&
+                       measure_kerned_word(&engine->workspace->shortcuts, text, length, &size) &&
+                       take_size(engine, word, length, size);
+  if (UNLIKELY(!is_done) && !set_new_word(engine, store, word, text, length)) return NO_WORD;
   engine->counters.word_cache_misses++;
   store->words.count++;
   if (slot && LIKELY(number <= UINT16_MAX)) *slot = (uint16_t)number;

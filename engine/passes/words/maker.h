@@ -40,7 +40,7 @@ STAGE_INLINE void store_plain_word(const Engine *engine, WordStore *store, Word 
 
 STAGE void make_pieces(const Engine *engine, WordStore *store, Word *word);
 
-// A word that has only kerns enters the store with nothing but its size. Most are never asked for
+// Most words enter a store for runs with nothing but their size, and few are asked for
 // more, unless the pages are shipped.
 ALWAYS_INLINE PieceRange word_need_pieces(const Engine *engine, WordStore *store, Word *word) {
   if (UNLIKELY(!word_parts(store, word)->pieces.end)) make_pieces(engine, store, word);

@@ -3,7 +3,7 @@
 
 #include "engine/passes/stage.h"
 
-enum { WORDS_HYPHENATED_AT_ONCE = 16 };
+enum { WORDS_HYPHENATED_AT_ONCE = 32 };
 
 // Gives up to that many stored words the breaks that patterns allow, unless they have them.
 STAGE void hyphenate_stored_words(Engine *engine, WordStore *store, const uint32_t *numbers,

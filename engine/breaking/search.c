@@ -23,6 +23,7 @@ typedef struct {
   bool has_infinite_background;
   int32_t easy_line;         // lines after this one need not be told apart
   scaled_sum hopeless_ratio; // a line whose ratio reaches this is over the threshold
+  scaled_sum badness_unit;   // as a constant, it would be multiplied by in four steps
 } Pass;
 
 // What changes. Only inlined functions see it, so it can live in registers.
@@ -40,7 +41,7 @@ typedef struct {
 typedef struct {
   Totals end;                   // less that width
   scaled_sum shrunk, stretched; // as an Active's
-  int64_t keys[2];              // of the break, by whether the line starts after a hyphen
+  int64_t key, hyphen_key; // of the break, and on top of that for a line that starts after a hyphen
 } LineEnd;
 
 ALWAYS_INLINE int64_t least(int64_t left, int64_t right) {
@@ -77,20 +78,25 @@ ALWAYS_INLINE scaled_sum shrunk_width(Totals totals) {
 
 // With its glue stretched to the threshold, times BADNESS_UNIT.
 ALWAYS_INLINE scaled_sum stretched_width(const Pass *pass, Totals totals) {
-  return totals.width * BADNESS_UNIT + totals.stretch * pass->hopeless_ratio;
+  return totals.width * pass->badness_unit + totals.stretch * pass->hopeless_ratio;
+}
+
+ALWAYS_INLINE LineEnd line_geometry(const Pass *pass, const Candidate *at, scaled_sum width) {
+  const Totals end = {at->end.width - width, at->end.stretch, at->end.shrink};
+  return (LineEnd){end, shrunk_width(end), stretched_width(pass, end), 0, 0};
+}
+
+ALWAYS_INLINE void price_break(LineEnd *end, int32_t penalty, int64_t after_hyphen) {
+  end->key = key_of((int64_t)penalty * abs(penalty));
+  end->hyphen_key = key_of(after_hyphen);
 }
 
 ALWAYS_INLINE LineEnd line_end(const Pass *pass, const Candidate *at, scaled_sum width) {
-  const Totals end = {at->end.width - width, at->end.stretch, at->end.shrink};
-  const int64_t penalty = at->penalty;
-  const int64_t own = penalty > -INFINITE_PENALTY ? penalty * llabs(penalty) : 0;
-  const int64_t after_hyphen =
-      at == pass->last ? pass->parameters->finalhyphendemerits
-                       : pass->parameters->doublehyphendemerits & -(int32_t)at->hyphenated;
-  return (LineEnd){end,
-                   shrunk_width(end),
-                   stretched_width(pass, end),
-                   {key_of(own), key_of(own + after_hyphen)}};
+  LineEnd end = line_geometry(pass, at, width);
+  price_break(&end, at->penalty > -INFINITE_PENALTY ? at->penalty : 0,
+              at == pass->last ? pass->parameters->finalhyphendemerits
+                               : pass->parameters->doublehyphendemerits & -(int32_t)at->hyphenated);
+  return end;
 }
 
 ALWAYS_INLINE scaled_sum shortfall_of(const Active *start, const LineEnd *end) {
@@ -128,7 +134,8 @@ ALWAYS_INLINE void record(Progress *progress, Fitness fitness, const ByClass *ke
 ALWAYS_INLINE void record_line(const Pass *pass, Progress *progress, const Active *start,
                                const LineEnd *end, const Rating *rating) {
   if (UNLIKELY(rating->badness > pass->settings.threshold)) return;
-  const ByClass keys = start->keys + (rating->key + end->keys[start->hyphenated]);
+  const ByClass keys =
+      start->keys + (rating->key + end->key + (end->hyphen_key & start->after_hyphen));
   record(progress, rating->fitness, &keys, start->arrival);
 }
 
@@ -181,21 +188,20 @@ ALWAYS_INLINE void arrive(const Pass *pass, Progress *progress, Active *active, 
                      stretched_width(pass, start),
                      index,
                      at->start_infinite,
-                     at->hyphenated};
+                     (int8_t)-at->hyphenated};
   progress->keys = UNREACHED_CLASSES;
   progress->has_best = false;
 }
 
-// Adds the arrival to the active list, at `place`.
-ALWAYS_INLINE void activate(const Pass *pass, Progress *progress, Active *place,
+// Adds the arrival to the active list, at `place`. Returns whether it is in order.
+ALWAYS_INLINE bool activate(const Pass *pass, Progress *progress, Active *place,
                             const Candidate *at, int32_t line) {
   for (Active *moved = progress->end++; moved > place; moved--) *moved = moved[-1];
   arrive(pass, progress, place, at, (uint32_t)(at - pass->search->candidates.items), line);
   const Active *const previous = place - 1;
-  if (UNLIKELY(place->start.width < previous->start.width ||
-               place->stretched < previous->stretched || place->shrunk < previous->shrunk ||
-               place->start_infinite != previous->start_infinite))
-    progress->in_order = false;
+  return LIKELY(place->start.width >= previous->start.width &&
+                place->stretched >= previous->stretched && place->shrunk >= previous->shrunk &&
+                place->start_infinite == previous->start_infinite);
 }
 
 ALWAYS_INLINE void deactivate(Progress *progress, Active *place) {
@@ -224,43 +230,55 @@ ALWAYS_INLINE void try_line(const Pass *pass, Progress *progress, Active *start,
   record_line(pass, progress, &left, end, rating);
 }
 
-// The same for all arrivals, if they are in order and `end` is an ordinary break. False, with the
-// last arrival left to be tried, if all lines are overfull.
-ALWAYS_INLINE bool try_in_order(const Pass *pass, Progress *progress, const LineEnd *end) {
-  for (; is_overfull(progress->first, end); progress->first++)
-    if (UNLIKELY(progress->first + 1 == progress->end)) return false;
-  // One more start, from which any line is too short, spares the loop a second way out.
-  progress->end->stretched = progress->end->start.width = UNREACHED;
-  for (const Active *start = progress->first; !is_too_short(start, end); start++)
-    record_line(pass, progress, start, end, rate_line(pass, start, end));
-  return true;
+ALWAYS_INLINE bool is_ordinary(const Candidate *at, uint16_t start_infinite) {
+  return at->penalty > -INFINITE_PENALTY && at->end_infinite == start_infinite;
 }
 
-ALWAYS_INLINE bool is_ordinary(const Candidate *at, const Active *start) {
-  return at->penalty > -INFINITE_PENALTY && at->end_infinite == start->start_infinite;
-}
-
-// Skips the candidates that come too early to end even the longest line.
-ALWAYS_INLINE const Candidate *next_worth_trying(const Pass *pass, const Active *oldest,
-                                                 const Candidate *at, scaled_sum width) {
-  const scaled_sum goal = width + oldest->start.width;
-  const scaled_sum bound = width * BADNESS_UNIT + oldest->stretched;
-  while (stretched_width(pass, at->end) <= bound && at->end.width < goal && is_ordinary(at, oldest))
-    at++;
+// Goes on from `at` while the arrivals are in order, the breaks are ordinary and some line is not
+// overfull. Returns the candidate at which that ends. It is a function of its own for the sake of
+// the registers.
+FOR_EACH_CPU NEVER_INLINE const Candidate *try_in_order(const Pass *given, Progress *kept,
+                                                        const Candidate *at) {
+  const Pass pass = *given;
+  Progress progress = *kept;
+  const scaled_sum width = pass.parameters->hsize;
+  const int32_t after_hyphen = pass.parameters->doublehyphendemerits;
+  const uint16_t infinite = progress.first->start_infinite;
+  for (; LIKELY(is_ordinary(at, infinite)); at++) {
+    LineEnd end = line_geometry(&pass, at, width);
+    if (is_too_short(progress.first, &end)) continue;
+    for (; is_overfull(progress.first, &end); progress.first++)
+      if (UNLIKELY(progress.first + 1 == progress.end)) goto done;
+    if (is_too_short(progress.first, &end)) continue;
+    price_break(&end, at->penalty, after_hyphen & -(int32_t)at->hyphenated);
+    progress.keys = UNREACHED_CLASSES;
+    progress.has_best = false;
+    // One more start, from which any line is too short, spares the loop a second way out.
+    progress.end->stretched = progress.end->start.width = UNREACHED;
+    const Active *start = progress.first;
+    do record_line(&pass, &progress, start, &end, rate_line(&pass, start, &end));
+    while (!is_too_short(++start, &end));
+    if (LIKELY(progress.has_best) && UNLIKELY(!activate(&pass, &progress, progress.end, at, 0))) {
+      kept->in_order = false;
+      at++;
+      break;
+    }
+  }
+done:
+  kept->next = progress.next;
+  kept->first = progress.first;
+  kept->end = progress.end;
   return at;
 }
 
 // All lines are alike, so each candidate makes at most one arrival. False if the pass fails.
 ALWAYS_INLINE bool try_all(const Pass *pass, Progress *progress) {
-  const scaled_sum width = pass->parameters->hsize;
   for (const Candidate *at = pass->search->candidates.items; at <= pass->last; at++) {
-    if (progress->in_order) at = next_worth_trying(pass, progress->first, at, width);
-    const LineEnd end = line_end(pass, at, width);
-    if (UNLIKELY(!progress->in_order || !is_ordinary(at, progress->first) ||
-                 !try_in_order(pass, progress, &end)))
-      for (Active *start = progress->first; start < progress->end; start++)
-        try_line(pass, progress, start, at, &end);
-    if (progress->has_best) activate(pass, progress, progress->end, at, 0);
+    if (progress->in_order) at = try_in_order(pass, progress, at);
+    const LineEnd end = line_end(pass, at, pass->parameters->hsize);
+    for (Active *start = progress->first; start < progress->end; start++)
+      try_line(pass, progress, start, at, &end);
+    if (progress->has_best) progress->in_order &= activate(pass, progress, progress->end, at, 0);
     if (progress->first == progress->end) return false;
   }
   return true;
@@ -299,7 +317,6 @@ ALWAYS_INLINE void try_by_line(const Pass *pass, Progress *progress, const Candi
 
 static SearchResult try_all_by_line(const Pass *pass, Progress *progress) {
   Search *const search = pass->search;
-  progress->in_order = false;
   for (size_t index = 0; index < search->candidates.count; index++) {
     if (!make_room(search, progress, (size_t)(progress->end - progress->first)))
       return SEARCH_OUT_OF_MEMORY;
@@ -418,7 +435,8 @@ FOR_EACH_CPU static SearchResult run_pass(Search *search, const Parameters *para
   Pass pass = {.search = search,
                .parameters = parameters,
                .last = &search->candidates.items[search->candidates.count - 1],
-               .settings = settings};
+               .settings = settings,
+               .badness_unit = BADNESS_UNIT};
   start_pass(&pass);
   Progress progress = {.keys = {UNREACHED, UNREACHED, 0, UNREACHED},
                        .arrivals = search->arrivals.items,

@@ -53,7 +53,7 @@ typedef struct {
   scaled_sum shrunk, stretched;
   uint32_t arrival;
   uint16_t start_infinite;
-  bool hyphenated;
+  int8_t after_hyphen; // all ones, or 0
 } Active;
 
 // What a line costs for the way that its glue is set.

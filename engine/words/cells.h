@@ -14,6 +14,8 @@ enum {
   CELL_BREAK_UNIT = WORD_BREAK_UNIT,
 };
 
+enum { MOST_RUN_CELLS = 120 }; // a node's size is limited
+
 // With the size of its word or ideograph, so that no later stage has to look that up.
 typedef struct {
   Cell cell;

@@ -61,15 +61,12 @@ ALWAYS_INLINE bool find_letters(const Engine *engine, Shortcuts *shortcuts, cons
   return true;
 }
 
-FOR_EACH_CPU bool plain_word_set(const Engine *engine, Shortcuts *shortcuts, const char *text,
-                                 size_t length, PlainWord *word) {
+NEVER_INLINE bool set_letter_by_letter(const Engine *engine, Shortcuts *shortcuts, const char *text,
+                                       size_t length, PlainWord *word) {
   const Letter *letters[LONGEST_PLAIN_WORD + 1];
   Letter hyphen;
   letters[0] = letter_of(shortcuts, ' ');
-  word->hyphens = word->joined = 0;
-  if (length > LONGEST_PLAIN_WORD ||
-      !find_letters(engine, shortcuts, text, text + length, letters, &hyphen, word))
-    return false;
+  if (!find_letters(engine, shortcuts, text, text + length, letters, &hyphen, word)) return false;
   WordSize size = {0};
   for (uint32_t index = 1; index <= word->count; index++) {
     word->starts[index] = size.width;
@@ -78,4 +75,12 @@ FOR_EACH_CPU bool plain_word_set(const Engine *engine, Shortcuts *shortcuts, con
   }
   word->size = size;
   return true;
+}
+
+FOR_EACH_CPU bool plain_word_set(const Engine *engine, Shortcuts *shortcuts, const char *text,
+                                 size_t length, PlainWord *word) {
+  word->hyphens = word->joined = 0;
+  return length <= LONGEST_PLAIN_WORD &&
+         (set_kerned_word(shortcuts, text, length, &word->size, word) ||
+          set_letter_by_letter(engine, shortcuts, text, length, word));
 }

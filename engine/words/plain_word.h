@@ -27,10 +27,12 @@ ALWAYS_INLINE void word_size_raise(WordSize *size, scaled height, scaled depth) 
   size->depth = depth > size->depth ? depth : size->depth;
 }
 
-// Finds just the size. False unless all the word's pairs are known to be mere kerns.
-ALWAYS_INLINE bool measure_kerned_word(const Shortcuts *shortcuts, const char *text, size_t length,
-                                       WordSize *size) {
-  *size = (WordSize){0};
+// Finds the size and, unless `word` is NULL, its pieces and their starts. False unless all the
+// text's pairs are known to be mere kerns.
+ALWAYS_INLINE bool set_kerned_word(const Shortcuts *shortcuts, const char *text, size_t length,
+                                   WordSize *size, PlainWord *word) {
+  WordSize sum = {0};
+  size_t count = 0;
   const Pair *row = shortcuts->pairs[SPACE_SLOT];
   for (const char *const end = text + length; text < end;) {
     const Letter *const letter = LIKELY((uint8_t)*text < 0x80)
@@ -38,10 +40,18 @@ ALWAYS_INLINE bool measure_kerned_word(const Shortcuts *shortcuts, const char *t
                                      : letter_of(shortcuts, utf8_next(&text));
     const Pair pair = row[letter->slot];
     if (UNLIKELY(!pair)) return false;
-    size->width += (scaled_sum)letter->width + pair_kern(pair);
-    word_size_raise(size, letter->height, letter->depth);
+    sum.width += pair_kern(pair);
+    if (word) {
+      word->pieces[count++].kern = pair_kern(pair);
+      word->pieces[count].code = letter->code;
+      word->starts[count] = sum.width;
+    }
+    sum.width += letter->width;
+    word_size_raise(&sum, letter->height, letter->depth);
     row = shortcuts->pairs[letter->slot];
   }
+  *size = sum;
+  if (word) word->pieces[word->count = (uint32_t)count].kern = 0;
   return true;
 }
 

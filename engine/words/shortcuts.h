@@ -2,6 +2,7 @@
 // only from fonts that no plugin can change.
 #pragma once
 
+#include "engine/output/page.h"
 #include "engine/state.h"
 
 // A character as it is set while the main font is current: in that font, or in a fallback.
@@ -21,6 +22,15 @@ typedef struct {
   uint32_t slot;  // of its letter, or 0
 } TagFacts;
 
+// What shipping needs to know of a piece of a stored word.
+typedef struct {
+  PlacedGlyph placed; // at the origin
+  uint32_t code;
+  scaled width;
+} PieceFacts;
+
+enum { PIECE_FACTS = 4096 };
+
 // A cache line longer than need be, or the rows would all compete for the same few cache sets.
 typedef Pair PairRow[PAIR_SLOTS + 16];
 
@@ -32,6 +42,7 @@ typedef struct {
   // The pairs in which only a kern is at stake; else 0. A space pairs with any letter.
   PairRow pairs[PAIR_SLOTS];
   uint32_t slots_used;
+  PieceFacts piece_facts[PIECE_FACTS]; // by the low bits of the code
 } Shortcuts;
 
 // For zeroed tables.

@@ -233,16 +233,19 @@ continue_string(TextPen *pen, const PlacedGlyph *placed, const PlacedGlyph *end)
     if (UNLIKELY(!glyph || glyph->plain_subset != subset)) break;
     // Where a word ends cannot be predicted.
     const scaled_sum gap = placed->x - last_end;
-    const scaled_sum is_space = -(scaled_sum)(gap >= least_space);
-    const scaled_sum space = space_advance & is_space;
-    if (UNLIKELY(!is_within(gap - space, widest_kern + ((tolerance - widest_kern) & is_space))))
-      break;
-    const scaled_sum target = placed->x + glyph->x_offset;
+    const bool is_space = gap >= least_space;
+    const scaled_sum space = space_advance & -(scaled_sum)is_space;
+    const scaled_sum excess = x + space - placed->x - glyph->x_offset;
+    *at = SPACE_CODE;
+    if (LIKELY(is_within(excess, tolerance))) {
+      at += is_space;
+    } else {
+      if (UNLIKELY(!is_within(gap - space, is_space ? tolerance : widest_kern))) break;
+      at += is_space;
+      x -= adjust(&at, font, excess);
+    }
     last_end = placed->x + glyph->width;
     x += space;
-    *at = SPACE_CODE;
-    at -= is_space;
-    if (UNLIKELY(!is_within(x - target, tolerance))) x -= adjust(&at, font, x - target);
     x += glyph->advance;
     at = put_code(at, glyph);
   }

@@ -6,8 +6,6 @@
 #include "engine/passes/lines/stacking.h"
 #include "engine/passes/words/word_breaks.h"
 
-enum { MOST_RUN_CELLS = 120 }; // a node's size is limited
-
 // What is left of the paragraph: the nodes after `head`, then the segment's cells from `cell` on.
 typedef struct {
   Engine *engine;

@@ -9,19 +9,26 @@ bool is_run(const Pool *pool, Node node) {
 }
 
 // An ideograph's one piece is made in `room`. Returns the first, and sets *end.
-ALWAYS_INLINE const Piece *cell_pieces(const Engine *engine, WordStore *store, const Cell *cell,
-                                       Piece *room, const Piece **end) {
+ALWAYS_INLINE const Piece *cell_pieces(const WordStore *store, const Cell *cell, Piece *room,
+                                       const Piece **end) {
   if (cell->flags & CELL_IDEOGRAPH) {
     *room = (Piece){cell->word, 0};
     *end = room + 1;
     return room;
   }
-  const PieceRange range = word_need_pieces(engine, store, &store->words.items[cell->word]);
+  const PieceRange range = word_parts(store, &store->words.items[cell->word])->pieces;
   *end = store->pieces.items + range.end;
   return store->pieces.items + range.first;
 }
 
 enum { BATCH_PIECES = 256 };
+
+NEVER_INLINE void learn_piece(const Engine *engine, PieceFacts *facts, uint32_t piece) {
+  const GlyphCode code = piece & ~PIECE_LIGATURE;
+  const Character *const metrics = engine_character(engine, code);
+  *facts = (PieceFacts){placed_glyph(code, metrics, piece & PIECE_LIGATURE, 0, 0), piece,
+                        metrics->width};
+}
 
 // Puts the pieces on the page, and moves the pen past them.
 ALWAYS_INLINE void place_pieces(Pen *pen, const Piece *piece, const Piece *end) {
@@ -29,66 +36,98 @@ ALWAYS_INLINE void place_pieces(Pen *pen, const Piece *piece, const Piece *end) 
   Page *const page = &engine->workspace->page;
   RESERVE_OR_FAIL(engine, &page->glyphs, page->glyphs.count + (size_t)(end - piece) + 1);
   PlacedGlyph *next = page->glyphs.items + page->glyphs.count;
-  Font *const *const fonts = engine->fonts->fonts;
+  PieceFacts *const known = engine->workspace->shortcuts.piece_facts;
   const scaled y = scaled_clamp(pen->y);
   scaled_sum x = pen->x;
   for (; piece < end; x += piece++->kern) {
-    if (UNLIKELY(piece->code == PIECE_KERN)) continue;
-    const GlyphCode code = piece->code & ~PIECE_LIGATURE;
-    const Character *const metrics = font_character(fonts[code_font(code)], code_character(code));
-    *next++ = placed_glyph(code, metrics, piece->code & PIECE_LIGATURE, x, y);
-    x += metrics->width;
+    PieceFacts *const facts = &known[piece->code % PIECE_FACTS];
+    if (UNLIKELY(facts->code != piece->code)) {
+      if (piece->code == PIECE_KERN) continue;
+      learn_piece(engine, facts, piece->code);
+    }
+    *next = facts->placed;
+    next->x = x;
+    next++->y = y;
+    x += facts->width;
   }
   page->glyphs.count = (size_t)(next - page->glyphs.items);
   pen->x = x;
+}
+
+// Gives all the run's words their pieces, and starts to fetch those.
+ALWAYS_INLINE void prepare_pieces(const Engine *engine, const Run *run) {
+  WordStore *const store = run_store(run);
+  uint32_t lacking[MOST_RUN_CELLS];
+  FILLED_WITHOUT_BRANCHES(lacking);
+  size_t count = 0;
+  for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
+    if (cell->flags & CELL_IDEOGRAPH) continue;
+    const PieceRange pieces = word_parts(store, &store->words.items[cell->word])->pieces;
+    __builtin_prefetch(store->pieces.items + pieces.first);
+    lacking[count] = cell->word;
+    count += !pieces.end;
+  }
+  for (size_t index = 0; index < count; index++)
+    word_need_pieces(engine, store, &store->words.items[lacking[index]]);
+}
+
+// For a cell that does not suit the batch, which is placed first.
+NEVER_INLINE void place_apart(Pen *pen, const Piece *batch, const Piece *batch_end,
+                              const Piece *pieces, const Piece *end, const Cell *cell,
+                              scaled_sum glue) {
+  place_pieces(pen, batch, batch_end);
+  place_pieces(pen, pieces, end);
+  if (cell->glue) advance(pen, MARK_GLUE, glue);
 }
 
 // A loop over each word's pieces would be mispredicted at its end. So they are copied to a batch,
 // in blocks, with the glue added to the last one's kern.
 FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
   const Engine *const engine = pen->engine;
-  WordStore *const store = run_store(run);
-  const Cell *const first = run->cells + run->first, *const last = run->cells + run->end;
-  for (const Cell *cell = first; cell < last; cell++)
-    if (!(cell->flags & CELL_IDEOGRAPH))
-      __builtin_prefetch(store->pieces.items +
-                         word_parts(store, &store->words.items[cell->word])->pieces.first);
+  prepare_pieces(engine, run);
+  const WordStore store = *run_store(run);
+  const GlueSource *const joints = engine->workspace->joints;
+  Pen glue_pen = *pen; // which nothing else sees, so it stays in registers
   Piece batch[BATCH_PIECES + PIECE_BLOCK];
   FILLED_WITHOUT_BRANCHES(batch);
   Piece *next = batch;
-  for (const Cell *cell = first; cell < last; cell++) {
+  const Piece *const limit = engine->output.outlines ? batch : batch + BATCH_PIECES;
+  const Cell *const last = run->cells + run->end;
+  for (const Cell *cell = run->cells + run->first; cell < last; cell++) {
     Piece room;
     const Piece *end = NULL;
-    const Piece *const pieces = cell_pieces(engine, store, cell, &room, &end);
-    const ptrdiff_t count = end - pieces;
-    const scaled_sum glue =
-        cell->glue ? set_width(pen, engine->workspace->joints[cell->glue].spec) : 0;
+    const Piece *const pieces = cell_pieces(&store, cell, &room, &end);
+    const size_t count = (size_t)(end - pieces);
+    const scaled_sum glue = cell->glue ? set_width(&glue_pen, joints[cell->glue].spec) : 0;
     scaled kern = 0;
-    if (UNLIKELY(!count || count > batch + BATCH_PIECES - next || engine->output.outlines ||
+    if (UNLIKELY(count - 1 >= (size_t)(limit - next) ||
                  __builtin_add_overflow(end[-1].kern, glue, &kern))) {
-      place_pieces(pen, batch, next);
-      place_pieces(pen, pieces, end);
-      if (cell->glue) advance(pen, MARK_GLUE, glue);
+      place_apart(pen, batch, next, pieces, end, cell, glue);
       next = batch;
       continue;
     }
-    if (cell->flags & CELL_IDEOGRAPH)
+    if (cell->flags & CELL_IDEOGRAPH) {
       *next = *pieces;
-    else
-      for (ptrdiff_t done = 0; done < count; done += PIECE_BLOCK)
+    } else {
+      memcpy(next, pieces, PIECE_BLOCK * sizeof *next);
+      for (size_t done = PIECE_BLOCK; UNLIKELY(done < count); done += PIECE_BLOCK)
         memcpy(next + done, pieces + done, PIECE_BLOCK * sizeof *next);
+    }
     next += count;
     next[-1].kern = kern;
   }
+  pen->flex = glue_pen.flex;
+  pen->given = glue_pen.given;
   place_pieces(pen, batch, next);
 }
 
 scaled_sum spell_run(const Engine *engine, const Run *run, Buffer *text) {
+  prepare_pieces(engine, run);
   scaled_sum width = 0;
   for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
     Piece room;
     const Piece *end = NULL;
-    for (const Piece *piece = cell_pieces(engine, run_store(run), cell, &room, &end); piece < end;
+    for (const Piece *piece = cell_pieces(run_store(run), cell, &room, &end); piece < end;
          width += piece++->kern) {
       if (piece->code == PIECE_KERN) continue;
       const GlyphCode code = piece->code & ~PIECE_LIGATURE;

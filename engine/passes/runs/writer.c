@@ -135,30 +135,46 @@ const char *add_item(CellWriter *writer, const char *at, const char *end) {
   return at;
 }
 
-// After an ideograph: takes those that follow, as far as the segment has room, and returns their
-// end.
+enum { IDEOGRAPHS_AT_ONCE = 128 };
+
+// Looks up plain characters of the font from *cursor on, and returns how many. In a loop of its
+// own, many cache misses overlap.
+ALWAYS_INLINE size_t find_ideographs(Font *font, const char **cursor, const char *end, size_t most,
+                                     uint32_t *characters, const Character **found) {
+  const char *at = *cursor;
+  size_t count = 0;
+  for (const char *after = at; count < most && at < end; count++, at = after) {
+    characters[count] = utf8_next(&after);
+    found[count] = font_character(font, characters[count]);
+    if (UNLIKELY(!(found[count]->flags & CHARACTER_PLAIN))) break;
+  }
+  *cursor = at;
+  return count;
+}
+
+// After an ideograph: takes some of those that follow, and returns their end.
 ALWAYS_INLINE const char *add_ideographs(CellWriter *writer, const char *at, const char *end) {
   Engine *const engine = writer->builder->engine;
   Font *const font = font_set_japanese(engine->fonts);
   const GlyphCode font_code = code_of(font->id, 0);
-  SizedCell *const first = writer->room.next, *next = first;
-  size_t room = (size_t)(writer->room.limit - first);
+  SizedCell *next = writer->room.next;
+  size_t room = (size_t)(writer->room.limit - next);
   if (room > words_before_group(engine)) room = words_before_group(engine);
+  if (room > IDEOGRAPHS_AT_ONCE) room = IDEOGRAPHS_AT_ONCE;
+  uint32_t characters[IDEOGRAPHS_AT_ONCE];
+  const Character *found[IDEOGRAPHS_AT_ONCE];
+  const size_t count = find_ideographs(font, &at, end, room, characters, found);
   Side left = {SIDE_JAPANESE, writer->side.rule};
   Widow widow = writer->widow;
-  for (uint32_t place = next_place(writer); at < end && next < first + room; place++) {
-    const char *after = at;
-    const uint32_t character = utf8_next(&after);
-    const Character *const metrics = font_character(font, character);
-    if (UNLIKELY(!(metrics->flags & CHARACTER_PLAIN))) break;
-    const Side right = ideograph_side(metrics);
-    widow_note(&widow, left, right, place);
+  const uint32_t place = next_place(writer);
+  for (size_t index = 0; index < count; index++) {
+    const Side right = ideograph_side(found[index]);
+    widow_note(&widow, left, right, place + (uint32_t)index);
     set_joint(&next[-1].cell, joint_between(left, right));
-    cell_set_ideograph(next++, font_code | character, metrics);
+    cell_set_ideograph(next++, font_code | characters[index], found[index]);
     left = right;
-    at = after;
   }
-  engine->workspace->words_since_group += (uint32_t)(next - first);
+  engine->workspace->words_since_group += (uint32_t)count;
   writer->room.next = next;
   writer->side = left;
   writer->widow = widow;

@@ -172,7 +172,7 @@ uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, si
   __builtin_prefetch(word + WORDS_AHEAD, 1);
   WordSize size;
   const bool is_done = pool_layout(&engine->pool)->holds_runs && sets_plainly(engine) &&
-                       measure_kerned_word(&engine->workspace->shortcuts, text, length, &size) &&
+                       set_kerned_word(&engine->workspace->shortcuts, text, length, &size, NULL) &&
                        take_size(engine, word, length, size);
   if (UNLIKELY(!is_done) && !set_new_word(engine, store, word, text, length)) return NO_WORD;
   engine->counters.word_cache_misses++;

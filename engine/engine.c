@@ -179,7 +179,7 @@ static void typeset(Engine *engine, void *argument) {
     crew_run(engine->crew, engine, text);
   else
     for (size_t index = 0; index < text->paragraph_count; index++)
-      engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index]});
+      engine->passes->paragraph(engine, &(Source){.text = text->paragraphs[index], .lasts = true});
   engine->passes->finish(engine);
   engine_end_run(engine);
 }

@@ -93,7 +93,8 @@ static Source close_list(Processor *processor) {
                                               processor->text->flags & PARAGRAPH_HAS_CJK);
   return (Source){{list->text.bytes, (uint32_t)list->text.length, flags},
                   list->inlines.items + first,
-                  list->inlines.count - first};
+                  list->inlines.count - first,
+                  false};
 }
 
 void add_character(Processor *processor, uint32_t character) {

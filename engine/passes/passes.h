@@ -31,6 +31,7 @@ typedef struct {
   Paragraph text;
   const Inline *inlines; // in order
   size_t inline_count;
+  bool lasts; // it is a paragraph of a Text, and stays as it is until the last page is done
 } Source;
 
 typedef struct {

@@ -37,6 +37,7 @@
 #include "engine/passes/runs/breaks.c"
 #include "engine/passes/runs/driver.c"
 #include "engine/passes/runs/lines.c"
+#include "engine/passes/runs/look_up.c"
 #include "engine/passes/runs/reading.c"
 #include "engine/passes/runs/spaced_text.c"
 #include "engine/passes/runs/writer.c"

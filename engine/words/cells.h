@@ -11,6 +11,8 @@ enum {
   CELL_IRREGULAR = WORD_IRREGULAR,
   CELL_HYPHENATED = WORD_HYPHENATED,
   CELL_IDEOGRAPH = 4, // its `word` is a GlyphCode
+  // Its word is in no store, and `word` says where it stands in the text. It has no breaks.
+  CELL_IN_TEXT = 8,
   CELL_BREAK_UNIT = WORD_BREAK_UNIT,
 };
 
@@ -33,7 +35,24 @@ typedef struct {
 typedef struct {
   ARRAY(SizedCell) cells;
   ARRAY(Segment) segments;
+  bool has_text_cells;                  // it may have some with CELL_IN_TEXT
+  uint64_t all_written, all_hyphenated; // the cells of all paragraphs so far
 } CellParagraph;
+
+enum { TEXT_OFFSET_LIMIT = (UINT32_MAX / TABLE_WORD_BYTES) + 1 };
+
+// The `word` of a cell with CELL_IN_TEXT. The offset is from the store's origin.
+ALWAYS_INLINE uint32_t text_place(uint32_t offset, uint32_t length) {
+  return offset * TABLE_WORD_BYTES + length - 1;
+}
+
+ALWAYS_INLINE const char *cell_text(const WordStore *store, const Cell *cell) {
+  return store->origin + cell->word / TABLE_WORD_BYTES;
+}
+
+ALWAYS_INLINE uint32_t cell_text_length(const Cell *cell) {
+  return cell->word % TABLE_WORD_BYTES + 1;
+}
 
 // These write field by field. A cell that is built whole and then copied stalls the processor.
 
@@ -45,12 +64,15 @@ ALWAYS_INLINE void cell_fit_word(SizedCell *sized, const Word *word) {
   sized->depth = word->depth;
 }
 
-// A word ends as a cell does, in flags and size, so one move brings them.
+// A Word and a PairSize end as a cell does, so one move brings the size, and a word's flags.
+ALWAYS_INLINE void cell_take_size(SizedCell *sized, const void *end) {
+  _Static_assert(offsetof(SizedCell, cell.penalty) + LANE_COUNT == sizeof(SizedCell), "they fit");
+  memcpy((char *)(sized + 1) - LANE_COUNT, (const char *)end - LANE_COUNT, LANE_COUNT);
+}
+
 ALWAYS_INLINE void cell_set_word(SizedCell *sized, const Word *word, uint32_t number,
                                  uint8_t glue) {
-  enum { TAIL_BYTES = sizeof(Word) - sizeof(WordKey) };
-  _Static_assert(offsetof(SizedCell, cell.penalty) + TAIL_BYTES == sizeof(SizedCell), "they fit");
-  memcpy((char *)(sized + 1) - TAIL_BYTES, (const char *)(word + 1) - TAIL_BYTES, TAIL_BYTES);
+  cell_take_size(sized, word + 1);
   sized->cell.word = number;
   sized->cell.penalty = 0;
   sized->cell.glue = glue;

@@ -84,3 +84,23 @@ FOR_EACH_CPU bool plain_word_set(const Engine *engine, Shortcuts *shortcuts, con
          (set_kerned_word(shortcuts, text, length, &word->size, word) ||
           set_letter_by_letter(engine, shortcuts, text, length, word));
 }
+
+static bool fits_table(scaled length) {
+  return length > -LARGEST_TABLE_LENGTH && length < LARGEST_TABLE_LENGTH;
+}
+
+void pair_table_learn(PairTable *table, const Shortcuts *shortcuts, const char *text,
+                      size_t length) {
+  for (size_t index = 0; index < length; index++) {
+    const uint8_t left = index ? (uint8_t)text[index - 1] : ' ', right = (uint8_t)text[index];
+    if ((left | right) >= TABLE_LETTERS) continue;
+    const Letter *const letter = &shortcuts->letters[right];
+    const Pair pair = shortcuts->pairs[shortcuts->letters[left].slot][letter->slot];
+    const scaled kern = pair_kern(pair);
+    if (pair && letter->code == code_of(MAIN_FONT, right) && fits_table(kern) &&
+        fits_table(letter->width))
+      table->pairs[left * TABLE_ROW + right] =
+          (PairSize){(uint32_t)kern * TABLE_KERN_UNIT + 1, letter->width + kern, letter->height,
+                     letter->depth};
+  }
+}

@@ -5,26 +5,62 @@
 
 #include <stdlib.h>
 
-#define RESERVE_LARGE(array, wanted)                                                               \
-  ((array)->capacity = (wanted), ((array)->items = large_allocate(ARRAY_BYTES(array))) != NULL)
+// Fresh memory costs more than most of what is done in it, so a store starts in one huge page. That
+// holds what a novel needs at a usual width.
+struct StoreBlock {
+  PairTable table;
+  uint16_t slots[WORD_SLOTS];
+  Word words[20 << 10];
+  WordParts parts[8 << 10];
+  Piece pieces[40 << 10];
+  WordBreak breaks[8 << 10];
+  WordDisc discs[4 << 10];
+};
+
+_Static_assert(sizeof(struct StoreBlock) <= 2 << 20, "it is one huge page");
+
+#define EACH_ARRAY(DO) DO(words) DO(parts) DO(pieces) DO(breaks) DO(discs)
+
+static bool is_in_block(const WordStore *store, const void *items) {
+  return (uintptr_t)items - (uintptr_t)store->block < sizeof *store->block;
+}
+
+bool word_store_grow(WordStore *store, void *items_address, size_t *capacity, size_t needed,
+                     size_t item_bytes) {
+  void *old = NULL, *items = NULL;
+  memcpy(&old, items_address, sizeof old);
+  if (!is_in_block(store, old)) return array_grow(items_address, capacity, needed, item_bytes);
+  size_t grown = 0;
+  if (!array_grow(&items, &grown, needed + *capacity, item_bytes)) return false;
+  memcpy(items, old, *capacity * item_bytes);
+  memcpy(items_address, &items, sizeof items);
+  *capacity = grown;
+  return true;
+}
 
 static void free_one(WordStore *store) {
-  free(store->slots);
-  free(store->words.items);
-  free(store->pieces.items);
-  free(store->parts.items);
-  free(store->breaks.items);
-  free(store->discs.items);
+#define FREE_ARRAY(array)                                                                          \
+  if (!is_in_block(store, store->array.items)) free(store->array.items);
+  EACH_ARRAY(FREE_ARRAY)
+  free(store->block);
   buffer_free(&store->texts);
   free(store);
 }
 
-// Reserved whole, as untouched memory is free and moving an array is not.
-static bool reserve_cache(WordStore *store) {
-  store->slots = large_allocate(WORD_SLOTS * sizeof *store->slots);
-  return store->slots && RESERVE_LARGE(&store->words, UINT16_MAX) &&
-         RESERVE_LARGE(&store->parts, UINT16_MAX) && RESERVE_LARGE(&store->pieces, STORED_PIECES) &&
-         RESERVE_LARGE(&store->breaks, UINT16_MAX);
+static WordStore *new_store(void) {
+  WordStore *const store = calloc(1, sizeof *store);
+  struct StoreBlock *const block = store ? large_allocate(sizeof *block) : NULL;
+  if (!block) {
+    free(store);
+    return NULL;
+  }
+  store->block = block;
+  store->table = memset(&block->table, 0, sizeof block->table);
+#define PLACE_ARRAY(array)                                                                         \
+  store->array.items = block->array;                                                               \
+  store->array.capacity = COUNT_OF(block->array);
+  EACH_ARRAY(PLACE_ARRAY)
+  return store;
 }
 
 // Takes the unused stores out of the chain, and returns one of them, or NULL.
@@ -45,18 +81,20 @@ static WordStore *take_unused(WordStore **stores) {
 
 bool word_store_renew(WordStore **stores, bool caches) {
   WordStore *store = take_unused(stores);
-  if (!store) store = calloc(1, sizeof *store);
+  if (!store) store = new_store();
   if (!store) return false;
   store->older = *stores;
   *stores = store;
-  if (caches && !store->slots && !reserve_cache(store)) return false;
-  if (caches) memset(store->slots, 0, WORD_SLOTS * sizeof *store->slots);
-  store->words.count = store->parts.count = 0;
-  store->pieces.count = 1; // so that no word's pieces end at 0
-  store->breaks.count = store->discs.count = store->hyphen_disc = 0;
+  store->slots = caches ? memset(store->block->slots, 0, sizeof store->block->slots) : NULL;
+  store->origin = NULL;
+  store->hyphen_disc = 0;
   buffer_clear(&store->texts);
-  return ARRAY_PUSH(&store->words, (Word){0}) && ARRAY_RESERVE(&store->pieces, 1) &&
-         ARRAY_PUSH(&store->parts, (WordParts){0}) && ARRAY_PUSH(&store->discs, (WordDisc){0});
+  // Number 0 of each is an empty one.
+#define START_ARRAY(array)                                                                         \
+  memset(store->array.items, 0, sizeof *store->array.items);                                       \
+  store->array.count = 1;
+  EACH_ARRAY(START_ARRAY)
+  return true;
 }
 
 void word_store_free(WordStore *stores) {
@@ -69,11 +107,12 @@ void word_store_free(WordStore *stores) {
 
 size_t word_store_bytes(const WordStore *stores) {
   size_t bytes = 0;
-  for (const WordStore *store = stores; store; store = store->older)
-    bytes += (store->slots ? WORD_SLOTS * sizeof *store->slots : 0) +
-             store->words.count * sizeof(Word) + store->pieces.count * sizeof(Piece) +
-             store->parts.count * sizeof(WordParts) + store->breaks.count * sizeof(WordBreak) +
-             ARRAY_BYTES(&store->discs) + store->texts.capacity;
+  for (const WordStore *store = stores; store; store = store->older) {
+#define COUNT_ARRAY(array) bytes += store->array.count * sizeof *store->array.items;
+    EACH_ARRAY(COUNT_ARRAY)
+    bytes += (store->slots ? sizeof store->block->slots : 0) + store->texts.capacity +
+             (store->origin ? sizeof *store->table : 0);
+  }
   return bytes;
 }
 

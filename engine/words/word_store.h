@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/compiler.h"
 #include "base/hash.h"
+#include "engine/words/pair_table.h"
 #include "nodes/types.h"
 
 // A piece of a word is a glyph with the kern after it, or a kern alone.
@@ -61,8 +62,8 @@ typedef struct {
 enum {
   // The first pass must look at its parts: it has a typed break, very many others or a huge width.
   WORD_IRREGULAR = 1,
-  WORD_HYPHENATED = 2, // its breaks include those from patterns
-  WORD_BREAK_UNIT = 8, // the bits from here up count the breaks of a word that is not irregular
+  WORD_HYPHENATED = 2,  // its breaks include those from patterns
+  WORD_BREAK_UNIT = 16, // the bits from here up count the breaks of a word that is not irregular
   MOST_REGULAR_BREAKS = UINT8_MAX / WORD_BREAK_UNIT,
   PARTS_LIMIT = 1 << 24,
 };
@@ -99,7 +100,24 @@ typedef struct WordStore {
   uint64_t edition; // of the languages that its words were hyphenated by
   // The cache, or NULL. It is no Map: at an eighth of the size, it stays in the processor's cache.
   uint16_t *slots;
+  PairTable *table;
+  const char *origin; // of the words that stay in the text: see cells.h. NULL before the first
+  struct StoreBlock *block; // which the arrays lie in until they outgrow it
 } WordStore;
+
+// As RESERVE_OR_FAIL and PUSH_OR_FAIL, for a store's arrays.
+#define STORE_RESERVE(engine, store, array, needed)                                                \
+  (LIKELY((needed) <= (store)->array.capacity) ||                                                  \
+           word_store_grow(store, &(store)->array.items, &(store)->array.capacity, needed,         \
+                           sizeof *(store)->array.items)                                           \
+       ? (void)0                                                                                   \
+       : pool_out_of_memory(&(engine)->pool))
+#define STORE_PUSH(engine, store, array, ...)                                                      \
+  (STORE_RESERVE(engine, store, array, (store)->array.count + 1),                                  \
+   (void)((store)->array.items[(store)->array.count++] = (__VA_ARGS__)))
+
+bool word_store_grow(WordStore *store, void *items_address, size_t *capacity, size_t needed,
+                     size_t item_bytes);
 
 // Puts an empty store in front of `*stores`, in place of the unused ones. False without memory.
 bool word_store_renew(WordStore **stores, bool caches);

@@ -53,7 +53,7 @@ static Node make_box(Engine *engine, RareNode rare) {
   const int length = snprintf(text, TEXT_PADDING, "%s", rare.contents);
   if (!length && rare.type == NODE_VLIST) return boxes_stack(engine, make_spring(&engine->pool));
   const Inline spring = {0, INLINE_NODE, {length ? NO_NODE : make_spring(&engine->pool)}};
-  const Source source = {{text, (uint32_t)length, 0}, &spring, !length};
+  const Source source = {{text, (uint32_t)length, 0}, &spring, !length, false};
   const Node box =
       checker_of_engine(engine)->engine_passes->hbox(engine, &source, "hbox", 0, PACK_ADDITIONAL);
   if (rare.type == NODE_HLIST) return box;
@@ -92,7 +92,7 @@ static void add(Engine *engine, Enriched *enriched, RareNode rare, const char *a
 }
 
 static const Source *enrich(Engine *engine, const Source *source, Enriched *enriched) {
-  enriched->source = (Source){source->text, enriched->inlines, 0};
+  enriched->source = (Source){.text = source->text, .inlines = enriched->inlines};
   const char *at = source->text.bytes, *const end = at + source->text.length;
   for (size_t index = 0; index < COUNT_OF(rarities); index++) {
     const size_t length = strlen(rarities[index].words);

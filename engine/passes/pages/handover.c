@@ -57,8 +57,8 @@ static inline void prepare_output(Engine *engine, Parcel *parcel, Node lines) {
 Node set_for_parcel(Engine *engine, Node last) {
   Pool *const pool = &engine->pool;
   Parcel *const parcel = engine->parcel;
-  const BrokenParagraph broken =
-      set_paragraph(engine, &(Source){.text = parcel->texts[parcel->paragraphs.count]});
+  const BrokenParagraph broken = set_paragraph(
+      engine, &(Source){.text = parcel->texts[parcel->paragraphs.count], .lasts = true});
   // Each line but the last is followed by at most a penalty and glue.
   RESERVE_OR_FAIL(engine, &parcel->items, parcel->items.count + 3 * (size_t)broken.line_count);
   VerticalItem *const items = parcel->items.items + parcel->items.count;

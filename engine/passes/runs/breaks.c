@@ -3,6 +3,7 @@
 #include "engine/passes/glyphs/hyphenation.h"
 #include "engine/passes/glyphs/on_demand.h"
 #include "engine/passes/lines/candidates.h"
+#include "engine/passes/runs/look_up.h"
 #include "engine/passes/words/word_breaks.h"
 
 enum { GATHERED_AT_ONCE = 128 }; // cells
@@ -166,6 +167,27 @@ void gather_segments(Gatherer *gatherer, Node head) {
   last->node_breaks_end = UINT32_MAX;
 }
 
+// Takes cells until it has a batch of words that are still in the text but long enough to have
+// breaks, and moves those to the store. Returns the next cell.
+ALWAYS_INLINE SizedCell *store_long_words(Engine *engine, SizedCell *next, const SizedCell *end) {
+  const WordStore *const store = engine->workspace->words;
+  const WordRules rules = engine->pool.default_rules;
+  const uint32_t shortest = (uint32_t)rules.left_minimum + rules.right_minimum;
+  WantedWord wanted[WORDS_LOOKED_UP_AT_ONCE];
+  FILLED_WITHOUT_BRANCHES(wanted);
+  size_t count = 0;
+  for (; next < end && count < WORDS_LOOKED_UP_AT_ONCE; next++) {
+    wanted[count].cell = next;
+    count += ((next->cell.flags & CELL_IN_TEXT) != 0) & (cell_text_length(&next->cell) >= shortest);
+  }
+  for (WantedWord *word = wanted; word < wanted + count; word++) {
+    word->text = cell_text(store, &word->cell->cell);
+    word->length = cell_text_length(&word->cell->cell);
+  }
+  if (count) look_up_words(engine, wanted, count);
+  return next;
+}
+
 // Takes cells until it has a batch of words to hyphenate, and returns the next.
 ALWAYS_INLINE SizedCell *hyphenate_cells(Engine *engine, SizedCell *next, const SizedCell *end) {
   WordStore *const store = engine->workspace->words;
@@ -176,7 +198,7 @@ ALWAYS_INLINE SizedCell *hyphenate_cells(Engine *engine, SizedCell *next, const 
   for (; next < end && count < WORDS_HYPHENATED_AT_ONCE; next++) {
     cells[count] = next;
     numbers[count] = next->cell.word;
-    count += !(next->cell.flags & (CELL_HYPHENATED | CELL_IDEOGRAPH));
+    count += !(next->cell.flags & (CELL_HYPHENATED | CELL_IDEOGRAPH | CELL_IN_TEXT));
   }
   hyphenate_stored_words(engine, store, numbers, count);
   for (size_t index = 0; index < count; index++)
@@ -186,7 +208,8 @@ ALWAYS_INLINE SizedCell *hyphenate_cells(Engine *engine, SizedCell *next, const 
 
 void hyphenate_segments(Engine *engine, Node head) {
   Pool *const pool = &engine->pool;
-  const CellParagraph *const paragraph = &engine->workspace->cells;
+  CellParagraph *const paragraph = &engine->workspace->cells;
+  paragraph->all_hyphenated += paragraph->cells.count;
   for (size_t index = 0; index < paragraph->segments.count; index++) {
     Segment *const segment = &paragraph->segments.items[index];
     if (!segment->nodes) continue;
@@ -195,6 +218,8 @@ void hyphenate_segments(Engine *engine, Node head) {
     segment->nodes = node_cut_after(pool, head);
   }
   SizedCell *const end = paragraph->cells.items + paragraph->cells.count;
+  for (SizedCell *next = paragraph->cells.items; next < end && paragraph->has_text_cells;)
+    next = store_long_words(engine, next, end);
   for (SizedCell *next = paragraph->cells.items; next < end;)
     next = hyphenate_cells(engine, next, end);
 }

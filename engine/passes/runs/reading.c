@@ -8,9 +8,33 @@ bool is_run(const Pool *pool, Node node) {
   return pool_layout(pool)->holds_runs && node_type(pool, node) == NODE_RUN;
 }
 
-// An ideograph's one piece is made in `room`. Returns the first, and sets *end.
+// Makes the pieces of a word that is in the text. It fills a half or a whole of TABLE_WORD_BYTES.
+ALWAYS_INLINE void unfold_text(const WordStore *store, const Cell *cell, Piece *pieces) {
+  uint8_t letters[2 * LANE_COUNT];
+  lanes_store(letters, load_ascii(cell_text(store, cell)));
+  letters[LANE_COUNT] = 0;
+  __asm__("" : "+m"(letters)); // as in measure_by_table
+  const uint32_t length = cell_text_length(cell);
+  size_t done = 0;
+  do {
+#pragma GCC unroll 8
+    for (size_t step = 0; step < HALF_WORD_BYTES; step++)
+      pieces[done + step] =
+          (Piece){code_of(MAIN_FONT, letters[done + step]),
+                  table_kern(store->table, letters[done + step], letters[done + step + 1])};
+  } while (UNLIKELY((done += HALF_WORD_BYTES) < length));
+  pieces[length - 1].kern = 0;
+}
+
+// Returns the first, and sets *end. Those of a word that is not stored are made in `room`, which
+// holds TABLE_WORD_BYTES.
 ALWAYS_INLINE const Piece *cell_pieces(const WordStore *store, const Cell *cell, Piece *room,
                                        const Piece **end) {
+  if (cell->flags & CELL_IN_TEXT) {
+    unfold_text(store, cell, room);
+    *end = room + cell_text_length(cell);
+    return room;
+  }
   if (cell->flags & CELL_IDEOGRAPH) {
     *room = (Piece){cell->word, 0};
     *end = room + 1;
@@ -57,18 +81,18 @@ ALWAYS_INLINE void place_pieces(Pen *pen, const Piece *piece, const Piece *end) 
 // Gives all the run's words their pieces, and starts to fetch those.
 ALWAYS_INLINE void prepare_pieces(const Engine *engine, const Run *run) {
   WordStore *const store = run_store(run);
-  uint32_t lacking[MOST_RUN_CELLS];
-  FILLED_WITHOUT_BRANCHES(lacking);
+  uint32_t stored[MOST_RUN_CELLS];
+  FILLED_WITHOUT_BRANCHES(stored);
   size_t count = 0;
   for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
-    if (cell->flags & CELL_IDEOGRAPH) continue;
-    const PieceRange pieces = word_parts(store, &store->words.items[cell->word])->pieces;
-    __builtin_prefetch(store->pieces.items + pieces.first);
-    lacking[count] = cell->word;
-    count += !pieces.end;
+    stored[count] = cell->word;
+    count += !(cell->flags & (CELL_IDEOGRAPH | CELL_IN_TEXT));
   }
   for (size_t index = 0; index < count; index++)
-    word_need_pieces(engine, store, &store->words.items[lacking[index]]);
+    __builtin_prefetch(store->pieces.items +
+                       word_parts(store, &store->words.items[stored[index]])->pieces.first);
+  for (size_t index = 0; index < count; index++)
+    word_need_pieces(engine, store, &store->words.items[stored[index]]);
 }
 
 // For a cell that does not suit the batch, which is placed first.
@@ -88,15 +112,14 @@ FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
   const WordStore store = *run_store(run);
   const GlueSource *const joints = engine->workspace->joints;
   Pen glue_pen = *pen; // which nothing else sees, so it stays in registers
-  Piece batch[BATCH_PIECES + PIECE_BLOCK];
+  Piece batch[BATCH_PIECES + TABLE_WORD_BYTES];
   FILLED_WITHOUT_BRANCHES(batch);
   Piece *next = batch;
   const Piece *const limit = engine->output.outlines ? batch : batch + BATCH_PIECES;
   const Cell *const last = run->cells + run->end;
   for (const Cell *cell = run->cells + run->first; cell < last; cell++) {
-    Piece room;
     const Piece *end = NULL;
-    const Piece *const pieces = cell_pieces(&store, cell, &room, &end);
+    const Piece *const pieces = cell_pieces(&store, cell, next, &end);
     const size_t count = (size_t)(end - pieces);
     const scaled_sum glue = cell->glue ? set_width(&glue_pen, joints[cell->glue].spec) : 0;
     scaled kern = 0;
@@ -106,13 +129,8 @@ FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
       next = batch;
       continue;
     }
-    if (cell->flags & CELL_IDEOGRAPH) {
-      *next = *pieces;
-    } else {
-      memcpy(next, pieces, PIECE_BLOCK * sizeof *next);
-      for (size_t done = PIECE_BLOCK; UNLIKELY(done < count); done += PIECE_BLOCK)
-        memcpy(next + done, pieces + done, PIECE_BLOCK * sizeof *next);
-    }
+    for (size_t done = 0; pieces != next && done < count; done += PIECE_BLOCK)
+      memcpy(next + done, pieces + done, PIECE_BLOCK * sizeof *next);
     next += count;
     next[-1].kern = kern;
   }
@@ -125,9 +143,9 @@ scaled_sum spell_run(const Engine *engine, const Run *run, Buffer *text) {
   prepare_pieces(engine, run);
   scaled_sum width = 0;
   for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
-    Piece room;
+    Piece room[TABLE_WORD_BYTES];
     const Piece *end = NULL;
-    for (const Piece *piece = cell_pieces(run_store(run), cell, &room, &end); piece < end;
+    for (const Piece *piece = cell_pieces(run_store(run), cell, room, &end); piece < end;
          width += piece++->kern) {
       if (piece->code == PIECE_KERN) continue;
       const GlyphCode code = piece->code & ~PIECE_LIGATURE;

@@ -3,4 +3,5 @@
 
 #include "engine/passes/runs/writer.h"
 
-STAGE void add_spaced_text(CellWriter *writer, const char *text, size_t length);
+STAGE void add_spaced_text(CellWriter *writer, const Source *source, const char *text,
+                           size_t length);

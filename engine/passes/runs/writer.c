@@ -201,7 +201,7 @@ static void read_cells(Builder *builder, const Source *source, const char *at, c
                        .room = {next, next},
                        .side = {follows_indent ? SIDE_START : SIDE_NONE, japanese_rules}};
   if (is_spaced(source))
-    add_spaced_text(&writer, at, (size_t)(end - at));
+    add_spaced_text(&writer, source, at, (size_t)(end - at));
   else if (source->text.flags & PARAGRAPH_IS_JAPANESE)
     add_japanese_text(&writer, at, end);
   else
@@ -219,10 +219,12 @@ static void read_cells(Builder *builder, const Source *source, const char *at, c
 void write_cells(Engine *engine, Node head, const Source *source) {
   CellParagraph *const paragraph = &engine->workspace->cells;
   paragraph->cells.count = paragraph->segments.count = 0;
+  paragraph->has_text_cells = false;
   Builder builder = start_builder(engine, head, source, read_cells);
   const Node tail = build_list(&builder, source);
   if (tail == head && paragraph->cells.count)
     paragraph->cells.items[paragraph->cells.count - 1].cell.glue = JOINT_NONE;
+  paragraph->all_written += paragraph->cells.count;
   end_paragraph(engine, head, tail);
   open_segment(&builder, (uint32_t)paragraph->cells.count);
 }

@@ -22,9 +22,9 @@ static inline bool flatten_discs(Engine *engine, WordStore *store, Node list) {
     disc.pre = maker_add_part(&pre, node, DISC_PRE);
     disc.post = maker_add_part(&post, node, DISC_POST);
     has_ligature |= pre.has_ligature || post.has_ligature;
-    PUSH_OR_FAIL(engine, &store->breaks,
-                 (WordBreak){pre.size.width, -post.size.width, 0, (uint32_t)store->discs.count});
-    PUSH_OR_FAIL(engine, &store->discs, disc);
+    STORE_PUSH(engine, store, breaks,
+               (WordBreak){pre.size.width, -post.size.width, 0, (uint32_t)store->discs.count});
+    STORE_PUSH(engine, store, discs, disc);
   }
   return has_ligature;
 }
@@ -103,7 +103,7 @@ static inline void store_typed_breaks(const Engine *engine, WordStore *store, Wo
     const uint32_t disc = add_hyphen_disc(engine, store, hyphen.code,
                                           (WordDisc){.replaced = 1, .subtype = DISC_AUTOMATIC});
     const scaled_sum after = plain->starts[index + 1];
-    PUSH_OR_FAIL(engine, &store->breaks, (WordBreak){after - hyphen.kern, after, index - 1, disc});
+    STORE_PUSH(engine, store, breaks, (WordBreak){after - hyphen.kern, after, index - 1, disc});
   }
   word->flags |= WORD_IRREGULAR;
   claim_breaks(engine, store, word, first);
@@ -116,8 +116,7 @@ static inline bool has_separator(const char *text, size_t length) {
   return false;
 }
 
-// Whether a word is first set without the breaks from patterns, and by the pair tables.
-ALWAYS_INLINE bool sets_plainly(const Engine *engine) {
+bool sets_plainly(const Engine *engine) {
   return engine->options.passes == PASSES_FUSED && !shapes_everything(engine);
 }
 
@@ -165,7 +164,7 @@ uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, si
   const WordKey key = word_key(text, length);
   uint16_t *const slot = store->slots ? word_slot(store, key, text, length) : NULL;
   if (slot && *slot) return *slot;
-  RESERVE_OR_FAIL(engine, &store->words, store->words.count + 1);
+  STORE_RESERVE(engine, store, words, store->words.count + 1);
   const uint32_t number = (uint32_t)store->words.count;
   Word *const word = &store->words.items[number];
   *word = (Word){.key = key};
@@ -176,6 +175,10 @@ uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, si
                        take_size(engine, word, length, size);
   if (UNLIKELY(!is_done) && !set_new_word(engine, store, word, text, length)) return NO_WORD;
   engine->counters.word_cache_misses++;
+  // The table would have measured such a word, had it known all its pairs.
+  if (UNLIKELY(engine->workspace->cells.has_text_cells && engine->phase == PHASE_BUILD &&
+               !word->parts && !lanes_bits(lanes_load(&word->key))))
+    pair_table_learn(store->table, &engine->workspace->shortcuts, text, length);
   store->words.count++;
   if (slot && LIKELY(number <= UINT16_MAX)) *slot = (uint16_t)number;
   return number;

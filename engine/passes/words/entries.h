@@ -4,6 +4,9 @@
 
 #include "engine/passes/glyphs/spacing.h"
 
+// Whether a word is first set by the pairs alone, and without the breaks from patterns.
+STAGE_INLINE bool sets_plainly(const Engine *engine);
+
 // Gives the word new pieces and breaks: with those from patterns if it has WORD_HYPHENATED.
 STAGE void set_as_nodes(Engine *engine, WordStore *store, Word *word, const char *text,
                         size_t length);

@@ -14,7 +14,7 @@ ALWAYS_INLINE void maker_count(WordMaker *maker, Piece piece) {
 }
 
 void maker_add(WordMaker *maker, Piece piece) {
-  PUSH_OR_FAIL(maker->engine, &maker->store->pieces, piece);
+  STORE_PUSH(maker->engine, maker->store, pieces, piece);
   maker_count(maker, piece);
 }
 
@@ -47,14 +47,14 @@ WordParts *own_parts(const Engine *engine, WordStore *store, Word *word) {
   if (!word->parts) {
     if (UNLIKELY(store->parts.count == PARTS_LIMIT)) pool_out_of_memory(&engine->pool);
     word->parts = store->parts.count & (PARTS_LIMIT - 1);
-    PUSH_OR_FAIL(engine, &store->parts, (WordParts){.width = word->width});
+    STORE_PUSH(engine, store, parts, (WordParts){.width = word->width});
   }
   return &store->parts.items[word->parts];
 }
 
 void maker_finish(const WordMaker *maker, Word *word) {
   WordStore *const store = maker->store;
-  RESERVE_OR_FAIL(maker->engine, &store->pieces, store->pieces.count + PIECE_BLOCK);
+  STORE_RESERVE(maker->engine, store, pieces, store->pieces.count + PIECE_BLOCK);
   word->width = scaled_clamp(maker->size.width);
   word->height = maker->size.height;
   word->depth = maker->size.depth;
@@ -77,8 +77,8 @@ void claim_breaks(const Engine *engine, WordStore *store, Word *word, size_t fir
 
 uint32_t add_hyphen_disc(const Engine *engine, WordStore *store, GlyphCode hyphen, WordDisc disc) {
   disc.pre = (PieceRange){(uint32_t)store->pieces.count, (uint32_t)store->pieces.count + 1};
-  PUSH_OR_FAIL(engine, &store->pieces, (Piece){hyphen, 0});
-  PUSH_OR_FAIL(engine, &store->discs, disc);
+  STORE_PUSH(engine, store, pieces, (Piece){hyphen, 0});
+  STORE_PUSH(engine, store, discs, disc);
   return (uint32_t)store->discs.count - 1;
 }
 
@@ -86,7 +86,7 @@ void store_plain_word(const Engine *engine, WordStore *store, Word *word, const 
   WordMaker maker = start_maker(engine, store);
   maker.size = plain->size;
   maker.has_ligature = plain->joined;
-  RESERVE_OR_FAIL(engine, &store->pieces, store->pieces.count + plain->count);
+  STORE_RESERVE(engine, store, pieces, store->pieces.count + plain->count);
   memcpy(store->pieces.items + store->pieces.count, plain->pieces + 1,
          plain->count * sizeof(Piece));
   store->pieces.count += plain->count;

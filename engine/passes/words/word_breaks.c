@@ -90,7 +90,7 @@ ALWAYS_INLINE bool store_plain_breaks(const Engine *engine, WordStore *store,
     if (engine_font(engine, first)->hyphen_character < 0) return false;
   }
   const size_t first = store->breaks.count;
-  RESERVE_OR_FAIL(engine, &store->breaks, first + (size_t)__builtin_popcountll(breaks));
+  STORE_RESERVE(engine, store, breaks, first + (size_t)__builtin_popcountll(breaks));
   WordBreak *next = store->breaks.items + first;
   for (; breaks; breaks &= breaks - 1) {
     const uint32_t place = piece_at(&plain, breaks) - 1;
@@ -170,6 +170,6 @@ uint32_t add_fragment(Engine *engine, WordStore *store, uint32_t number, uint32_
   }
   Word fragment = {0};
   maker_finish(&maker, &fragment);
-  PUSH_OR_FAIL(engine, &store->words, fragment);
+  STORE_PUSH(engine, store, words, fragment);
   return (uint32_t)store->words.count - 1;
 }

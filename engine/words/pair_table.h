@@ -1,4 +1,5 @@
-// The main font's pairs of ASCII letters, in a form that gives a word's size without a branch.
+// The pairs of ASCII characters, quotes and dashes, in a form that gives a word's size without a
+// branch.
 //
 // Most words of an English text are measured from this and never stored. That takes as many steps
 // as finding them in the word cache would, but the table stays in the processor's first cache.
@@ -17,6 +18,18 @@ enum {
   LARGEST_TABLE_LENGTH = MAX_DIMENSION / TABLE_KERN_UNIT,
 };
 
+// The table has a letter for each byte of the text. An ASCII character is its own. A quote or dash
+// has three bytes, which take the places of control characters: the first stands for the glyph and
+// the others for nothing, but the last says what the next letter kerns with.
+enum {
+  FIRST_QUOTE = 0x2012,
+  LAST_QUOTE = 0x201F,
+  QUOTE_OPENING_BITS = 0x1F,
+  QUOTE_MIDDLE = 1,
+  QUOTE_CLOSING_BITS = 0x0F,
+  NO_LETTER = TABLE_LETTERS - 1, // it is in no pair
+};
+
 // What a letter adds to a word after another, or after a space; or the sum of that for a word. All
 // 0 unless the pair is known to be a mere kern.
 typedef struct {
@@ -26,6 +39,7 @@ typedef struct {
 
 typedef struct {
   PairSize pairs[TABLE_LETTERS * TABLE_ROW];
+  uint32_t codes[TABLE_LETTERS]; // of each letter's piece
 } PairTable;
 
 // A pair's place is in half entries, as processors scale an index by at most 8. Place 0 stays
@@ -33,7 +47,7 @@ typedef struct {
 typedef uint16_t PairPlace;
 enum { PLACES_PER_PAIR = 2 };
 
-// For two ASCII letters, or vectors of them.
+// For two letters, or vectors of them.
 #define PAIR_PLACE(left, right) (((left)*TABLE_ROW + (right)) * PLACES_PER_PAIR)
 
 ALWAYS_INLINE const PairSize *pair_at(const PairTable *table, size_t place) {
@@ -44,20 +58,35 @@ ALWAYS_INLINE scaled table_kern(const PairTable *table, uint8_t left, uint8_t ri
   return (scaled)table->pairs[left * TABLE_ROW + right].known >> __builtin_ctz(TABLE_KERN_UNIT);
 }
 
-// Any other byte becomes DEL, which is in no pair.
-ALWAYS_INLINE Lanes load_ascii(const char *text) {
-  const Lanes bytes = lanes_load(text);
-  return (bytes | (Lanes)(bytes >= TABLE_LETTERS)) & (TABLE_LETTERS - 1);
+// It reads two bytes more.
+ALWAYS_INLINE Lanes load_table_letters(const char *text) {
+  enum {
+    LEAD = 0xE2,
+    MIDDLE = 0x80,
+    FIRST = MIDDLE | (FIRST_QUOTE & 0x3F),
+    LAST = MIDDLE | (LAST_QUOTE & 0x3F)
+  };
+  const Lanes bytes = lanes_load(text), third = lanes_load(text + 2);
+  const Lanes opens = lanes_equal(bytes, LEAD) & lanes_between(third, FIRST, LAST);
+  const Lanes is_middle = lanes_equal(bytes, MIDDLE), closes = lanes_between(bytes, FIRST, LAST);
+  const Lanes is_ascii = (Lanes)(bytes < TABLE_LETTERS);
+  return (bytes & (is_ascii | (closes & QUOTE_CLOSING_BITS))) |
+         (third & opens & QUOTE_OPENING_BITS) | (is_middle & QUOTE_MIDDLE) |
+         (~(is_ascii | opens | is_middle | closes) & NO_LETTER);
 }
 
-// Gives each of `length` bytes the place of its pair with the one before; a space goes before the
-// first. It reads and writes up to LANE_COUNT more.
-ALWAYS_INLINE void find_pair_places(const char *text, size_t length, PairPlace *places) {
+// Gives each of `length` bytes its letter, after a space, and the place of its pair with the letter
+// before. It writes up to LANE_COUNT more of both.
+ALWAYS_INLINE void find_pair_places(const char *text, size_t length, uint8_t *letters,
+                                    PairPlace *places) {
   typedef PairPlace Places __attribute__((vector_size(LANE_COUNT * sizeof(PairPlace))));
-  *places++ = (PairPlace)PAIR_PLACE(' ', load_ascii(text)[0]);
+  letters[0] = ' ';
+  for (size_t done = 0; done < length; done += LANE_COUNT)
+    lanes_store(letters + 1 + done, load_table_letters(text + done));
   for (size_t done = 0; done < length; done += LANE_COUNT) {
-    const Places found = PAIR_PLACE(__builtin_convertvector(load_ascii(text + done), Places),
-                                    __builtin_convertvector(load_ascii(text + done + 1), Places));
+    const Places found =
+        PAIR_PLACE(__builtin_convertvector(lanes_load(letters + done), Places),
+                   __builtin_convertvector(lanes_load(letters + done + 1), Places));
     memcpy(places + done, &found, sizeof found);
   }
 }

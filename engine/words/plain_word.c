@@ -89,18 +89,33 @@ static bool fits_table(scaled length) {
   return length > -LARGEST_TABLE_LENGTH && length < LARGEST_TABLE_LENGTH;
 }
 
+static bool is_quote(uint32_t character) {
+  return character >= FIRST_QUOTE && character <= LAST_QUOTE;
+}
+
+// Returns the letter that stands for the quote's glyph.
+static uint32_t add_quote(PairTable *table, uint32_t character) {
+  const uint32_t opening = character & QUOTE_OPENING_BITS, closing = character & QUOTE_CLOSING_BITS;
+  table->pairs[opening * TABLE_ROW + QUOTE_MIDDLE].known = 1;
+  table->pairs[QUOTE_MIDDLE * TABLE_ROW + closing].known = 1;
+  table->codes[QUOTE_MIDDLE] = table->codes[closing] = PIECE_KERN;
+  return opening;
+}
+
 void pair_table_learn(PairTable *table, const Shortcuts *shortcuts, const char *text,
                       size_t length) {
-  for (size_t index = 0; index < length; index++) {
-    const uint8_t left = index ? (uint8_t)text[index - 1] : ' ', right = (uint8_t)text[index];
-    if ((left | right) >= TABLE_LETTERS) continue;
-    const Letter *const letter = &shortcuts->letters[right];
-    const Pair pair = shortcuts->pairs[shortcuts->letters[left].slot][letter->slot];
+  const char *const end = text + length;
+  for (uint32_t left = ' ', right = 0; text < end; left = right) {
+    right = utf8_next(&text);
+    if (right >= NO_LETTER && !is_quote(right)) return;
+    const Letter *const letter = letter_of(shortcuts, right);
+    const Pair pair = shortcuts->pairs[letter_of(shortcuts, left)->slot][letter->slot];
     const scaled kern = pair_kern(pair);
-    if (pair && letter->code == code_of(MAIN_FONT, right) && fits_table(kern) &&
-        fits_table(letter->width))
-      table->pairs[left * TABLE_ROW + right] =
-          (PairSize){(uint32_t)kern * TABLE_KERN_UNIT + 1, letter->width + kern, letter->height,
-                     letter->depth};
+    if (!pair || !fits_table(kern) || !fits_table(letter->width)) continue;
+    const uint32_t row = is_quote(left) ? left & QUOTE_CLOSING_BITS : left;
+    const uint32_t column = is_quote(right) ? add_quote(table, right) : right;
+    table->codes[column] = letter->code;
+    table->pairs[row * TABLE_ROW + column] = (PairSize){
+        (uint32_t)kern * TABLE_KERN_UNIT + 1, letter->width + kern, letter->height, letter->depth};
   }
 }

@@ -55,7 +55,7 @@ ALWAYS_INLINE bool set_kerned_word(const Shortcuts *shortcuts, const char *text,
   return true;
 }
 
-// Enters the text's pairs of ASCII letters in the table, as far as they are known to be mere kerns.
+// Enters the text's pairs in the table, as far as they are known to be mere kerns.
 void pair_table_learn(PairTable *table, const Shortcuts *shortcuts, const char *text,
                       size_t length);
 

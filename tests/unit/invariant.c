@@ -149,6 +149,7 @@ static void append_random_paragraph(Buffer *source, Random *random) {
   static const char *const western[] = {
       "office", "difficult", "shelfful", "waffle", "AVATAR", "Typography", "representation", "ff",
       "affluent", "fjord", "Тургенев", "Τα", "of", "a", "i", "f", "ly", "ing", "Wavy", "naïve", "12", "-", "-", "--",
+      "well-known", "staff-officer", "’s", "‘", "–", "‚", "€", "Ü", "y", "V",
       "incomprehensibilities", "—", ",", ".", "(", ")", "/", "“", "”", "…", "\xC2\xAD", "\xC2\xA0",
       "\u200B", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " ", " "};
   static const char *const japanese[] = {
@@ -219,11 +220,23 @@ static void random_documents_agree(void **state) {
   }
 }
 
+// A word may be longer than the stretch of text that is scanned at once, or end just where that does.
+static void words_of_any_length_agree(void **state) {
+  Random random = {1};
+  Buffer source = {0};
+  for (uint32_t length = 1; length < 1100; length += length < 70 || length > 1010 ? 1 : 47) {
+    buffer_append_text(&source, length % 3 ? "To " : "");
+    for (uint32_t letter = 0; letter < length; letter++) buffer_append(&source, &"avow"[letter % 4], 1);
+    buffer_append_text(&source, length % 2 ? " “wavy”\n\n" : "\n\n");
+  }
+  assert_agreement(*state, &random, &source, FORMAT_AUTO);
+}
+
 // The word cache finds only so many, and is not replaced within a paragraph.
 static void more_words_than_the_cache_holds_agree(void **state) {
   Buffer source = {0};
-  for (uint32_t word = 0; word < 68000; word++) buffer_format(&source, "%u ", word % 67000);
-  buffer_append_text(&source, "\n\nAfter 66999 words.\n");
+  for (uint32_t word = 0; word < 68000; word++) buffer_format(&source, "%ué ", word % 67000);
+  buffer_append_text(&source, "\n\nAfter 66999é words.\n");
   Text text;
   Error error;
   assert_true(

@@ -11,7 +11,7 @@ bool is_run(const Pool *pool, Node node) {
 // Makes the pieces of a word that is in the text. It fills a half or a whole of TABLE_WORD_BYTES.
 ALWAYS_INLINE void unfold_text(const WordStore *store, const Cell *cell, Piece *pieces) {
   uint8_t letters[2 * LANE_COUNT];
-  lanes_store(letters, load_ascii(cell_text(store, cell)));
+  lanes_store(letters, load_table_letters(cell_text(store, cell)));
   letters[LANE_COUNT] = 0;
   __asm__("" : "+m"(letters)); // as in measure_by_table
   const uint32_t length = cell_text_length(cell);
@@ -20,7 +20,7 @@ ALWAYS_INLINE void unfold_text(const WordStore *store, const Cell *cell, Piece *
 #pragma GCC unroll 8
     for (size_t step = 0; step < HALF_WORD_BYTES; step++)
       pieces[done + step] =
-          (Piece){code_of(MAIN_FONT, letters[done + step]),
+          (Piece){store->table->codes[letters[done + step]],
                   table_kern(store->table, letters[done + step], letters[done + step + 1])};
   } while (UNLIKELY((done += HALF_WORD_BYTES) < length));
   pieces[length - 1].kern = 0;

@@ -16,6 +16,7 @@ typedef struct {
   uint32_t offset;                                 // from the store's origin, with the table
   uint32_t starts[2 + CHUNK_BYTES + USUAL_SPACES]; // of the words, and of what follows the last
   PairPlace places[1 + CHUNK_BYTES + 2 * LANE_COUNT];
+  uint8_t letters[1 + CHUNK_BYTES + LANE_COUNT];
 } Chunk;
 
 // A bit for each space among the next SCAN_BYTES.
@@ -91,6 +92,7 @@ ALWAYS_INLINE size_t add_spaced_words(CellWriter *writer, const Chunk *chunk,
   if (count > WORDS_LOOKED_UP_AT_ONCE) count = WORDS_LOOKED_UP_AT_ONCE;
   if (count > (size_t)(writer->room.limit - cells)) count = (size_t)(writer->room.limit - cells);
   if (count > words_before_group(engine)) count = words_before_group(engine);
+  if (!count) return 0;
   WantedWord wanted[WORDS_LOOKED_UP_AT_ONCE];
   size_t left_count = 0;
   for (size_t first = 0; first < count; first += MASK_BITS) {
@@ -131,14 +133,21 @@ ALWAYS_INLINE bool stays_in_text(const Engine *engine, const Source *source) {
 
 // Takes the first `count` words of the chunk. The last has `glue` after it.
 ALWAYS_INLINE void add_chunk(CellWriter *writer, const Chunk *chunk, size_t count, uint8_t glue) {
+  const PairTable *const table = writer->builder->engine->workspace->words->table;
   const uint32_t *const starts = chunk->starts;
   for (size_t index = 0; index < count; index++) {
     index += add_spaced_words(writer, chunk, starts + index, count - index);
-    if (index == count)
+    const uint8_t after = index + 1 < count ? JOINT_SPACE : glue;
+    SizedCell sized;
+    if (index == count) {
       writer->room.next[-1].cell.glue = glue;
-    else
-      add_token(writer, chunk->text + starts[index], chunk->text + starts[index + 1] - 1,
-                index + 1 < count ? JOINT_SPACE : glue);
+    } else if (chunk->uses_table &&
+               measure_word(table, chunk, starts + index, TABLE_WORD_BYTES, &sized)) {
+      sized.cell.glue = after;
+      *add_cell(writer) = sized;
+    } else {
+      add_token(writer, chunk->text + starts[index], chunk->text + starts[index + 1] - 1, after);
+    }
   }
 }
 
@@ -166,7 +175,7 @@ FOR_EACH_CPU void add_spaced_text(CellWriter *writer, const Source *source, cons
     }
     if (chunk.uses_table) {
       chunk.offset = (uint32_t)(chunk.text - store->origin);
-      find_pair_places(chunk.text, bytes, chunk.places);
+      find_pair_places(chunk.text, bytes, chunk.letters, chunk.places);
     }
     add_chunk(writer, &chunk, count, is_last ? JOINT_NONE : JOINT_SPACE);
     chunk.text = is_last ? end : chunk.text + chunk.starts[count];

@@ -36,7 +36,7 @@ NEVER_INLINE CellRoom renew_room(Builder *builder, CellRoom room, bool is_groupe
   return (CellRoom){cells + count, cells + (is_grouped ? count + 1 : paragraph->cells.capacity)};
 }
 
-ALWAYS_INLINE SizedCell *add_cell(CellWriter *writer) {
+SizedCell *add_cell(CellWriter *writer) {
   const bool is_grouped = word_is_grouped(writer->builder->engine);
   if (UNLIKELY(writer->room.next == writer->room.limit || is_grouped))
     writer->room = renew_room(writer->builder, writer->room, is_grouped);

@@ -16,6 +16,9 @@ typedef struct {
   Widow widow; // its place is one more than the number of cells before it
 } CellWriter;
 
+// Makes room for one cell, which the caller fills.
+STAGE_INLINE SizedCell *add_cell(CellWriter *writer);
+
 // False, with nothing added, for a text that is empty or really several words.
 STAGE_INLINE bool add_word_cell(CellWriter *writer, const char *text, size_t length, uint8_t glue);
 

@@ -175,9 +175,8 @@ uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, si
                        take_size(engine, word, length, size);
   if (UNLIKELY(!is_done) && !set_new_word(engine, store, word, text, length)) return NO_WORD;
   engine->counters.word_cache_misses++;
-  // The table would have measured such a word, had it known all its pairs.
-  if (UNLIKELY(engine->workspace->cells.has_text_cells && engine->phase == PHASE_BUILD &&
-               !word->parts && !lanes_bits(lanes_load(&word->key))))
+  // The table may have lacked some of its pairs.
+  if (engine->workspace->cells.has_text_cells && engine->phase == PHASE_BUILD && !word->parts)
     pair_table_learn(store->table, &engine->workspace->shortcuts, text, length);
   store->words.count++;
   if (slot && LIKELY(number <= UINT16_MAX)) *slot = (uint16_t)number;

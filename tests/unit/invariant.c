@@ -220,13 +220,15 @@ static void random_documents_agree(void **state) {
   }
 }
 
-// A word may be longer than the stretch of text that is scanned at once, or end just where that does.
+// A word may be longer than the stretch of text that is scanned at once, or end just where that
+// does.
 static void words_of_any_length_agree(void **state) {
   Random random = {1};
   Buffer source = {0};
   for (uint32_t length = 1; length < 1100; length += length < 70 || length > 1010 ? 1 : 47) {
     buffer_append_text(&source, length % 3 ? "To " : "");
-    for (uint32_t letter = 0; letter < length; letter++) buffer_append(&source, &"avow"[letter % 4], 1);
+    for (uint32_t letter = 0; letter < length; letter++)
+      buffer_append(&source, &"avow"[letter % 4], 1);
     buffer_append_text(&source, length % 2 ? " “wavy”\n\n" : "\n\n");
   }
   assert_agreement(*state, &random, &source, FORMAT_AUTO);
@@ -299,6 +301,7 @@ static int close_resources(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(random_texts_agree),
                                      cmocka_unit_test(random_documents_agree),
+                                     cmocka_unit_test(words_of_any_length_agree),
                                      cmocka_unit_test(more_words_than_the_cache_holds_agree)};
   const struct CMUnitTest book_tests[] = {cmocka_unit_test(books_agree)};
   return cmocka_run_group_tests(tests, open_resources, close_resources) +

@@ -7,6 +7,7 @@
 #include "engine/fonts/font_set.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 // What few characters have.
 typedef struct {
@@ -46,9 +47,14 @@ struct FontSetDetails {
   Error error;
 };
 
+// Reading a character takes far less time than sleeping and being woken.
 static inline pthread_mutex_t *font_set_lock(const FontSet *set) {
-  pthread_mutex_lock(&set->details->lock);
-  return &set->details->lock;
+  enum { TRIES_BEFORE_SLEEP = 100 };
+  pthread_mutex_t *const lock = &set->details->lock;
+  for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++, sched_yield())
+    if (pthread_mutex_trylock(lock) == 0) return lock;
+  pthread_mutex_lock(lock);
+  return lock;
 }
 
 static inline void font_set_unlock(pthread_mutex_t *const *lock) {

@@ -40,6 +40,7 @@
 #include "engine/passes/runs/look_up.c"
 #include "engine/passes/runs/reading.c"
 #include "engine/passes/runs/spaced_text.c"
+#include "engine/passes/runs/text_words.c"
 #include "engine/passes/runs/writer.c"
 #include "engine/passes/words/entries.c"
 #include "engine/passes/words/maker.c"

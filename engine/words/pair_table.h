@@ -7,15 +7,14 @@
 
 #include "base/compiler.h"
 #include "base/lanes.h"
-#include "base/scaled.h"
+#include "engine/output/page.h"
 
 enum {
   TABLE_LETTERS = 128,
   TABLE_ROW = TABLE_LETTERS + 4, // or the rows would compete for the same few cache sets
   HALF_WORD_BYTES = 8,
   TABLE_WORD_BYTES = 2 * HALF_WORD_BYTES,
-  TABLE_KERN_UNIT = 2 * TABLE_WORD_BYTES,
-  LARGEST_TABLE_LENGTH = MAX_DIMENSION / TABLE_KERN_UNIT,
+  LARGEST_TABLE_LENGTH = MAX_DIMENSION / TABLE_WORD_BYTES / 2,
 };
 
 // The table has a letter for each byte of the text. An ASCII character is its own. A quote or dash
@@ -33,13 +32,21 @@ enum {
 // What a letter adds to a word after another, or after a space; or the sum of that for a word. All
 // 0 unless the pair is known to be a mere kern.
 typedef struct {
-  _Alignas(LANE_COUNT) uint32_t known; // 1, plus the kern times TABLE_KERN_UNIT
+  _Alignas(LANE_COUNT) uint32_t known; // 1
   scaled width, height, depth;         // the width is with the kern
 } PairSize;
 
+// What shipping needs to know of a letter, or of a piece of a stored word.
+typedef struct {
+  PlacedGlyph placed; // at the origin
+  uint32_t code;
+  scaled width;
+} PieceFacts;
+
 typedef struct {
   PairSize pairs[TABLE_LETTERS * TABLE_ROW];
-  uint32_t codes[TABLE_LETTERS]; // of each letter's piece
+  PieceFacts letters[TABLE_LETTERS];
+  uint8_t glyph_bytes[TABLE_LETTERS]; // those of a PlacedGlyph; 0 for a letter that draws nothing
 } PairTable;
 
 // A pair's place is in half entries, as processors scale an index by at most 8. Place 0 stays
@@ -52,10 +59,6 @@ enum { PLACES_PER_PAIR = 2 };
 
 ALWAYS_INLINE const PairSize *pair_at(const PairTable *table, size_t place) {
   return (const void *)((const char *)table + place * (sizeof(PairSize) / PLACES_PER_PAIR));
-}
-
-ALWAYS_INLINE scaled table_kern(const PairTable *table, uint8_t left, uint8_t right) {
-  return (scaled)table->pairs[left * TABLE_ROW + right].known >> __builtin_ctz(TABLE_KERN_UNIT);
 }
 
 // It reads two bytes more.
@@ -75,14 +78,18 @@ ALWAYS_INLINE Lanes load_table_letters(const char *text) {
          (~(is_ascii | opens | is_middle | closes) & NO_LETTER);
 }
 
-// Gives each of `length` bytes its letter, after a space, and the place of its pair with the letter
-// before. It writes up to LANE_COUNT more of both.
-ALWAYS_INLINE void find_pair_places(const char *text, size_t length, uint8_t *letters,
-                                    PairPlace *places) {
-  typedef PairPlace Places __attribute__((vector_size(LANE_COUNT * sizeof(PairPlace))));
+// Gives each of `length` bytes its letter, after a space. It writes up to LANE_COUNT more.
+ALWAYS_INLINE void find_table_letters(const char *text, size_t length, uint8_t *letters) {
   letters[0] = ' ';
   for (size_t done = 0; done < length; done += LANE_COUNT)
     lanes_store(letters + 1 + done, load_table_letters(text + done));
+}
+
+// The same, and the place of each letter's pair with the one before.
+ALWAYS_INLINE void find_pair_places(const char *text, size_t length, uint8_t *letters,
+                                    PairPlace *places) {
+  typedef PairPlace Places __attribute__((vector_size(LANE_COUNT * sizeof(PairPlace))));
+  find_table_letters(text, length, letters);
   for (size_t done = 0; done < length; done += LANE_COUNT) {
     const Places found =
         PAIR_PLACE(__builtin_convertvector(lanes_load(letters + done), Places),
@@ -115,5 +122,5 @@ ALWAYS_INLINE bool measure_by_table(const PairTable *table, const PairPlace *pla
       largest[lane] = (scaled)pair[lane] > largest[lane] ? (scaled)pair[lane] : largest[lane];
   }
   lanes_store(size, (Lanes)__builtin_shufflevector(sums, (Sums)lanes_load(largest), 0, 1, 6, 7));
-  return sums[0] % TABLE_KERN_UNIT == length;
+  return sums[0] == length;
 }

@@ -84,38 +84,3 @@ FOR_EACH_CPU bool plain_word_set(const Engine *engine, Shortcuts *shortcuts, con
          (set_kerned_word(shortcuts, text, length, &word->size, word) ||
           set_letter_by_letter(engine, shortcuts, text, length, word));
 }
-
-static bool fits_table(scaled length) {
-  return length > -LARGEST_TABLE_LENGTH && length < LARGEST_TABLE_LENGTH;
-}
-
-static bool is_quote(uint32_t character) {
-  return character >= FIRST_QUOTE && character <= LAST_QUOTE;
-}
-
-// Returns the letter that stands for the quote's glyph.
-static uint32_t add_quote(PairTable *table, uint32_t character) {
-  const uint32_t opening = character & QUOTE_OPENING_BITS, closing = character & QUOTE_CLOSING_BITS;
-  table->pairs[opening * TABLE_ROW + QUOTE_MIDDLE].known = 1;
-  table->pairs[QUOTE_MIDDLE * TABLE_ROW + closing].known = 1;
-  table->codes[QUOTE_MIDDLE] = table->codes[closing] = PIECE_KERN;
-  return opening;
-}
-
-void pair_table_learn(PairTable *table, const Shortcuts *shortcuts, const char *text,
-                      size_t length) {
-  const char *const end = text + length;
-  for (uint32_t left = ' ', right = 0; text < end; left = right) {
-    right = utf8_next(&text);
-    if (right >= NO_LETTER && !is_quote(right)) return;
-    const Letter *const letter = letter_of(shortcuts, right);
-    const Pair pair = shortcuts->pairs[letter_of(shortcuts, left)->slot][letter->slot];
-    const scaled kern = pair_kern(pair);
-    if (!pair || !fits_table(kern) || !fits_table(letter->width)) continue;
-    const uint32_t row = is_quote(left) ? left & QUOTE_CLOSING_BITS : left;
-    const uint32_t column = is_quote(right) ? add_quote(table, right) : right;
-    table->codes[column] = letter->code;
-    table->pairs[row * TABLE_ROW + column] = (PairSize){
-        (uint32_t)kern * TABLE_KERN_UNIT + 1, letter->width + kern, letter->height, letter->depth};
-  }
-}

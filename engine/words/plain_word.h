@@ -55,10 +55,6 @@ ALWAYS_INLINE bool set_kerned_word(const Shortcuts *shortcuts, const char *text,
   return true;
 }
 
-// Enters the text's pairs in the table, as far as they are known to be mere kerns.
-void pair_table_learn(PairTable *table, const Shortcuts *shortcuts, const char *text,
-                      size_t length);
-
 // False if the text is no such word.
 bool plain_word_set(const Engine *engine, Shortcuts *shortcuts, const char *text, size_t length,
                     PlainWord *word);

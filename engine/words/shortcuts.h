@@ -2,8 +2,8 @@
 // only from fonts that no plugin can change.
 #pragma once
 
-#include "engine/output/page.h"
 #include "engine/state.h"
+#include "engine/words/pair_table.h"
 
 // A character as it is set while the main font is current: in that font, or in a fallback.
 typedef struct {
@@ -21,13 +21,6 @@ typedef struct {
   uint32_t stops; // 1 unless that is all there is to know: see skim()
   uint32_t slot;  // of its letter, or 0
 } TagFacts;
-
-// What shipping needs to know of a piece of a stored word.
-typedef struct {
-  PlacedGlyph placed; // at the origin
-  uint32_t code;
-  scaled width;
-} PieceFacts;
 
 enum { PIECE_FACTS = 4096 };
 

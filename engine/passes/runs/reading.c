@@ -2,39 +2,16 @@
 
 #include "engine/passes/pages/ship.h"
 #include "engine/passes/pages/spelling.h"
+#include "engine/passes/runs/text_words.h"
 #include "engine/passes/words/maker.h"
 
 bool is_run(const Pool *pool, Node node) {
   return pool_layout(pool)->holds_runs && node_type(pool, node) == NODE_RUN;
 }
 
-// Makes the pieces of a word that is in the text. It fills a half or a whole of TABLE_WORD_BYTES.
-ALWAYS_INLINE void unfold_text(const WordStore *store, const Cell *cell, Piece *pieces) {
-  uint8_t letters[2 * LANE_COUNT];
-  lanes_store(letters, load_table_letters(cell_text(store, cell)));
-  letters[LANE_COUNT] = 0;
-  __asm__("" : "+m"(letters)); // as in measure_by_table
-  const uint32_t length = cell_text_length(cell);
-  size_t done = 0;
-  do {
-#pragma GCC unroll 8
-    for (size_t step = 0; step < HALF_WORD_BYTES; step++)
-      pieces[done + step] =
-          (Piece){store->table->codes[letters[done + step]],
-                  table_kern(store->table, letters[done + step], letters[done + step + 1])};
-  } while (UNLIKELY((done += HALF_WORD_BYTES) < length));
-  pieces[length - 1].kern = 0;
-}
-
-// Returns the first, and sets *end. Those of a word that is not stored are made in `room`, which
-// holds TABLE_WORD_BYTES.
+// An ideograph's one piece is made in `room`. Returns the first, and sets *end.
 ALWAYS_INLINE const Piece *cell_pieces(const WordStore *store, const Cell *cell, Piece *room,
                                        const Piece **end) {
-  if (cell->flags & CELL_IN_TEXT) {
-    unfold_text(store, cell, room);
-    *end = room + cell_text_length(cell);
-    return room;
-  }
   if (cell->flags & CELL_IDEOGRAPH) {
     *room = (Piece){cell->word, 0};
     *end = room + 1;
@@ -47,11 +24,18 @@ ALWAYS_INLINE const Piece *cell_pieces(const WordStore *store, const Cell *cell,
 
 enum { BATCH_PIECES = 256 };
 
-NEVER_INLINE void learn_piece(const Engine *engine, PieceFacts *facts, uint32_t piece) {
+void learn_piece(const Engine *engine, PieceFacts *facts, uint32_t piece) {
   const GlyphCode code = piece & ~PIECE_LIGATURE;
   const Character *const metrics = engine_character(engine, code);
   *facts = (PieceFacts){placed_glyph(code, metrics, piece & PIECE_LIGATURE, 0, 0), piece,
                         metrics->width};
+}
+
+void place_piece(PlacedGlyph *glyph, const PieceFacts *facts, scaled_sum x, scaled y) {
+  enum { TAIL_AT = offsetof(PlacedGlyph, y) };
+  memcpy((char *)glyph + TAIL_AT, (const char *)&facts->placed + TAIL_AT, sizeof *glyph - TAIL_AT);
+  glyph->x = x;
+  glyph->y = y;
 }
 
 // Puts the pieces on the page, and moves the pen past them.
@@ -69,9 +53,7 @@ ALWAYS_INLINE void place_pieces(Pen *pen, const Piece *piece, const Piece *end) 
       if (piece->code == PIECE_KERN) continue;
       learn_piece(engine, facts, piece->code);
     }
-    *next = facts->placed;
-    next->x = x;
-    next++->y = y;
+    place_piece(next++, facts, x, y);
     x += facts->width;
   }
   page->glyphs.count = (size_t)(next - page->glyphs.items);
@@ -104,22 +86,21 @@ NEVER_INLINE void place_apart(Pen *pen, const Piece *batch, const Piece *batch_e
   if (cell->glue) advance(pen, MARK_GLUE, glue);
 }
 
-// A loop over each word's pieces would be mispredicted at its end. So they are copied to a batch,
-// in blocks, with the glue added to the last one's kern.
-FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
+// Ships cells from `cell` on until one has CELL_IN_TEXT, and returns that. A loop over each word's
+// pieces would be mispredicted at its end. So they are copied to a batch, in blocks, with the glue
+// added to the last one's kern.
+ALWAYS_INLINE const Cell *ship_pieces(Pen *pen, const WordStore *store, const Cell *cell,
+                                      const Cell *last) {
   const Engine *const engine = pen->engine;
-  prepare_pieces(engine, run);
-  const WordStore store = *run_store(run);
   const GlueSource *const joints = engine->workspace->joints;
   Pen glue_pen = *pen; // which nothing else sees, so it stays in registers
-  Piece batch[BATCH_PIECES + TABLE_WORD_BYTES];
+  Piece batch[BATCH_PIECES + PIECE_BLOCK];
   FILLED_WITHOUT_BRANCHES(batch);
   Piece *next = batch;
   const Piece *const limit = engine->output.outlines ? batch : batch + BATCH_PIECES;
-  const Cell *const last = run->cells + run->end;
-  for (const Cell *cell = run->cells + run->first; cell < last; cell++) {
+  for (; cell < last && !(cell->flags & CELL_IN_TEXT); cell++) {
     const Piece *end = NULL;
-    const Piece *const pieces = cell_pieces(&store, cell, next, &end);
+    const Piece *const pieces = cell_pieces(store, cell, next, &end);
     const size_t count = (size_t)(end - pieces);
     const scaled_sum glue = cell->glue ? set_width(&glue_pen, joints[cell->glue].spec) : 0;
     scaled kern = 0;
@@ -137,21 +118,40 @@ FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
   pen->flex = glue_pen.flex;
   pen->given = glue_pen.given;
   place_pieces(pen, batch, next);
+  return cell;
+}
+
+FOR_EACH_CPU void ship_run(Pen *pen, const Run *run) {
+  prepare_pieces(pen->engine, run);
+  const WordStore *const store = run_store(run);
+  const Cell *const last = run->cells + run->end;
+  for (const Cell *cell = run->cells + run->first; cell < last;)
+    cell = cell->flags & CELL_IN_TEXT ? ship_text_cells(pen, store, cell, last)
+                                      : ship_pieces(pen, store, cell, last);
+}
+
+// Appends the cell's word or ideograph, and returns its width.
+static inline scaled_sum spell_pieces(const Engine *engine, const WordStore *store,
+                                      const Cell *cell, Buffer *text) {
+  scaled_sum width = 0;
+  Piece room;
+  const Piece *end = NULL;
+  for (const Piece *piece = cell_pieces(store, cell, &room, &end); piece < end;
+       width += piece++->kern) {
+    if (piece->code == PIECE_KERN) continue;
+    const GlyphCode code = piece->code & ~PIECE_LIGATURE;
+    spell_glyph(engine, code, piece->code & PIECE_LIGATURE, text);
+    width += engine_character(engine, code)->width;
+  }
+  return width;
 }
 
 scaled_sum spell_run(const Engine *engine, const Run *run, Buffer *text) {
   prepare_pieces(engine, run);
   scaled_sum width = 0;
   for (const Cell *cell = run->cells + run->first; cell < run->cells + run->end; cell++) {
-    Piece room[TABLE_WORD_BYTES];
-    const Piece *end = NULL;
-    for (const Piece *piece = cell_pieces(run_store(run), cell, room, &end); piece < end;
-         width += piece++->kern) {
-      if (piece->code == PIECE_KERN) continue;
-      const GlyphCode code = piece->code & ~PIECE_LIGATURE;
-      spell_glyph(engine, code, piece->code & PIECE_LIGATURE, text);
-      width += engine_character(engine, code)->width;
-    }
+    width += cell->flags & CELL_IN_TEXT ? spell_text_cell(run_store(run), cell, text)
+                                        : spell_pieces(engine, run_store(run), cell, text);
     if (cell->glue == JOINT_SPACE) buffer_append_character(text, ' ');
     width += engine->workspace->joints[cell->glue].spec.width;
   }

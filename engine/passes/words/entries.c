@@ -6,6 +6,7 @@
 #include "engine/passes/glyphs/spacing.h"
 #include "engine/passes/glyphs/tokens.h"
 #include "engine/passes/input/builder.h"
+#include "engine/passes/runs/text_words.h"
 #include "engine/passes/words/maker.h"
 
 enum { WORDS_AHEAD = 8 }; // how far ahead the memory that new words will fill is fetched
@@ -177,7 +178,7 @@ uint32_t find_word_inline(Engine *engine, WordStore *store, const char *text, si
   engine->counters.word_cache_misses++;
   // The table may have lacked some of its pairs.
   if (engine->workspace->cells.has_text_cells && engine->phase == PHASE_BUILD && !word->parts)
-    pair_table_learn(store->table, &engine->workspace->shortcuts, text, length);
+    learn_table_pairs(engine, store->table, text, length);
   store->words.count++;
   if (slot && LIKELY(number <= UINT16_MAX)) *slot = (uint16_t)number;
   return number;

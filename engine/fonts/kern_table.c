@@ -53,16 +53,13 @@ static Span linked(Span span, size_t index) {
 // The list has its length at `at`, and then records of `size` fields, sorted. Returns the place of
 // the one that has the glyph between its fields 0 and `last`, or 0.
 static size_t find_record(Span span, size_t at, size_t size, size_t last, uint32_t glyph) {
-  for (size_t low = 0, high = field(span, at); low < high;) {
-    const size_t middle = (low + high) / 2, place = at + 1 + middle * size;
-    if (glyph < field(span, place))
-      high = middle;
-    else if (glyph > field(span, place + last))
-      low = middle + 1;
-    else
-      return place;
+  size_t count = field(span, at), place = at + 1;
+  if (!count) return 0;
+  for (; count > 1; count -= count / 2) {
+    const size_t step = count / 2 * size;
+    place += step & -(size_t)(field(span, place + step) <= glyph);
   }
-  return 0;
+  return field(span, place) <= glyph && glyph <= field(span, place + last) ? place : 0;
 }
 
 static int64_t coverage_index(Span coverage, uint32_t glyph) {

@@ -78,18 +78,14 @@ ALWAYS_INLINE Lanes load_table_letters(const char *text) {
          (~(is_ascii | opens | is_middle | closes) & NO_LETTER);
 }
 
-// Gives each of `length` bytes its letter, after a space. It writes up to LANE_COUNT more.
-ALWAYS_INLINE void find_table_letters(const char *text, size_t length, uint8_t *letters) {
-  letters[0] = ' ';
-  for (size_t done = 0; done < length; done += LANE_COUNT)
-    lanes_store(letters + 1 + done, load_table_letters(text + done));
-}
-
-// The same, and the place of each letter's pair with the one before.
+// Gives each of `length` bytes its letter, after a space, and the place of its pair with the letter
+// before. It writes up to LANE_COUNT more of both.
 ALWAYS_INLINE void find_pair_places(const char *text, size_t length, uint8_t *letters,
                                     PairPlace *places) {
   typedef PairPlace Places __attribute__((vector_size(LANE_COUNT * sizeof(PairPlace))));
-  find_table_letters(text, length, letters);
+  letters[0] = ' ';
+  for (size_t done = 0; done < length; done += LANE_COUNT)
+    lanes_store(letters + 1 + done, load_table_letters(text + done));
   for (size_t done = 0; done < length; done += LANE_COUNT) {
     const Places found =
         PAIR_PLACE(__builtin_convertvector(lanes_load(letters + done), Places),

@@ -22,6 +22,8 @@ bool learn_letter(const Engine *engine, Shortcuts *shortcuts, uint32_t character
   shortcuts->letters[character] =
       (Letter){code_of(font->id, character), metrics->width, metrics->height, metrics->depth,
                shortcuts->slots_used < PAIR_SLOTS ? shortcuts->slots_used++ : 0};
+  // A fresh page that is read before it is written takes two faults.
+  shortcuts->pairs[shortcuts->letters[character].slot][0] = 0;
   return true;
 }
 

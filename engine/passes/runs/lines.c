@@ -52,7 +52,7 @@ ALWAYS_INLINE void take_cells(CellCutter *cutter, RunLine *line, uint32_t end) {
     Run *const run = run_of(pool, node);
     const SizedCell *const cells = workspace->cells.cells.items + cutter->cell;
     Dimensions size = line->size;
-    for (uint32_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < count; index++) {
       run->cells[index] = cells[index].cell;
       grow(&size, (Dimensions){0, cells[index].height, cells[index].depth});
     }
@@ -108,10 +108,11 @@ ALWAYS_INLINE void cut_at_cell(CellCutter *cutter, RunLine *line, const Candidat
     set_fragment(cutter, sized, is_split_again ? cutter->split->part : 0, at->part);
     cutter->split = at;
   }
-  sized->cell.glue = JOINT_NONE;
-  sized->cell.penalty = 0;
   take_cells(cutter, line, at->place + 1);
-  sized->cell = whole;
+  Run *const run = run_of(&cutter->engine->pool, line->last);
+  run->cells[run->end - 1].glue = JOINT_NONE;
+  run->cells[run->end - 1].penalty = 0;
+  if (at->part) sized->cell = whole;
   if (at->part && keep_rest(cutter, sized, at, next)) cutter->cell--;
   if (cutter->cell < cutter->segment[1].first) return;
   next_segment(cutter);

@@ -43,19 +43,17 @@ enum { MOST_RUN_BYTES = MOST_RUN_CELLS * (TABLE_WORD_BYTES + 1) };
 // `glues` has what stands before each letter. Spaces and the rest of a quote are placed too, only
 // to be overwritten, as no branch could predict them.
 ALWAYS_INLINE void place_letters(Pen *pen, const PairTable *table, const uint8_t *letters,
-                                 const scaled *glues, size_t count) {
+                                 const PairPlace *places, const scaled *glues, size_t count) {
   Page *const page = &pen->engine->workspace->page;
   RESERVE_OR_FAIL(pen->engine, &page->glyphs, page->glyphs.count + count + 1);
   PlacedGlyph *next = page->glyphs.items + page->glyphs.count;
   const scaled y = scaled_clamp(pen->y);
   scaled_sum x = pen->x;
-  size_t left = *letters++;
   for (size_t index = 0; index < count; index++) {
     const size_t letter = letters[index];
-    x += (scaled_sum)table->pairs[left * TABLE_ROW + letter].width + glues[index];
+    x += (scaled_sum)pair_at(table, places[index])->width + glues[index];
     place_piece(next, &table->letters[letter], x - table->letters[letter].width, y);
     next = (void *)((char *)next + table->glyph_bytes[letter]);
-    left = letter;
   }
   page->glyphs.count = (size_t)(next - page->glyphs.items);
   pen->x = x;
@@ -77,8 +75,9 @@ const Cell *ship_text_cells(Pen *pen, const WordStore *store, const Cell *cell, 
   pen->flex = glue_pen.flex;
   pen->given = glue_pen.given;
   uint8_t letters[1 + MOST_RUN_BYTES + LANE_COUNT];
-  find_table_letters(text, length, letters);
-  place_letters(pen, store->table, letters, glues, length);
+  PairPlace places[MOST_RUN_BYTES + LANE_COUNT];
+  find_pair_places(text, length, letters, places);
+  place_letters(pen, store->table, letters + 1, places, glues, length);
   if (cell[-1].glue) advance(pen, MARK_GLUE, set_width(pen, space));
   return cell;
 }

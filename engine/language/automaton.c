@@ -320,7 +320,7 @@ void automaton_score(const Automaton *automaton, const uint32_t *letters, uint32
 void automaton_score_short(const Automaton *automaton, ShortWord *words, size_t count) {
   const Automaton own = *automaton;
   const State *const start = step(&own, state_at(&own, ROOT), WORD_EDGE);
-  uint16_t columns[SHORT_WORD_LETTERS + 1][WORDS_SIDE_BY_SIDE] = {{0}};
+  uint16_t columns[SHORT_WORD_LETTERS + 2][WORDS_SIDE_BY_SIDE] = {{0}};
   Offset rows[WORDS_SIDE_BY_SIDE];
   Lanes windows[WORDS_SIDE_BY_SIDE];
   uint32_t steps = 0;
@@ -337,6 +337,8 @@ void automaton_score_short(const Automaton *automaton, ShortWord *words, size_t 
     for (size_t word = 0; word < count; word++) {
       const Offset *const row = (const Offset *)(void *)(own.block + rows[word]);
       const State *const state = state_at(&own, row[columns[index][word]]);
+      // If the patterns were sorted, a state's own row follows it. So both misses can overlap.
+      __builtin_prefetch((const Offset *)(state + 1) + columns[index + 1][word]);
       rows[word] = state->row;
       windows[word] = lanes_maximum(lanes_shift_down(windows[word]), state->digits);
     }

@@ -47,6 +47,7 @@ FOR_EACH_CPU size_t look_up_words(Engine *engine, const WantedWord *wanted, size
   for (size_t index = 0; index < count; index++) {
     SizedCell *const sized = wanted[index].cell;
     cell_set_word(sized, &words[numbers[index]], numbers[index], sized->cell.glue);
+    __builtin_prefetch(word_parts(store, &words[numbers[index]])); // for its breaks
   }
   engine->workspace->word_lookups += count;
   return count;

@@ -7,6 +7,9 @@
 
 enum { HUGE_PAGE_BYTES = 2 << 20, SMALLEST_WORTHWHILE_BYTES = HUGE_PAGE_BYTES / 16 };
 
+// A block that grows is seldom filled, and may never need more.
+enum { SMALLEST_WORTHWHILE_GROWN_BYTES = HUGE_PAGE_BYTES / 4 };
+
 void *large_allocate(size_t bytes) {
   if (bytes < SMALLEST_WORTHWHILE_BYTES) return malloc(bytes);
   const size_t rounded = (bytes + HUGE_PAGE_BYTES - 1) & ~(size_t)(HUGE_PAGE_BYTES - 1);
@@ -17,7 +20,7 @@ void *large_allocate(size_t bytes) {
 
 void *large_reallocate(void *block, size_t old_bytes, size_t bytes) {
   // Beyond one huge page, realloc moves pages and copies nothing.
-  if (bytes < SMALLEST_WORTHWHILE_BYTES || old_bytes > HUGE_PAGE_BYTES)
+  if (bytes < SMALLEST_WORTHWHILE_GROWN_BYTES || old_bytes > HUGE_PAGE_BYTES)
     return realloc(block, bytes);
   if (malloc_usable_size(block) >= bytes) return block;
   void *const grown = large_allocate(bytes);

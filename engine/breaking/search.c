@@ -425,12 +425,18 @@ static bool trace_back(Search *search, uint32_t ending) {
   return true;
 }
 
+// Drops the items if there is no room for `needed`: copying them would touch fresh pages for
+// nothing.
+#define RESERVE_ANEW(array, needed)                                                                \
+  (LIKELY((needed) <= (array)->capacity) || (free((array)->items), (array)->items = NULL,          \
+                                             (array)->capacity = 0, ARRAY_RESERVE(array, needed)))
+
 FOR_EACH_CPU static SearchResult run_pass(Search *search, const Parameters *parameters,
                                           SearchPass settings) {
   static const Candidate origin = {0};
   const size_t most_arrivals = search->candidates.count + 2;
-  if (!ARRAY_RESERVE(&search->arrivals, most_arrivals) ||
-      !ARRAY_RESERVE(&search->active, most_arrivals))
+  if (!RESERVE_ANEW(&search->arrivals, most_arrivals) ||
+      !RESERVE_ANEW(&search->active, most_arrivals))
     return SEARCH_OUT_OF_MEMORY;
   Pass pass = {.search = search,
                .parameters = parameters,

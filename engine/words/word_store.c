@@ -47,11 +47,13 @@ static void free_one(WordStore *store) {
   free(store);
 }
 
-static WordStore *new_store(void) {
+// Without the cache a store fills little of its block, and many may be alive.
+static WordStore *new_store(bool caches) {
   WordStore *const store = calloc(1, sizeof *store);
-  struct StoreBlock *const block = store ? large_allocate(sizeof *block) : NULL;
-  if (!block) {
+  struct StoreBlock *const block = (caches ? large_allocate : malloc)(sizeof *block);
+  if (!store || !block) {
     free(store);
+    free(block);
     return NULL;
   }
   store->block = block;
@@ -81,7 +83,7 @@ static WordStore *take_unused(WordStore **stores) {
 
 bool word_store_renew(WordStore **stores, bool caches) {
   WordStore *store = take_unused(stores);
-  if (!store) store = new_store();
+  if (!store) store = new_store(caches);
   if (!store) return false;
   store->older = *stores;
   *stores = store;

@@ -131,12 +131,10 @@ static void plan_kerns(PairSource *source, hb_script_t script) {
   source->kerns = is_simple ? kern_table_new(source->face, source->kern_plan.plan) : NULL;
 }
 
-int32_t pair_source_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right) {
+bool pair_source_read_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right,
+                           int32_t *kern) {
   plan_kerns(source, script);
-  int32_t kern = 0;
-  return source->kerns && kern_table_find(source->kerns, left, right, &kern)
-             ? kern
-             : pair_source_shape_kern(source, script, left, right);
+  return source->kerns && kern_table_find(source->kerns, left, right, kern);
 }
 
 int32_t pair_source_shape_kern(PairSource *source, hb_script_t script, uint32_t left,

@@ -12,9 +12,9 @@ void pair_source_free(PairSource *source);
 // The one glyph that `count` glyphs become, or 0.
 uint32_t pair_source_ligature(PairSource *source, hb_script_t script, const uint32_t *glyphs,
                               uint32_t count);
-// In font units.
-int32_t pair_source_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right);
-// The same, always from HarfBuzz.
+// Both give font units. The first is the quick way, and false where only the second can tell.
+bool pair_source_read_kern(PairSource *source, hb_script_t script, uint32_t left, uint32_t right,
+                           int32_t *kern);
 int32_t pair_source_shape_kern(PairSource *source, hb_script_t script, uint32_t left,
                                uint32_t right);
 // False when no ligature holds the glyph.

@@ -38,7 +38,9 @@ struct KernTable {
 // Zeros stand for the fields past the end.
 static uint32_t field(Span span, size_t index) {
   const size_t at = index * FIELD_BYTES;
-  return at + FIELD_BYTES <= span.length ? (uint32_t)span.bytes[at] << 8 | span.bytes[at + 1] : 0;
+  return span.bytes && at + FIELD_BYTES <= span.length
+             ? (uint32_t)span.bytes[at] << 8 | span.bytes[at + 1]
+             : 0;
 }
 
 static Span span_at(Span span, size_t offset) {

@@ -98,9 +98,12 @@ static Pair read_pair(Font *font, uint32_t left, uint32_t right) {
     font_set_out_of_memory(details->set);
     return PAIR_KNOWN;
   }
-  const int32_t kern =
-      pair_source_kern(source, script_of_pair(font, left, right), font_character(font, left)->glyph,
-                       font_character(font, right)->glyph);
+  const hb_script_t script = script_of_pair(font, left, right);
+  const uint32_t first = font_character(font, left)->glyph;
+  const uint32_t second = font_character(font, right)->glyph;
+  int32_t kern = 0;
+  if (!pair_source_read_kern(source, script, first, second, &kern))
+    kern = pair_source_shape_kern(source, script, first, second);
   return pair_make(font_scale(font, kern), ligature);
 }
 

@@ -60,14 +60,15 @@ static void ligatures_chain_in_any_order(void **state) {
   assert_int_equal(length, 3);
 }
 
-// Returns how many of the pairs kern.
+// Returns how many kerns the table gave.
 static size_t assert_kerns_are_harfbuzzs(Face *face, hb_script_t script, const uint32_t *letters) {
   PairSource *const source = face_pair_source(face);
   size_t kerned = 0;
   for (const uint32_t *first = letters; *first; first++) {
     for (const uint32_t *second = letters; *second; second++) {
       const uint32_t left = face_glyph(face, *first), right = face_glyph(face, *second);
-      const int32_t kern = pair_source_kern(source, script, left, right);
+      int32_t kern = 0;
+      if (!pair_source_read_kern(source, script, left, right, &kern)) continue;
       if (kern != pair_source_shape_kern(source, script, left, right))
         fail_msg("%s kerns U+%04X U+%04X by %d", face->path, *first, *second, kern);
       kerned += kern != 0;
@@ -77,7 +78,7 @@ static size_t assert_kerns_are_harfbuzzs(Face *face, hb_script_t script, const u
 }
 
 static void kerns_from_the_table_are_harfbuzzs(void **state) {
-  (void)state;
+  assert_true(assert_kerns_are_harfbuzzs(main_font(state)->details->face, HB_SCRIPT_LATIN, U"AV"));
   FcConfig *const config = FcInitLoadConfigAndFonts();
   const FcFontSet *const fonts = FcConfigGetFonts(config, FcSetSystem);
   size_t kerned = 0;

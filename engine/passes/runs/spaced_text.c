@@ -156,7 +156,7 @@ FOR_EACH_CPU void add_spaced_text(CellWriter *writer, const Source *source, cons
   const Engine *const engine = writer->builder->engine;
   const char *const end = text + length;
   Chunk chunk;
-  FILLED_WITHOUT_BRANCHES(chunk.places);
+  FILLED_WITHOUT_BRANCHES(chunk);
   const WordStore *const store = engine->workspace->words;
   chunk.uses_table = table_pays(engine, text) && stays_in_text(engine, source);
   engine->workspace->cells.has_text_cells = chunk.uses_table;

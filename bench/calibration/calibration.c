@@ -3,15 +3,17 @@
 #include "base/interrupt.h"
 #include "bench/calibration/stretches.h"
 #include "bench/calibration/twins.h"
+#include "bench/measure/excerpt.h"
 #include "bench/measure/phase_timer.h"
 #include "bench/report/estimates.h"
 
 #include <math.h>
 
-#define BUDGET_SECONDS 60.0
+#define BUDGET_SECONDS 20.0
 
 // A contest for each setup of LuaTeX, and then pdfTeX's.
 enum { PDFTEX = SETUP_COUNT, CONTEST_COUNT, FEWEST_SAMPLES = 100 };
+enum { EXCERPT_CHARACTERS = 700000 };
 
 typedef struct {
   Twins twins;
@@ -145,21 +147,27 @@ static void describe(const Calibration *calibration, json_t *result) {
           contest_json(contest_name(index), &contests[index], &contests[setups[index].baseline]));
 }
 
-bool calibration_measure(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
-  if (job->text.format == FORMAT_TEX)
-    return error_set(error, "calibrate takes a plain text, and %s is TeX input", job->text.name);
+bool calibration_measure(const Arguments *arguments, const Job *whole, json_t *result,
+                         Error *error) {
+  if (whole->text.format == FORMAT_TEX)
+    return error_set(error, "calibrate takes a plain text, and %s is TeX input", whole->text.name);
   if (!program_find("luatex", NULL))
     return error_set(error,
                      "calibrate needs luatex, which is not installed (package texlive-base)");
-  json_append_at(result, "texts", result_describe_text(job));
+  Job job = *whole;
+  const size_t whole_paragraphs = excerpt_text(arguments, EXCERPT_CHARACTERS, &job.text);
+  json_t *const text = result_describe_text(&job);
+  if (whole_paragraphs)
+    json_object_set_new(text, "whole_paragraphs", json_integer((json_int_t)whole_paragraphs));
+  json_append_at(result, "texts", text);
   json_object_set_new(result, "skipped", json_array());
   RoundPlan plan = round_plan(arguments, "Timing", BUDGET_SECONDS);
   plan.is_warm = true;
   Calibration calibration = {.rounds.variants = calibration.variants};
   const bool done =
-      prepare(&calibration, job, result, error) && rounds_run(&calibration.rounds, &plan, error);
+      prepare(&calibration, &job, result, error) && rounds_run(&calibration.rounds, &plan, error);
   if (done) describe(&calibration, result);
-  if (done) job_warn(job);
+  if (done) job_warn(&job);
   rounds_free(&calibration.rounds);
   stretch_probe_close(&calibration.probe);
   phase_timer_free(&calibration.timer);

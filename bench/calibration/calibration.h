@@ -6,7 +6,8 @@
 #include "bench/report/result.h"
 
 // Fills a new result.
-bool calibration_measure(const Arguments *arguments, const Job *job, json_t *result, Error *error);
+bool calibration_measure(const Arguments *arguments, const Job *whole, json_t *result,
+                         Error *error);
 
 // These work from the JSON alone, which may be a damaged file's.
 void calibration_present(const json_t *result, Document *document);

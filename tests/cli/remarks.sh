@@ -55,10 +55,10 @@ expect_remarks ".runs[].pages[0] |= ($cold)" 'Cold caches slow page 1 of A \(5.1
 expect_remarks "b_page(1; $cold) | b(.ll_misses = null)" 'Cold caches slow page 1 of B [^.]*\.1× a typical page\)\.'
 expect_remarks "b_page(1; $cold) | b(.ll_misses = null) | in_doubt" "$silence"
 hyphenating='b_page(40, 7; .phases.hyphenate += 2000 * .page + 100000 | .words_hyphenated = 300)'
-expect_remarks "$hyphenating | in_doubt" 'A hyphenating pass slows pages 40 and 7 of B \(up to 2.8× a typical page\)\.'
+expect_remarks "$hyphenating | in_doubt" 'The hyphenating pass slows pages 40 and 7 of B \(up to 2.8× a typical page\)\.'
 expect_remarks "$hyphenating"' | .runs[1].config.passes = "separate"' "For no reason .* 'hyphenate' slows pages 40 and 7 of B .*"
 expect_remarks 'b_page(range(10; 100; 20); .phases.lua += 200000 + 1000 * .page | .lua_heap_bytes = 1e5 | .ll_misses = 9000)' \
-  "A collection of Lua's garbage slows pages 90, 70, 50 and 2 more of B \\(up to 3.9× a typical page\\)\\."
+  "Lua's garbage collection slows pages 90, 70, 50 and 2 more of B \\(up to 3.9× a typical page\\)\\."
 expect_remarks 'b_page(60; .phases.lua *= 9 | .lua_calls *= 9)' 'More calls from Lua slow page 60 of B [^A-Z]*'
 expect_remarks 'b_page(60; .phases[] *= 2 | .glyphs *= 2)' 'Holding more glyphs slows page 60 of B [^A-Z]*'
 # A count in another phase, or too small for the time, explains nothing.
@@ -86,7 +86,7 @@ expect_remarks 'b(if .page > 88 then .l1d_misses *= 2 else . end)' "$silence"
 expect_remarks "$climbing | .runs[].pages |= .[:15]" "$silence"
 
 # A pipe and the exports have every row, and a terminal a few, the dearest page among them.
-expect_remarks "$hyphenating" 'A hyphenating pass .*'
+expect_remarks "$hyphenating" 'The hyphenating pass .*'
 rows() { grep -cE '^[| ]*[0-9]+[| ]+[AB][| ]+48 ' "$1"; }
 [ "$(rows "$work/out")" = 200 ] || fail "a pipe got $(rows "$work/out") rows"
 NO_COLOR=1 SHELL=bash work=$work script -qec \
@@ -97,7 +97,7 @@ expect_match '^ +40 +B ' "$work/screen"
 expect_match '^14 of 200 rows' "$work/screen"
 [ "$(rows "$work/made.md")" = 200 ] || fail "Markdown got $(rows "$work/made.md") rows"
 for file in screen made.md made.html; do
-  expect_match 'A hyphenating pass slows pages 40 and 7 of B' "$work/$file"
+  expect_match 'The hyphenating pass slows pages 40 and 7 of B' "$work/$file"
   expect_match '[▄▅]{3}█[▄▅]{15}█[▄▅]{30}' "$work/$file"
 done
 
@@ -108,4 +108,4 @@ if seen == 1 then collectgarbage("stop") hoard = {} for at = 1, 1e5 do hoard[at]
 if seen == 33 then hoard = nil collectgarbage() end'
 expect_status 0 "$TSBENCH" --pages --layout luatex --plugin "$work/hoarder.lua" --rounds 3 --cache off \
   "$work/japanese.txt"
-expect_match "^A collection of Lua's garbage slows page 6 of A" "$work/out"
+expect_match "^Lua's garbage collection slows page 6 of A" "$work/out"

@@ -25,9 +25,9 @@ enum { CAUSE_COLLECTION, CAUSE_HYPHENATING, CAUSE_COLD };
 
 // The first that fits is taken. What is done seldom misses the caches too.
 static const Cause causes[] = {
-    [CAUSE_COLLECTION] = {"A collection of Lua's garbage slows", FIGURE_COLLECTED, PHASE_BUILD,
+    [CAUSE_COLLECTION] = {"Lua's garbage collection slows", FIGURE_COLLECTED, PHASE_BUILD,
                           PHASE_LUA},
-    [CAUSE_HYPHENATING] = {"A hyphenating pass slows", FIGURE_WORDS_HYPHENATED, PHASE_HYPHENATE,
+    [CAUSE_HYPHENATING] = {"The hyphenating pass slows", FIGURE_WORDS_HYPHENATED, PHASE_HYPHENATE,
                            PHASE_BREAK},
     [CAUSE_COLD] = {"Cold caches slow", FIGURE_LL_MISSES, ANY_PHASE},
     {"Holding more glyphs slows", FIGURE_GLYPHS, ANY_PHASE},

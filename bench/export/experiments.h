@@ -1,4 +1,4 @@
-// The tables and the chart of a result's "experiments". docs/charts.md gives their shape.
+// The tables and the chart of a result's "experiments". docs/formats.md gives their shape.
 #pragma once
 
 #include "bench/export/chart.h"

@@ -36,9 +36,24 @@ void finder_free(Finder *finder) {
   free(finder);
 }
 
+static bool names_a_cache(const FcConfig *config) {
+  FcStrList *const folders = FcConfigGetCacheDirs(config);
+  if (!folders) return false;
+  const bool found = FcStrListNext(folders);
+  FcStrListDone(folders);
+  return found;
+}
+
+// FcInitLoadConfigAndFonts also parses all the settings that are not in use, which takes a third of
+// its time. It is left for settings that are missing or incomplete, which it makes up for.
 static FcConfig *configuration(Finder *finder) {
-  if (!finder->config) finder->config = FcInitLoadConfigAndFonts();
-  return finder->config;
+  if (finder->config) return finder->config;
+  FcConfig *const config = FcConfigCreate();
+  if (config && FcConfigParseAndLoad(config, NULL, FcFalse) && names_a_cache(config) &&
+      FcConfigBuildFonts(config))
+    return finder->config = config;
+  if (config) FcConfigDestroy(config);
+  return finder->config = FcInitLoadConfigAndFonts();
 }
 
 static const char *text_of(const FcPattern *font, const char *property, int index) {

@@ -36,7 +36,7 @@ void finder_free(Finder *finder) {
   free(finder);
 }
 
-static bool names_a_cache(const FcConfig *config) {
+static bool names_a_cache(FcConfig *config) {
   FcStrList *const folders = FcConfigGetCacheDirs(config);
   if (!folders) return false;
   const bool found = FcStrListNext(folders);

@@ -117,6 +117,7 @@ ALWAYS_INLINE bool measure_by_table(const PairTable *table, const PairPlace *pla
     for (size_t lane = 0; lane < 4; lane++)
       largest[lane] = (scaled)pair[lane] > largest[lane] ? (scaled)pair[lane] : largest[lane];
   }
-  lanes_store(size, (Lanes)__builtin_shufflevector(sums, (Sums)lanes_load(largest), 0, 1, 6, 7));
+  const Sums is_sum = {UINT32_MAX, UINT32_MAX, 0, 0};
+  lanes_store(size, (Lanes)((sums & is_sum) | ((Sums)lanes_load(largest) & ~is_sum)));
   return sums[0] == length;
 }

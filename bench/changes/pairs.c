@@ -43,7 +43,7 @@ static bool same_at(const json_t *left, const json_t *right, const char *key) {
   return first == second || json_equal(first, second);
 }
 
-// A knob that came after the older result was saved must be at its default, so not in the label.
+// A knob that came after the older result was saved must be at its default.
 // Returns the key of the first knob that differs; else NULL.
 static const char *config_difference(Side before, Side after) {
   const json_t *const older = json_object_get(before.run, "config");
@@ -58,7 +58,7 @@ static const char *config_difference(Side before, Side after) {
                in_newer = json_object_get(newer, knob->key);
     const char *const label = json_text_at(in_newer ? after.run : before.run, "label");
     if (in_older == in_newer ? !same_at(older, newer, knob->key)
-                             : strstr(label, knob->option.name) != NULL)
+                             : label_departs_from_default(label, (KnobId)(knob - knobs)))
       return knob->key;
   }
   return same_at(older, newer, "plugins") ? NULL : "plugins";
@@ -103,6 +103,11 @@ static void warn_of_differences(Side before, Side after, json_t *result) {
   if (knob)
     warn(result, json_sprintf("the configurations differ: %s, then %s; first in `%s`",
                               json_text_at(before.run, "label"), label, knob));
+  const double old_threads = json_figure_at(before.run, "threads_run");
+  const double new_threads = json_figure_at(after.run, "threads_run");
+  if (!knob && islessgreater(old_threads, new_threads))
+    warn(result,
+         json_sprintf("%s ran %.0f threads, and had run %.0f", label, new_threads, old_threads));
   if (!same_at(profile_of(before), profile_of(after), "engine"))
     warn(result,
          json_sprintf("the engines differ: %s, then %s", json_text_at(profile_of(before), "engine"),

@@ -300,9 +300,23 @@ void config_label(const Config *config, const ConfigList *among, Buffer *label) 
       if (label->length > start) buffer_append_text(label, " ");
       if (!by_value) buffer_format(label, "%s=", knob->option.name);
       append_value(config, id, label);
+      if (id == KNOB_THREADS && threads_that_run(config->values[id]) != config->values[id])
+        buffer_format(label, " (%u run)", threads_that_run(config->values[id]));
     }
   if (config->plugins && config->values[KNOB_SHAPER] != SHAPER_PLUGIN)
     buffer_append_text(label, " +plugin");
+}
+
+bool label_departs_from_default(const char *label, KnobId knob) {
+  Buffer word = {0};
+  buffer_format(&word, " %s=", knobs[knob].option.name);
+  const char *const named = word.failed ? NULL : strstr(label, word.bytes);
+  const Config usual = config_default();
+  append_value(&usual, knob, &word);
+  const bool departs = named && (word.failed || strncmp(named, word.bytes, word.length) != 0 ||
+                                 (named[word.length] && named[word.length] != ' '));
+  buffer_free(&word);
+  return departs;
 }
 
 void config_add_words(const Config *config, WordList *words) {

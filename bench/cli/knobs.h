@@ -86,5 +86,7 @@ bool config_must_agree(const Config *left, const Config *right);
 json_t *config_json(const Config *config);
 // Appends a short name that tells `config` from the others in `among`, which may be NULL.
 void config_label(const Config *config, const ConfigList *among, Buffer *label);
+// Whether such a label gives the knob another value than its default, which a sweep names too.
+bool label_departs_from_default(const char *label, KnobId knob);
 // Adds the options that select the configuration's knobs.
 void config_add_words(const Config *config, WordList *words);

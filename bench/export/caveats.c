@@ -51,6 +51,17 @@ static void add_doubts(const json_t *result, WordList *lines) {
     word_list_add(lines, "Too noisy to judge a difference under %.0f%%.", 100 * doubts.noise_floor);
 }
 
+static void add_preemption(const json_t *result, WordList *lines) {
+  double share = 0;
+  size_t index = 0;
+  const json_t *run = NULL;
+  json_array_foreach(json_object_get(result, "runs"), index, run) {
+    share = fmax(share, json_figure_at(run, "preempted_share"));
+  }
+  if (share > TOO_NOISY)
+    word_list_add(lines, "Threads waited for a core up to %.0f%% of the time.", 100 * share);
+}
+
 static void add_excerpt(const json_t *result, WordList *lines) {
   const json_t *const text = json_array_get(json_object_get(result, "texts"), 0);
   const double whole = json_figure_at(text, "whole_paragraphs");
@@ -66,6 +77,7 @@ void caveats_of_result(const json_t *result, WordList *lines) {
   add_hardware(is_comparison ? json_object_get(result, "new_origin") : result, lines);
   add_excerpt(result, lines);
   add_doubts(result, lines);
+  add_preemption(result, lines);
   size_t index = 0;
   const json_t *warning = NULL;
   json_array_foreach(json_object_get(result, "warnings"), index, warning) {

@@ -1,7 +1,6 @@
 #include "bench/measure/phase_timer.h"
 
 #include "base/clock.h"
-#include "bench/measure/thread_times.h"
 #include "bench/report/memory.h"
 #include "bench/report/result.h"
 #include "bench/statistics/statistics.h"
@@ -106,8 +105,10 @@ static bool book_run(PhaseTimer *timer, Timing *timing) {
   if (threads->count) {
     timer->clock_reads += threads->watches[0].watch.reads;
     thread_times_share_freeing(threads, &timing->pages);
-    if (!ARRAY_PUSH(&timer->serial_shares, thread_times_serial_share(threads, &timing->watch)))
-      return false;
+    double shares[THREAD_SHARE_COUNT];
+    thread_times_shares(threads, &timing->watch, shares);
+    for (ThreadShare share = 0; share < THREAD_SHARE_COUNT; share++)
+      if (!ARRAY_PUSH(&timer->thread_shares[share], shares[share])) return false;
   }
   return phase_timer_book(timer, &timing->pages);
 }
@@ -131,8 +132,8 @@ bool phase_timer_run(void *context, double *ns, Error *error) {
   return done;
 }
 
-double phase_timer_serial_share(const PhaseTimer *timer) {
-  const Samples *const shares = &timer->serial_shares;
+double phase_timer_thread_share(const PhaseTimer *timer, ThreadShare share) {
+  const Samples *const shares = &timer->thread_shares[share];
   return shares->count ? median_of(shares->items, shares->count).value : NAN;
 }
 
@@ -148,7 +149,8 @@ void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns
 void phase_timer_free(PhaseTimer *timer) {
   ledger_free(&timer->pages);
   free(timer->repeats.items);
-  free(timer->serial_shares.items);
+  for (ThreadShare share = 0; share < THREAD_SHARE_COUNT; share++)
+    free(timer->thread_shares[share].items);
   *timer = (PhaseTimer){0};
 }
 

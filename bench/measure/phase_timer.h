@@ -3,6 +3,7 @@
 
 #include "bench/job/trial.h"
 #include "bench/measure/ledger.h"
+#include "bench/measure/thread_times.h"
 #include "bench/statistics/rounds.h"
 
 // A page is dear above this many times the median, and a run repeats it within as many of its
@@ -17,7 +18,7 @@ typedef struct {
   Ledger pages;            // the least that each page has spent in each phase
   uint64_t clock_reads;    // by the calling thread, in one run
   ARRAY(uint32_t) repeats; // for each page, the runs that came near its least time
-  Samples serial_shares;   // with threads, of each run
+  Samples thread_shares[THREAD_SHARE_COUNT]; // with threads, of each run
 } PhaseTimer;
 
 // A Variant's `run`.
@@ -28,8 +29,8 @@ bool phase_timer_book(PhaseTimer *timer, const Ledger *pages);
 size_t phase_timer_unsettled(const PhaseTimer *timer);
 // Shares `total_ns` among the phases as the pages do.
 void phase_timer_share(const PhaseTimer *timer, double total_ns, double phase_ns[PHASE_COUNT]);
-// The part of all the threads' work that must be done in order; NAN with one thread.
-double phase_timer_serial_share(const PhaseTimer *timer);
+// The median of the runs; NAN with one thread.
+double phase_timer_thread_share(const PhaseTimer *timer, ThreadShare share);
 void phase_timer_free(PhaseTimer *timer);
 
 // The cost of one mark.

@@ -16,10 +16,11 @@ void stopwatch_start(Stopwatch *watch) {
 // Leaves out of a gap between marks the time that other programs held the core.
 NEVER_INLINE void book_long_gap(Stopwatch *watch, uint64_t gap_ns) {
   const uint64_t lost_ns = work_clock_lost_ns(&watch->checked);
-  if (lost_ns < SUSPECT_GAP_NS / 2)
-    watch->spent_ns[watch->phase] += gap_ns;
-  else if (lost_ns < gap_ns)
-    watch->spent_ns[watch->phase] += gap_ns - lost_ns;
+  const uint64_t left_out_ns = lost_ns < SUSPECT_GAP_NS / 2 ? 0
+                               : lost_ns < gap_ns           ? lost_ns
+                                                            : gap_ns;
+  watch->spent_ns[watch->phase] += gap_ns - left_out_ns;
+  if (watch->phase != PHASE_IDLE) watch->preempted_ns += left_out_ns;
   watch->last_ns = watch->checked.wall_ns;
 }
 

@@ -8,7 +8,8 @@ typedef struct {
   Phase phase;
   uint64_t last_ns, reads;
   uint64_t spent_ns[PHASE_IDLE + 1];
-  WorkClock checked; // when the kernel was last asked
+  uint64_t preempted_ns; // left out of the phases of work
+  WorkClock checked;     // when the kernel was last asked
 } Stopwatch;
 
 // Call them all on that thread.

@@ -126,7 +126,8 @@ bool subject_describe(const Subject *subject, double ns, bool with_pages, json_t
   phase_timer_share(&subject->timer, ns, phase_ns);
   json_object_set_new(run, "phases", phases_json(phase_ns));
   set_figure(run, "threads_run", threads_that_run(subject->trial.config->values[KNOB_THREADS]));
-  set_figure(run, "serial_share", phase_timer_serial_share(&subject->timer));
+  for (ThreadShare share = 0; share < THREAD_SHARE_COUNT; share++)
+    set_figure(run, thread_share_keys[share], phase_timer_thread_share(&subject->timer, share));
   describe_census(&subject->census, run);
   describe_cache(&subject->cache, run);
   return !with_pages || json_object_set_new(run, "pages", pages_json(subject, phase_ns)) == 0;

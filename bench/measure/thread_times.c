@@ -1,7 +1,11 @@
 #include "bench/measure/thread_times.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define AS_KEY(enumerator, key) key,
+const char *const thread_share_keys[THREAD_SHARE_COUNT] = {THREAD_SHARES(AS_KEY)};
 
 bool thread_times_open(ThreadTimes *times, uint32_t threads) {
   const size_t bytes = threads * sizeof *times->watches;
@@ -31,8 +35,12 @@ static void hand_over(void *context, PhaseCosts *costs) {
 
 static void take_over(void *context, const PhaseCosts *costs) {
   ThreadTimes *const times = context;
-  for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+  uint64_t ns = 0;
+  for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
     times->taken_ns[phase] += costs->by_phase[phase];
+    ns += costs->by_phase[phase];
+  }
+  if (ns > times->longest_ns) times->longest_ns = ns;
 }
 
 void thread_times_attach(ThreadTimes *times, Engine *engine) {
@@ -60,9 +68,15 @@ static double work_ns(const Stopwatch *watch) {
   return (double)ns;
 }
 
-double thread_times_serial_share(const ThreadTimes *times, const Stopwatch *page_builder) {
-  double all_ns = work_ns(page_builder);
-  for (uint32_t thread = 0; thread < times->count; thread++)
+void thread_times_shares(const ThreadTimes *times, const Stopwatch *page_builder,
+                         double shares[THREAD_SHARE_COUNT]) {
+  double all_ns = work_ns(page_builder), preempted_ns = (double)page_builder->preempted_ns;
+  for (uint32_t thread = 0; thread < times->count; thread++) {
     all_ns += work_ns(&times->watches[thread].watch);
-  return all_ns > 0 ? work_ns(page_builder) / all_ns : 1;
+    preempted_ns += (double)times->watches[thread].watch.preempted_ns;
+  }
+  all_ns = fmax(all_ns, 1);
+  shares[SHARE_SERIAL] = work_ns(page_builder) / all_ns;
+  shares[SHARE_LONGEST] = (double)times->longest_ns / all_ns;
+  shares[SHARE_PREEMPTED] = preempted_ns / (all_ns + preempted_ns);
 }

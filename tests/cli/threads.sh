@@ -2,7 +2,7 @@
 # --threads gives the same pages in every command that takes it, and says what it cannot do.
 # shellcheck source=tests/harness.sh
 source tests/harness.sh
-need_tools jq
+need_tools gnuplot jq
 
 # expect_json FILTER
 expect_json() { jq -e "$1" "$work/result.json" >/dev/null || fail "not so: $1"; }
@@ -42,7 +42,37 @@ expect_json '.runs[0] | .cache == null and .cache_source == "none" and .pages[0]
 cores=$(nproc)
 expect_status 0 "$TSBENCH" --threads 256 --cache off --rounds 1 --json "$work/result.json" english.txt
 expect_json ".runs[0].threads_run == ([([$cores, 2] | max), 256] | min)"
-[ "$cores" -ge 256 ] || expect_match 'warning: --threads 256 runs [0-9]+ threads' "$work/err"
+if [ "$cores" -lt 256 ]; then
+  expect_match 'warning: --threads 256 runs [0-9]+ threads' "$work/err"
+  expect_json '.runs[0] | .label == "luatex separate threads=256 (\(.threads_run) run)"'
+fi
+jq '.runs[0].threads_run += 1' "$work/result.json" >"$work/more.json"
+expect_status 0 "$TSBENCH" compare "$work/result.json" "$work/more.json"
+expect_match 'ran [0-9]+ threads, and had run' "$work/out"
+
+# One paragraph gains nothing from more cores.
+printf 'Only one thread can set this paragraph. %.0s' {1..2000} >"$work/paragraph.txt"
+expect_status 0 "$TSBENCH" --threads 2 --cache off --rounds 3 "$work/paragraph.txt"
+expect_match '^A +2 +[0-9.]+% +[0-9.]+% +1\.[0-9]× +1\.[0-9]×' "$work/out"
+
+# A result from before the knob answers to one thread, also where the label names it.
+expect_status 0 "$TSBENCH" --threads 1,2 --cache off --rounds 1 --json "$work/result.json" english.txt
+expect_status 0 "$TSBENCH" compare tests/results/0.1.0/measure.json "$work/result.json"
+expect_match 'only the new result has luatex separate threads=2' "$work/out"
+expect_match 'only the old result has tex separate' "$work/out"
+
+# Only one thread's time is freed of other programs', so a busy core must be told of.
+jq '.runs[1].preempted_share = 0.01' "$work/result.json" >"$work/calm.json"
+expect_status 0 "$TSBENCH" report "$work/calm.json"
+! grep -q 'waited for a core' "$work/out" || fail "a warning with free cores"
+core=$(taskset -cp $$ | grep -oE '[0-9]+$')
+taskset -c "$core" timeout 30 sh -c 'while :; do :; done' &
+rival=$!
+expect_status 0 taskset -c "$core" "$TSBENCH" --threads 2 --cache off --rounds 3 \
+  --html "$work/busy.html" english.txt
+kill "$rival"
+expect_match 'Warning: threads waited for a core' "$work/out"
+expect_match 'Threads waited for a core' "$work/busy.html"
 
 echo 'return' >"$work/idle.lua"
 expect_refusal 'Lua callbacks and plugins' typeset --threads 2 --plugin "$work/idle.lua" english.txt

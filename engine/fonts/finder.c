@@ -45,11 +45,12 @@ static bool names_a_cache(FcConfig *config) {
 }
 
 // FcInitLoadConfigAndFonts also parses all the settings that are not in use, which takes a third of
-// its time. It is left for settings that are missing or incomplete, which it makes up for.
+// its time. It is left for settings that are missing, faulty or incomplete, which it makes up for.
+// The parser reports a failure only if it may also complain.
 static FcConfig *configuration(Finder *finder) {
   if (finder->config) return finder->config;
   FcConfig *const config = FcConfigCreate();
-  if (config && FcConfigParseAndLoad(config, NULL, FcFalse) && names_a_cache(config) &&
+  if (config && FcConfigParseAndLoad(config, NULL, FcTrue) && names_a_cache(config) &&
       FcConfigBuildFonts(config))
     return finder->config = config;
   if (config) FcConfigDestroy(config);

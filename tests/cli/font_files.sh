@@ -70,3 +70,12 @@ rm "$work/fonts/m.ttf"
 expect_refusal 'a.ttf is damaged' typeset --font 'Noto Serif' $text
 rm "$work"/fonts/*.ttf
 expect_refusal 'a.woff is a WOFF font' typeset --font 'Noto Serif' $text
+
+# Where its settings cannot be read to their end, fontconfig turns to the system's fonts.
+"$TSBENCH" typeset --dump digest --font "$serif" $text >"$work/expected"
+for fault in '<dir' "<include>$work/absent.conf</include>"; do
+  echo "<fontconfig><cachedir>$work/cache</cachedir>$fault</fontconfig>" >"$FONTCONFIG_FILE"
+  "$TSBENCH" typeset --dump digest --font 'Noto Serif' $text >"$work/found" 2>"$work/errors" ||
+    fail "$(cat "$work/errors")"
+  expect_same "$work/expected" "$work/found"
+done

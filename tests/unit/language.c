@@ -1,5 +1,6 @@
 // Patterns, exceptions and letters.
 #include "engine/language/language.h"
+#include "base/array.h"
 #include "base/random.h"
 #include "base/utf8.h"
 #include "engine/language/coverage.h"
@@ -96,6 +97,19 @@ static void make_pattern(Random *random, const char *word, uint32_t length, Plai
   }
 }
 
+// Beside a shorter word, which must not gain from the steps that only the longer needs.
+static void expect_same_side_by_side(const Automaton *automaton, const uint32_t *letters,
+                                     uint32_t length) {
+  ShortWord words[] = {{letters, length / 2 + 1, 0}, {letters, length, 0}};
+  automaton_score_short(automaton, words, COUNT_OF(words));
+  for (const ShortWord *word = words; word < words + COUNT_OF(words); word++) {
+    uint8_t scores[MOST_LETTERS + 2 * SCORE_MARGIN];
+    automaton_score(automaton, letters, word->length, scores + SCORE_MARGIN);
+    for (uint32_t index = 0; index < word->length; index++)
+      assert_int_equal(word->odd_scores >> index & 1, scores[SCORE_MARGIN + index] & 1);
+  }
+}
+
 static void automaton_equals_plain_search(void **state) {
   (void)state;
   Random random = {7};
@@ -123,6 +137,7 @@ static void automaton_equals_plain_search(void **state) {
     uint8_t scores[MOST_LETTERS + 2 * SCORE_MARGIN];
     automaton_score(automaton, letters, length, scores + SCORE_MARGIN);
     assert_memory_equal(scores + SCORE_MARGIN, expected + 1, length + 1);
+    if (length <= SHORT_WORD_LETTERS) expect_same_side_by_side(automaton, letters, length);
     automaton_free(automaton);
     buffer_free(&source);
   }

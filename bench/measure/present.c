@@ -216,11 +216,14 @@ static void present_cache_source(const RunGroup *group, Document *document) {
                       ? ""
                       : "L1 ");
   if (strcmp(ll_source(run), "simulated") == 0)
-    document_note(
-        document, "%s are simulated under Valgrind (L1 %d KiB, last level %d MiB) on %s %s%s%s.",
-        is_counted ? "LL misses" : "Instructions and misses", SIMULATED_L1_BYTES >> 10,
-        SIMULATED_LL_BYTES >> 20, pages < json_figure_at(run, "page_count") ? "the first" : "all",
-        format_plural(pages, "page").text, *note ? ", as " : "", note);
+    document_note(document,
+                  "%s are simulated under Valgrind (L1 %d KiB, last level %d MiB) on %s %s%s%s.",
+                  is_counted ? "LL misses" : "Instructions and misses", SIMULATED_L1_BYTES >> 10,
+                  SIMULATED_LL_BYTES >> 20,
+                  pages < json_figure_at(run, "page_count") ? "the first"
+                  : pages > 1                               ? "all"
+                                                            : "its",
+                  format_plural(pages, "page").text, *note ? ", as " : "", note);
   else if (*note)
     document_note(document, "No %s misses: %s.", is_counted ? "LL" : "cache", note);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
@@ -26,6 +27,7 @@ enum {
 typedef struct {
   FILE *stream;
   bool is_screen, has_colour;
+  size_t prose_columns;
   size_t blanks; // owed to the line, so that none ends in one
 } Terminal;
 
@@ -86,7 +88,7 @@ static void print_paragraph(Terminal *terminal, const char *style, const char *l
   set_style(terminal, style);
   fputs(lead, terminal->stream);
   for (size_t indent = strlen(lead); *text; indent = terminal->blanks = GAP_COLUMNS) {
-    print_part(terminal, &text, PAGE_COLUMNS - indent);
+    print_part(terminal, &text, terminal->prose_columns - indent);
     if (*text) end_line(terminal);
   }
   set_style(terminal, PLAIN);
@@ -251,10 +253,20 @@ static void print_table(Terminal *terminal, const Block *table) {
             format_count((double)all_rows, 0).text);
 }
 
+// A screen that is narrower than the page would break the lines of a note inside words.
+static size_t prose_columns(FILE *stream) {
+  enum { FEWEST_COLUMNS = 40 };
+  struct winsize size = {0};
+  const bool is_narrow = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 &&
+                         size.ws_col >= FEWEST_COLUMNS && size.ws_col < PAGE_COLUMNS;
+  return is_narrow ? size.ws_col : PAGE_COLUMNS;
+}
+
 void document_print(const Document *document, FILE *stream) {
   const char *const no_colour = getenv("NO_COLOR");
   const bool is_screen = isatty(fileno(stream));
-  Terminal terminal = {stream, is_screen, is_screen && !(no_colour && *no_colour), 0};
+  Terminal terminal = {stream, is_screen, is_screen && !(no_colour && *no_colour),
+                       prose_columns(stream), 0};
   const Block *previous = NULL;
   for (size_t index = 0; index < document->blocks.count; index++) {
     const Block *const block = &document->blocks.items[index];

@@ -2,7 +2,7 @@
 # The launcher, around a project of one file and a package manager that only takes notes.
 source tests/harness.sh
 project="$work/a project"
-mkdir -p "$project"/{cmake,scripts,base,nodes,engine,lua,probe,bench,corpora,packaging} "$work/bin"
+mkdir -p "$project"/{cmake,scripts,base,nodes,engine,lua,probe,simulator,bench,corpora,packaging} "$work/bin"
 cp tsbench "$project"
 cp scripts/setup.sh "$project/scripts"
 printf '%s\n' 'build tsbench-present true' 'build tsbench-absent false' 'tests tsbench-later false' \

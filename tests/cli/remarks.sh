@@ -52,6 +52,9 @@ expect_match '^E takes 3.50×' "$work/said"
 # Dear pages.
 cold='.phases.build += 400000 | .ll_misses = 4000'
 expect_remarks ".runs[].pages[0] |= ($cold)" 'Cold caches slow page 1 of A \(5.1× a typical page\) and B \(5.1×\)\.'
+threaded='b(.l1d_misses = null | .ll_misses = null) | .runs[1].config.threads = 2'
+expect_remarks "b_page(1; $cold) | $threaded" "$silence"
+! grep -qE '^B +- +-$' "$work/out" || fail "bars of no misses"
 expect_remarks "b_page(1; $cold) | b(.ll_misses = null)" 'Cold caches slow page 1 of B [^.]*\.1× a typical page\)\.'
 expect_remarks "b_page(1; $cold) | b(.ll_misses = null) | in_doubt" "$silence"
 hyphenating='b_page(40, 7; .phases.hyphenate += 2000 * .page + 100000 | .words_hyphenated = 300)'
@@ -71,11 +74,13 @@ done
 # Trends. From page 6 to page 95, `grown` rises by 84%.
 climbing='b(.l1d_misses *= grown)'
 lead='L1 misses for each glyph \(simulated\)'
-expect_remarks "$climbing" "$lead climb through the text, by 8.% in B, with no more instructions: the free list scatters\\. Try .*"
+expect_remarks "$climbing" "$lead climb through the text, by 8.% in B, and instructions hardly do: the free list scatters\\. Try .*"
 expect_match '^B  [▃▄▅]{9}[▄▅▆▇]+[▆▇█]{9} ' "$work/out"
-for other in '.config.alloc = "arena"' '.config.plugins = true' '.pages[] |= (.instructions *= 1 + .page / 800)'; do
+expect_remarks "$climbing | b(.instructions *= 1 + .page / 800)" '.*: the free list scatters.*'
+for other in '.config.alloc = "arena"' '.config.plugins = true'; do
   expect_remarks "$climbing | .runs[1] |= ($other)" "$lead climb through the text, by 8.% in B\\."
 done
+expect_remarks "$climbing | b(.instructions *= 1 + .page / 300)" "Instr[^.]*\\. $lead climb through the text, by 8.% in B\\."
 expect_remarks "$climbing | b(if .page > 50 then .l1d_misses = null else . end)" "$lead climb through the first 50 pages, .*"
 expect_remarks 'b(.l1d_misses /= grown)' "$lead fall through the text, by 4.% in B\\."
 expect_remarks 'b(.phases[] *= grown * grown)' 'Time for each glyph climbs through the text, 3..-fold in B\.'
@@ -100,6 +105,11 @@ for file in screen made.md made.html; do
   expect_match 'The hyphenating pass slows pages 40 and 7 of B' "$work/$file"
   expect_match '[▄▅]{3}█[▄▅]{15}█[▄▅]{30}' "$work/$file"
 done
+
+NO_COLOR=1 SHELL=bash work=$work script -qec 'stty cols 50; "$TSBENCH" report "$work/made.json"' \
+  /dev/null </dev/null | sed '1,/^What stands out/d' | tr -d '\r' >"$work/narrow"
+expect_match 'hyphenating pass' "$work/narrow"
+[ "$(wc -L <"$work/narrow")" -le 50 ] || fail "wider than the screen: $(cat "$work/narrow")"
 
 # The counts behind the causes are real: this plugin's garbage is collected on page 6 alone.
 excerpt japanese.txt 72

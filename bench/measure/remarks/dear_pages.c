@@ -124,6 +124,7 @@ static bool explains(const PageSeries *series, const Norm *norm, size_t page, si
 // REASON_COUNT for a page that is not dear, or may be so by chance.
 static size_t reason_for(const PageSeries *series, const Norm *norm, size_t page) {
   if (!is_dear(series, norm, page)) return REASON_COUNT;
+  if (page == 0 && run_is_threaded(series->run)) return REASON_COUNT; // it starts the threads
   if (page == 0 && explains(series, norm, page, CAUSE_COLD)) return CAUSE_COLD;
   for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
     if (explains(series, norm, page, cause)) return cause;

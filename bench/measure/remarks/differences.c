@@ -80,18 +80,15 @@ static Estimate ratio_of_run(const json_t *run) {
   return ratio_from_json(json_object_get(run, "versus_baseline"));
 }
 
-// With threads, phases overlap, so their times do not say where the wall clock's went.
-static bool is_threaded(const json_t *run) {
-  return json_figure_named(json_object_get(run, "config"), "threads") > 1;
-}
-
 static void remark_on_run(const RunGroup *group, size_t index, Document *document) {
   const json_t *const run = run_at(group, index), *const baseline = run_at(group, 0);
   const double ratio = ratio_of_run(run).value;
   Buffer line = {0};
   buffer_format(&line, "%s takes %.*f× as long as A", run_letter(index).text, ratio < 9.995 ? 2 : 1,
                 ratio);
-  if ((extra_ns(run, baseline) > 0) == (ratio > 1) && !is_threaded(run) && !is_threaded(baseline))
+  // With threads, phases overlap, so their times do not say where the wall clock's went.
+  if ((extra_ns(run, baseline) > 0) == (ratio > 1) && !run_is_threaded(run) &&
+      !run_is_threaded(baseline))
     append_parts(run, baseline, &line);
   document_note(document, "%s.", buffer_text(&line));
   document->failed |= line.failed;

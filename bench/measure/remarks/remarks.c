@@ -53,6 +53,7 @@ static void present_bars(const RunGroup *group, const PageSeries *series, PageFi
   table_column(document, COLUMN_NUMBER, "typical");
   table_column(document, COLUMN_NUMBER, "highest");
   for (size_t run = 0; run < group->count; run++) {
+    if (!series_covered(&series[run], figure)) continue;
     table_text(document, "%s", run_letter(run).text);
     add_bars(&series[run], figure, step, document);
   }

@@ -68,6 +68,10 @@ bool run_has_setting(const json_t *run, const char *key, const char *value) {
   return own && strcmp(own, value) == 0;
 }
 
+bool run_is_threaded(const json_t *run) {
+  return json_figure_named(json_object_get(run, "config"), "threads") > 1;
+}
+
 const char *list_separator(size_t index, size_t count) {
   if (!index) return "";
   return index + 1 < count ? ", " : " and ";

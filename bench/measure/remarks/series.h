@@ -43,5 +43,6 @@ double series_typical(const PageSeries *series, PageFigure figure);
 
 // For a knob of a result's "config".
 bool run_has_setting(const json_t *run, const char *key, const char *value);
+bool run_is_threaded(const json_t *run);
 // What parts item `index` from the one before it in a list of `count`: nothing, a comma or "and".
 const char *list_separator(size_t index, size_t count);

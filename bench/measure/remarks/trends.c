@@ -11,7 +11,9 @@ enum { STRETCH_SHARE = 10, FEWEST_IN_STRETCH = 6, MOST_RUNS_NAMED = 4 };
 // As factors from the first stretch to the last. All of a trend's interval is beyond the second.
 #define SMALLEST_TREND 1.2
 #define SURE_TREND 1.1
-#define STEADY 1.05
+// Of a climb in misses, the most that a change in instructions may be, if scattering is to be
+// blamed.
+#define MOST_BY_WORK 0.25
 // Of the change, what the middle of the text must have made. With less, it is only an odd ending.
 #define LEAST_BY_MIDDLE 0.1
 // How many noise floors a trend in time must have to spare, if no count bears it out.
@@ -74,11 +76,11 @@ typedef struct {
   size_t pages; // that it was seen in
 } Trend;
 
-// The work is the same, and nothing but the order of the free nodes has changed.
-static bool is_scattering(const json_t *run, Course instructions) {
+// The work is much the same, and nothing but the order of the free nodes has changed.
+static bool is_scattering(const json_t *run, Course misses, Course instructions) {
   const json_t *const config = json_object_get(run, "config");
-  const double work = instructions.change.value;
-  return work < STEADY && work > 1 / STEADY && run_has_setting(run, "alloc", "freelist") &&
+  return fabs(instructions.change.value - 1) < MOST_BY_WORK * (misses.change.value - 1) &&
+         run_has_setting(run, "alloc", "freelist") &&
          !json_is_true(json_object_get(config, "plugins")) && !run_has_setting(run, "gc", "off") &&
          !run_has_setting(run, "tokens", "scattered");
 }
@@ -96,7 +98,7 @@ static void find_trends(const PageSeries *series, double noise_floor, Trend tren
     trends[topic] = (Trend){direction > 0 ? TREND_RISE : TREND_FALL, course.change.value,
                             series_covered(series, topics[topic].figure)};
     if (topic == TOPIC_MISSES && direction > 0 &&
-        is_scattering(series->run, courses[TOPIC_INSTRUCTIONS]))
+        is_scattering(series->run, course, courses[TOPIC_INSTRUCTIONS]))
       trends[topic].kind = TREND_SCATTERING;
   }
 }
@@ -136,7 +138,7 @@ static void remark_on_trend(const RunGroup *group, const Trend (*trends)[TOPIC_C
   document_note(
       document, "%s%s.", buffer_text(&line),
       kind == TREND_SCATTERING
-          ? ", with no more instructions: the free list scatters. Try --alloc freelist,sorted"
+          ? ", and instructions hardly do: the free list scatters. Try --alloc freelist,sorted"
           : "");
   document->failed |= line.failed;
   buffer_free(&line);

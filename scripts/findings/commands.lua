@@ -21,7 +21,8 @@ local commands = {}
 for line in io.lines(arg[1]) do
   local marks, heading = line:match("^(#+) (.*)")
   if marks then enter(#marks, heading) end
-  local is_command = line:find("^    tsbench ") or line:find("^    scripts/findings/.* %-%-json ")
+  local script = line:match("^    scripts/findings/(%a+) ")
+  local is_command = line:find("^    tsbench ") or script and script ~= "run"
   if chosen_depth and is_command then commands[#commands + 1] = line end
 end
 for _, text in ipairs(wanted) do

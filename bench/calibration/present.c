@@ -145,7 +145,7 @@ void calibration_present(const json_t *result, Document *document) {
 }
 
 static void chart_time(const char *label, const char *series, Estimate ns, Charts *charts) {
-  chart_row(charts, label, "%s", format_count(ns.value, 0).text);
+  chart_row(charts, label, "%s ns", format_count(ns.value, 0).text);
   chart_bar(charts, series, 0, ns);
 }
 

@@ -18,5 +18,7 @@ expect_status 0 valgrind --tool=callgrind --instr-atstart=no --cache-sim=yes --I
   --D1=32768,8,64 --LL=8388608,16,64 --callgrind-out-file="$work/theirs" "$build/tests/walker"
 cat "$work"/theirs.? | awk '/^totals:/ { print "[" $2 "," $6 + $7 "," $9 + $10 "]" }' |
   jq -s . "$work/ours.json" - >"$work/both.json"
+# The sort's L1 misses depend on where the stack lies, which each tool's environment moves.
 expect_json '[(.[0] | flatten), (.[1:] | flatten)] | transpose
-  | length == 15 and all(.[0] - .[1] | fabs < 30)' "$work/both.json"
+  | length == 15 and (del(.[13]) | all(.[0] - .[1] | fabs < 30))
+  and (.[13] | .[0] / .[1] - 1 | fabs < 0.01)' "$work/both.json"

@@ -20,7 +20,7 @@ NEVER_INLINE void book_long_gap(Stopwatch *watch, uint64_t gap_ns) {
                                : lost_ns < gap_ns           ? lost_ns
                                                             : gap_ns;
   watch->spent_ns[watch->phase] += gap_ns - left_out_ns;
-  if (watch->phase != PHASE_IDLE) watch->preempted_ns += left_out_ns;
+  watch->preempted_ns += left_out_ns;
   watch->last_ns = watch->checked.wall_ns;
 }
 

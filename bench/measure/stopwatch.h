@@ -8,7 +8,7 @@ typedef struct {
   Phase phase;
   uint64_t last_ns, reads;
   uint64_t spent_ns[PHASE_IDLE + 1];
-  uint64_t preempted_ns; // left out of the phases of work
+  uint64_t preempted_ns; // left out of the phases, the idle one too
   WorkClock checked;     // when the kernel was last asked
 } Stopwatch;
 

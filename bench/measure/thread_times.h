@@ -11,7 +11,7 @@ enum { CACHE_LINE_PAIR_BYTES = 128 }; // which processors fetch together
 #define THREAD_SHARES(X)                                                                           \
   X(SHARE_SERIAL, "serial_share")             /* of the work, what is done in order */             \
   X(SHARE_LONGEST, "longest_paragraph_share") /* of the work */                                    \
-  X(SHARE_PREEMPTED, "preempted_share")       /* of the time at work, that without a core */
+  X(SHARE_PREEMPTED, "preempted_share")       /* of the time ready to run, that without a core */
 
 #define AS_THREAD_SHARE(enumerator, key) enumerator,
 typedef enum { THREAD_SHARES(AS_THREAD_SHARE) THREAD_SHARE_COUNT } ThreadShare;

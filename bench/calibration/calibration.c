@@ -155,11 +155,8 @@ bool calibration_measure(const Arguments *arguments, const Job *whole, json_t *r
     return error_set(error,
                      "calibrate needs luatex, which is not installed (package texlive-base)");
   Job job = *whole;
-  const size_t whole_paragraphs = excerpt_text(arguments, EXCERPT_CHARACTERS, &job.text);
-  json_t *const text = result_describe_text(&job);
-  if (whole_paragraphs)
-    json_object_set_new(text, "whole_paragraphs", json_integer((json_int_t)whole_paragraphs));
-  json_append_at(result, "texts", text);
+  excerpt_text(arguments, EXCERPT_CHARACTERS, &job);
+  json_append_at(result, "texts", result_describe_text(&job));
   json_object_set_new(result, "skipped", json_array());
   RoundPlan plan = round_plan(arguments, "Timing", BUDGET_SECONDS);
   plan.is_warm = true;

@@ -187,15 +187,14 @@ static void describe_walk(const Plan *plan, size_t route_index, const json_t *re
 
 static bool explain(const Arguments *arguments, const Job *job, json_t *result, Error *error) {
   Job start = *job;
-  const size_t whole_paragraphs = excerpt_text(arguments, EXCERPT_CHARACTERS, &start.text);
+  excerpt_text(arguments, EXCERPT_CHARACTERS, &start);
   Plan plan = {0};
   plan_runs(&plan, &job->text);
   const ConfigList configs = {plan.configs, plan.count, MOST_RUNS};
   const MeasureOptions options = {.plan = round_plan(arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
                                   .labels = plan.labels,
-                                  .baselines = plan.baselines,
-                                  .whole_paragraphs = whole_paragraphs};
+                                  .baselines = plan.baselines};
   if (!measure_configs(&start, &configs, &options, result, error)) return false;
   for (size_t index = 0; index < WALK_COUNT; index++) {
     json_t *const walk = walk_keys[index] ? json_object() : result;

@@ -82,14 +82,12 @@ static bool wants_pages(const Arguments *arguments) {
 static bool measure_text(const Arguments *arguments, Job *job, json_t *result, Error *error) {
   const bool is_standard = !arguments_have_knobs(arguments) && !arguments->config.plugins;
   const bool is_only_read = !wants_pages(arguments) && !arguments->shared[OPTION_CSV].given;
-  const size_t whole_paragraphs =
-      is_standard && is_only_read ? excerpt_text(arguments, BOOK_CHARACTERS, &job->text) : 0;
+  if (is_standard && is_only_read) excerpt_text(arguments, BOOK_CHARACTERS, job);
   const MeasureOptions options = {
       .plan =
           round_plan(arguments, "Timing", is_standard ? STANDARD_BUDGET_SECONDS : BUDGET_SECONDS),
       .cache = arguments->shared[OPTION_CACHE].number,
-      .keeps_pages = wants_pages(arguments),
-      .whole_paragraphs = whole_paragraphs};
+      .keeps_pages = wants_pages(arguments)};
   ConfigList all = {0}, kept = {0};
   const bool done = comparison_list(arguments, job, &all, error) &&
                     sift(job, &all, &kept, result, error) &&

@@ -19,7 +19,7 @@ static bool measure_cost(PluginCommand *command, const Arguments *given, double 
                          Error *error) {
   const char *const labels[] = {given->plugins.count ? "dependencies alone" : "no plugin",
                                 "with the plugin"};
-  const size_t whole_paragraphs = excerpt_text(given, EXCERPT_CHARACTERS, &command->job.text);
+  excerpt_text(given, EXCERPT_CHARACTERS, &command->job);
   Job without_plugin = command->job;
   without_plugin.settings = job_settings(given);
   Config configs[] = {command->arguments.config, command->arguments.config};
@@ -28,8 +28,7 @@ static bool measure_cost(PluginCommand *command, const Arguments *given, double 
   const MeasureOptions options = {.plan = round_plan(&command->arguments, "Timing", BUDGET_SECONDS),
                                   .cache = CACHE_OFF,
                                   .labels = labels,
-                                  .first_job = &without_plugin,
-                                  .whole_paragraphs = whole_paragraphs};
+                                  .first_job = &without_plugin};
   if (!measure_configs(&command->job, &list, &options, command->result, error)) return false;
   *plain_ns = json_figure_at(json_array_get(json_object_get(command->result, "runs"), 1), "ns");
   return true;

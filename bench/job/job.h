@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
   JobSettings settings;
   Text text;
-  Buffer path; // the file that was read
+  size_t whole_paragraphs; // if the text is an excerpt, of all of it; else 0
+  Buffer path;             // the file that was read
   bool is_bundled;
   Buffer piped;                    // the bytes of a text that cannot be read twice
   Buffer name;                     // TeX's job name

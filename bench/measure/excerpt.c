@@ -2,8 +2,9 @@
 
 #include "base/utf8.h"
 
-size_t excerpt_text(const Arguments *arguments, size_t characters, Text *text) {
-  if (arguments->shared[OPTION_ROUNDS].given || arguments->shared[OPTION_BUDGET].given) return 0;
+void excerpt_text(const Arguments *arguments, size_t characters, Job *job) {
+  if (arguments->shared[OPTION_ROUNDS].given || arguments->shared[OPTION_BUDGET].given) return;
+  Text *const text = &job->text;
   const size_t whole = text->paragraph_count;
   size_t kept = 0;
   for (size_t seen = 0; kept < whole && seen < characters; kept++) {
@@ -12,7 +13,7 @@ size_t excerpt_text(const Arguments *arguments, size_t characters, Text *text) {
       utf8_next(&at);
   }
   text->paragraph_count = kept;
-  return kept < whole ? whole : 0;
+  job->whole_paragraphs = kept < whole ? whole : 0;
 }
 
 void present_excerpt(const json_t *text, Document *document) {

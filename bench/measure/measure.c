@@ -180,8 +180,6 @@ static json_t *describe_text(const Measurement *measurement) {
                       json_pack("{sI sI sI}", "text_ns", (json_int_t)job->text_ns, "fonts_ns",
                                 (json_int_t)job->fonts_ns + (json_int_t)measurement->first_use_ns,
                                 "patterns_ns", (json_int_t)job->patterns_ns));
-  const size_t whole = measurement->options->whole_paragraphs;
-  if (whole) json_object_set_new(text, "whole_paragraphs", json_integer((json_int_t)whole));
   rounds_describe(&measurement->rounds, text);
   const char *const note = measurement->cache_note.message;
   json_object_set_new(text, "cache_note", *note ? json_text(note) : json_null());

@@ -11,7 +11,6 @@ typedef struct {
   const char *const *labels; // NULL: made from the knobs
   const Job *first_job;      // for the first configuration, if it loads fewer plugins; or NULL
   const size_t *baselines;   // what each is compared with; NULL: the first
-  size_t whole_paragraphs;   // if the text is an excerpt, of all of it; else 0
 } MeasureOptions;
 
 // Appends the text to the result's "texts", and a run for each configuration to its "runs".

@@ -147,6 +147,9 @@ json_t *result_describe_text(const Job *job) {
                 json_figure(text->format == FORMAT_TEX ? NAN : (double)text->paragraph_count),
                 "hash", json_sprintf("%016" PRIx64, text_hash(text)), "hsize_sp",
                 (json_int_t)job->settings.hsize, "size_sp", (json_int_t)job->settings.fonts.size);
+  if (job->whole_paragraphs)
+    json_object_set_new(object, "whole_paragraphs",
+                        json_integer((json_int_t)job->whole_paragraphs));
   json_object_set_new(object, "paragraph_rule",
                       text->format == FORMAT_TEX
                           ? json_null()

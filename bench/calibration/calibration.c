@@ -76,11 +76,6 @@ static bool prepare(Calibration *calibration, const Job *job, json_t *result, Er
   return stretch_probe_open(&calibration->probe, &plain->luatex, error);
 }
 
-static json_t *time_json(Estimate ns) {
-  return json_pack("{so so so}", "ns", json_figure(ns.value), "ns_low", json_figure(ns.low),
-                   "ns_high", json_figure(ns.high));
-}
-
 static json_t *row_json(const char *name, Estimate predicted, Estimate measured) {
   return json_pack("{ss so so}", "name", name, "predicted", time_json(predicted), "measured",
                    time_json(measured));

@@ -20,6 +20,11 @@ const char *ratio_json_verdict(const json_t *object) {
   return verdict_name(ratio_verdict(ratio_from_json(object)));
 }
 
+json_t *time_json(Estimate ns) {
+  return json_pack("{so so so}", "ns", json_figure(ns.value), "ns_low", json_figure(ns.low),
+                   "ns_high", json_figure(ns.high));
+}
+
 Samples samples_from_json(const json_t *run) {
   const json_t *const array = json_object_get(run, "rounds_ns");
   Samples samples = {.items = result_allocate(json_array_size(array), sizeof(double)),
@@ -39,13 +44,10 @@ void rounds_describe(const Rounds *rounds, json_t *object) {
 
 void rounds_describe_variant(const Rounds *rounds, size_t variant, json_t *object) {
   const Variant *const timed = &rounds->variants[variant];
-  const Estimate time = rounds_time(rounds, variant);
   json_t *const samples = json_array();
   for (size_t index = 0; index < timed->ns.count; index++)
     json_array_append_new(samples, json_figure(timed->ns.items[index]));
-  json_object_set_new(object, "ns", json_figure(time.value));
-  json_object_set_new(object, "ns_low", json_figure(time.low));
-  json_object_set_new(object, "ns_high", json_figure(time.high));
+  json_object_update_new(object, time_json(rounds_time(rounds, variant)));
   json_object_set_new(object, "rounds_ns", samples);
   json_object_set_new(object, "versus_baseline",
                       ratio_json(rounds_ratio(rounds, variant, timed->baseline)));

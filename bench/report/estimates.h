@@ -14,6 +14,8 @@ json_t *ratio_json(Estimate ratio);
 Estimate ratio_from_json(const json_t *object);
 // From the figures: the "verdict" of an older result may be a `same` that they do not show.
 const char *ratio_json_verdict(const json_t *object);
+// {"ns", "ns_low", "ns_high"}
+json_t *time_json(Estimate ns);
 // A run's "rounds_ns"; the caller frees the items.
 Samples samples_from_json(const json_t *run);
 // Sets "rounds", "interrupted" and "noise_floor".

@@ -51,11 +51,15 @@ NEVER_INLINE void verify_inlines(Engine *engine, const Source *source) {
   while (chain) chain = node_cut_after(pool, chain);
 }
 
-static inline Node filter_list(Engine *engine, Hook hook, Node list, FilterArguments arguments) {
-  if (!engine_hooked(engine, hook) || !list) return list;
-  list = engine->hooks.filter(engine->hooks.context, hook, list, &arguments);
+static inline Node call_filter(Engine *engine, Hook hook, Node list,
+                               const FilterArguments *arguments) {
+  list = engine->hooks.filter(engine->hooks.context, hook, list, arguments);
   repair_distrusted_links(engine, list);
   return list;
+}
+
+static inline Node filter_list(Engine *engine, Hook hook, Node list, FilterArguments arguments) {
+  return engine_hooked(engine, hook) && list ? call_filter(engine, hook, list, &arguments) : list;
 }
 
 // Filters the horizontal list, and ends it. What the filter writes to that list comes last.
@@ -221,7 +225,7 @@ void call_buildpage(Engine *engine, const char *reason) {
 
 Node filter_page(Engine *engine, Node list, const FilterArguments *arguments) {
   if (!engine_hooked(engine, HOOK_PRE_OUTPUT)) return list;
-  return engine->hooks.filter(engine->hooks.context, HOOK_PRE_OUTPUT, list, arguments);
+  return call_filter(engine, HOOK_PRE_OUTPUT, list, arguments);
 }
 
 void call_stop_run(Engine *engine) {
